@@ -1,0 +1,86 @@
+// Package llm talks to model servers and replays recorded replies. It knows
+// nothing of roles or specs.
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+// Model is what a server says of one model.
+type Model struct {
+	Name string `json:"name"`
+	// Parameters is zero when the server does not say.
+	Parameters int64 `json:"parameters"`
+	// Window is the context length that every call of a run uses.
+	Window int `json:"window"`
+	// Continues is true when the model is known to continue a begun reply.
+	Continues bool `json:"continues"`
+	Thinks    bool `json:"thinks"`
+	// Remote is true when prompts would leave the server's machine.
+	Remote bool `json:"remote"`
+}
+
+// Request is one call: one system message, one user message, and perhaps the
+// beginning of the reply.
+type Request struct {
+	Role    string
+	Model   Model
+	System  string
+	User    string
+	Prefill string
+	Schema  json.RawMessage
+	Stop    []string
+	// MaxTokens caps the reply.
+	MaxTokens   int
+	Temperature float64
+	Seed        int
+	// Complete, when set, sees the reply so far and ends the stream by returning true.
+	Complete func(text string) bool
+	Watch    func(Progress)
+}
+
+// Phase is what a server is doing with a call.
+type Phase string
+
+// The phases of a call.
+const (
+	Loading Phase = "loading"
+	Reading Phase = "reading"
+	Writing Phase = "writing"
+)
+
+// Progress is a sign of life from a call.
+type Progress struct {
+	Phase           Phase
+	Text            string
+	Tokens          int
+	TokensPerSecond float64
+}
+
+// Reply is a finished call. Text does not include the prefill.
+type Reply struct {
+	Text string `json:"text"`
+	// Capped is true when the reply ran into MaxTokens or the window.
+	Capped       bool          `json:"capped,omitempty"`
+	PromptTokens int           `json:"prompt_tokens"`
+	OutputTokens int           `json:"output_tokens"`
+	Took         time.Duration `json:"took"`
+}
+
+// Chatter makes calls.
+type Chatter interface {
+	Chat(ctx context.Context, request Request) (Reply, error)
+}
+
+// Server is a source of models.
+type Server interface {
+	Chatter
+	// Models lists the chat models that are installed.
+	Models(ctx context.Context) ([]Model, error)
+	// Describe looks one model up and fixes its window, without loading it.
+	Describe(ctx context.Context, name string) (Model, error)
+	// Load has the model loaded, so that the first call need not wait.
+	Load(ctx context.Context, model Model) error
+}

@@ -1,0 +1,83 @@
+// Package evidence holds results, findings and reviews, and reconciles them
+// with a contract's criteria. It is pure, and alone decides what is verified.
+package evidence
+
+// Outcome is what became of a test, a check or a gate. Only Passed proves anything.
+type Outcome string
+
+// The outcomes.
+const (
+	Passed     Outcome = "passed"
+	Failed     Outcome = "failed"
+	Skipped    Outcome = "skipped"
+	Unfinished Outcome = "unfinished"
+	NoBuild    Outcome = "does not build"
+	NoTests    Outcome = "matched no test"
+	TimedOut   Outcome = "timed out"
+	NoTool     Outcome = "tool missing"
+	Flaky      Outcome = "flaky"
+)
+
+// Test is one test as its runner reported it.
+type Test struct {
+	// Suite is the package, module or file, and is the same in every worktree.
+	Suite   string  `json:"suite,omitempty"`
+	Name    string  `json:"name"`
+	Outcome Outcome `json:"outcome"`
+	// Message is the start of what a test that did not pass printed.
+	Message string `json:"message,omitempty"`
+}
+
+// Key identifies a test from one commit to the next.
+func (t Test) Key() string {
+	if t.Suite == "" {
+		return t.Name
+	}
+	return t.Suite + " " + t.Name
+}
+
+// Execution is one command that really ran.
+type Execution struct {
+	Command  string `json:"command"`
+	ExitCode int    `json:"exit_code"`
+	// Log is the path of the exact output, and Digest its SHA-256.
+	Log    string `json:"log"`
+	Digest string `json:"digest,omitempty"`
+}
+
+// Result is the outcome of a check or a gate, with the commands that gave it.
+type Result struct {
+	Outcome Outcome     `json:"outcome"`
+	Ran     []Execution `json:"ran,omitempty"`
+	Tests   []Test      `json:"tests,omitempty"`
+	// Detail is an excerpt of the output that shows why it did not pass.
+	Detail string `json:"detail,omitempty"`
+	// Sandbox names the setting to change when confinement seems to be the cause.
+	Sandbox string `json:"sandbox,omitempty"`
+}
+
+// GateKind is the job of a gate.
+type GateKind string
+
+// The kinds of gate.
+const (
+	Build     GateKind = "build"
+	TypeCheck GateKind = "types"
+	Lint      GateKind = "lint"
+	Suite     GateKind = "tests"
+)
+
+// Gate is one of the project's own commands, which a change must not make worse.
+type Gate struct {
+	Kind    GateKind `json:"kind"`
+	Command string   `json:"command"`
+}
+
+// GateResult is a gate as it ran on one tree.
+type GateResult struct {
+	Gate
+	Result Result `json:"result"`
+	// Complaints are the lines of a failed build, type check or linter, without
+	// their positions, so that old ones can be told from new.
+	Complaints []string `json:"complaints,omitempty"`
+}

@@ -1,0 +1,89 @@
+// Package syntax parses Go, Python, JavaScript and TypeScript into one outline.
+// It is pure, and the only place that knows those grammars.
+package syntax
+
+// Language is a language that can be parsed. The zero value is any other file.
+type Language string
+
+// The languages.
+const (
+	Go         Language = "go"
+	Python     Language = "python"
+	JavaScript Language = "javascript"
+	TypeScript Language = "typescript"
+)
+
+// Span is a range of bytes, and the lines on which it starts and ends.
+type Span struct {
+	Start, End    int
+	Line, EndLine int
+}
+
+// Kind is what a declaration declares.
+type Kind string
+
+// The kinds of declaration. A Statement is any other code at the top level.
+const (
+	Function  Kind = "function"
+	Method    Kind = "method"
+	Type      Kind = "type"
+	Value     Kind = "value"
+	Statement Kind = "statement"
+)
+
+// Decl is a top-level declaration or a method.
+type Decl struct {
+	// Name is Type.method for a method.
+	Name     string
+	Kind     Kind
+	Exported bool
+	// Signature is the source up to the body.
+	Signature string
+	Params    []string
+	Doc       string
+	// Span covers the declaration with its comment and decorators.
+	Span Span
+	Body Span
+}
+
+// Import is one imported module and the names that it binds.
+type Import struct {
+	Path  string
+	Names []string
+	Span  Span
+}
+
+// Call is a call expression, with its callee and arguments as written.
+type Call struct {
+	Callee string
+	Args   []string
+	Span   Span
+}
+
+// Token is a name, comment or literal. Text of a string literal is its value.
+type Token struct {
+	Text string
+	Span Span
+}
+
+// Test is a test function, or a test(...) or it(...) call at any depth.
+type Test struct {
+	Name string
+	Span Span
+}
+
+// File is the outline of one source file. Every list is in source order.
+type File struct {
+	Language Language
+	Package  string
+	Decls    []Decl
+	Imports  []Import
+	Calls    []Call
+	Tests    []Test
+	Names    []Token
+	Strings  []Token
+	Numbers  []Token
+	Comments []Token
+	// Conditions are the tests of if, ternary and loop statements, and case labels.
+	Conditions []Token
+}
