@@ -38,3 +38,39 @@ func obeyed(r rune) bool {
 	}
 	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
+
+// KeepColors is Visible, except that colour sequences pass through.
+func KeepColors(text string) string {
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, "\x1b[")
+		out.WriteString(Visible(before))
+		if !found {
+			return out.String()
+		}
+		rest := strings.TrimLeft(after, "0123456789;:")
+		if params := after[:len(after)-len(rest)]; strings.HasPrefix(rest, "m") && harmless(params) {
+			out.WriteString("\x1b[" + params + "m")
+			text = rest[1:]
+		} else {
+			out.WriteString(Visible("\x1b["))
+			text = after
+		}
+	}
+}
+
+// harmless refuses the attribute that conceals text, and sequences too long to be a colour.
+func harmless(params string) bool {
+	fields := strings.Split(params, ";")
+	for i := 0; i < len(fields); i++ {
+		switch strings.TrimLeft(fields[i], "0") {
+		case "8":
+			return false
+		case "38", "48", "58":
+			if i += 2; i < len(fields) && fields[i-1] == "2" {
+				i += 2
+			}
+		}
+	}
+	return len(fields)+strings.Count(params, ":") <= 16
+}

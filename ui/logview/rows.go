@@ -14,7 +14,7 @@ const tabStop = 8
 // rows renders the piece at offset as one row or more, and gives the start of the next.
 func (v *View) rows(offset int64) (rows []string, next int64) {
 	text, next := v.piece(offset)
-	line := v.highlight(expandTabs(keepColours(string(text))))
+	line := v.highlight(expandTabs(themes.KeepColors(string(text))))
 	if v.cut {
 		return []string{closed(ansi.Cut(line, v.left, v.left+v.width))}, next
 	}
@@ -39,42 +39,6 @@ func closed(row string) string {
 		return row + ansi.ResetStyle
 	}
 	return row
-}
-
-// keepColours makes every control byte visible but those of a colour sequence.
-func keepColours(text string) string {
-	var out strings.Builder
-	for {
-		before, after, found := strings.Cut(text, "\x1b[")
-		out.WriteString(themes.Visible(before))
-		if !found {
-			return out.String()
-		}
-		rest := strings.TrimLeft(after, "0123456789;:")
-		if params := after[:len(after)-len(rest)]; strings.HasPrefix(rest, "m") && harmless(params) {
-			out.WriteString("\x1b[" + params + "m")
-			text = rest[1:]
-		} else {
-			out.WriteString(themes.Visible("\x1b["))
-			text = after
-		}
-	}
-}
-
-// harmless refuses the attribute that conceals text, and sequences too long to be a colour.
-func harmless(params string) bool {
-	fields := strings.Split(params, ";")
-	for i := 0; i < len(fields); i++ {
-		switch strings.TrimLeft(fields[i], "0") {
-		case "8":
-			return false
-		case "38", "48", "58":
-			if i += 2; i < len(fields) && fields[i-1] == "2" {
-				i += 2
-			}
-		}
-	}
-	return len(fields)+strings.Count(params, ":") <= 16
 }
 
 func expandTabs(line string) string {
