@@ -18,6 +18,8 @@ type Model struct {
 	// Continues is true when the model is known to continue a begun reply.
 	Continues bool `json:"continues"`
 	Thinks    bool `json:"thinks"`
+	// Effort is the lowest level of a model that cannot stop thinking.
+	Effort string `json:"effort,omitempty"`
 	// Remote is true when prompts would leave the server's machine.
 	Remote bool `json:"remote"`
 }
@@ -53,13 +55,15 @@ const (
 
 // Progress is a sign of life from a call.
 type Progress struct {
-	Phase           Phase
+	Phase Phase
+	// Text is the whole reply so far, without the prefill or any thinking.
 	Text            string
 	Tokens          int
 	TokensPerSecond float64
 }
 
-// Reply is a finished call. Text does not include the prefill.
+// Reply is a finished call. Text does not include the prefill. Token counts
+// are estimates when the stream ended before the server gave its own.
 type Reply struct {
 	Text string `json:"text"`
 	// Capped is true when the reply ran into MaxTokens or the window.

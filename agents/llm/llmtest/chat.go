@@ -1,0 +1,83 @@
+package llmtest
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/ollama/ollama/api"
+
+	"assay/agents/llm"
+)
+
+const runesAToken = 4
+
+// chatRequest gives types to the options that the server acts on.
+type chatRequest struct {
+	api.ChatRequest
+	Options struct {
+		Seed int      `json:"seed"`
+		Stop []string `json:"stop"`
+	} `json:"options"`
+}
+
+func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
+	var request chatRequest
+	if !receive(w, r, &request) {
+		return
+	}
+	if _, ok := s.find(w, request.Model); !ok {
+		return
+	}
+	if len(request.Messages) == 0 {
+		send(w, api.ChatResponse{Done: true, DoneReason: "load"})
+		return
+	}
+	call := callOf(request, r.Header.Get(llm.RoleHeader))
+	s.mu.Lock()
+	s.calls = append(s.calls, call)
+	s.mu.Unlock()
+
+	answer := s.script(call)
+	if answer.Status != 0 {
+		refuse(w, answer.Status, answer.Text)
+		return
+	}
+	for _, stop := range request.Options.Stop {
+		answer.Text, _, _ = strings.Cut(answer.Text, stop)
+	}
+	last := api.ChatResponse{Done: true, DoneReason: "stop"}
+	last.PromptEvalCount = llm.EstimateTokens(call.System + call.User + call.Prefill)
+	for token := range slices.Chunk([]rune(answer.Text), runesAToken) {
+		send(w, api.ChatResponse{Message: api.Message{Role: "assistant", Content: string(token)}})
+		last.EvalCount++
+	}
+	if answer.Capped {
+		last.DoneReason = "length"
+	}
+	switch {
+	case answer.Hang:
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case <-r.Context().Done():
+		case <-s.closing:
+		}
+	case !answer.Cut:
+		send(w, last)
+	}
+}
+
+func callOf(request chatRequest, role string) Call {
+	call := Call{Role: role, Model: request.Model, Schema: request.Format, Seed: request.Options.Seed}
+	for _, m := range request.Messages {
+		switch m.Role {
+		case "system":
+			call.System += m.Content
+		case "user":
+			call.User += m.Content
+		case "assistant":
+			call.Prefill += m.Content
+		}
+	}
+	return call
+}
