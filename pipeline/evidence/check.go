@@ -1,0 +1,103 @@
+package evidence
+
+import "assay/specs"
+
+// Origin says whose word a row rests on.
+type Origin string
+
+// The origins.
+const (
+	FromSpec   Origin = "spec"
+	FromModel  Origin = "model"
+	FromPerson Origin = "person"
+)
+
+// Check is one frozen way to prove a criterion: a Command, a Console session,
+// or the test named Test in File. Its ID changes whenever its content does, so
+// a result can never be credited to another check.
+type Check struct {
+	ID        string              `json:"id"`
+	Criterion string              `json:"criterion"`
+	Kind      specs.CheckKind     `json:"kind"`
+	Origin    Origin              `json:"origin"`
+	Command   string              `json:"command,omitempty"`
+	Console   []specs.ConsoleStep `json:"console,omitempty"`
+	File      string              `json:"file,omitempty"`
+	Test      string              `json:"test,omitempty"`
+	// Target is the source file that an example calls into.
+	Target string `json:"target,omitempty"`
+	// Source is the whole file of a test that the tester wrote.
+	Source string `json:"source,omitempty"`
+	// Base is the result on the base's code, or nil when there is no base.
+	Base *Result `json:"base,omitempty"`
+	// Final is set once the tester may no longer write the test again.
+	Final bool `json:"final,omitempty"`
+	// Unusable says why there is nothing to run.
+	Unusable string `json:"unusable,omitempty"`
+}
+
+// Name is the shortest thing that tells a person which check this is.
+func (c Check) Name() string {
+	switch {
+	case c.Test != "":
+		return c.Test
+	case len(c.Console) > 0:
+		return c.Console[0].Command
+	}
+	return c.Command
+}
+
+// WasRed reports whether the check was seen to fail on the base. Being skipped
+// or absent there shows nothing.
+func (c Check) WasRed() bool {
+	return c.Base != nil && c.Base.Outcome.Broken()
+}
+
+// Broken reports whether something ran, or tried to, and went wrong.
+func (o Outcome) Broken() bool {
+	return o == Failed || o == NoBuild || o == Unfinished || o == TimedOut || o == NoTool
+}
+
+// Trial is everything that was measured on one tree for one spec.
+type Trial struct {
+	Commit   string `json:"commit"`
+	Tree     string `json:"tree"`
+	SpecHash string `json:"spec_hash"`
+	// Changed lists the paths that differ from the base, without assay's own tests.
+	Changed []string `json:"changed"`
+	// Checks holds results by check ID, and Stubs those of the tester's tests
+	// against code that gives a wrong constant answer.
+	Checks   map[string]Result `json:"checks"`
+	Stubs    map[string]Result `json:"stubs,omitempty"`
+	Gates    []GateResult      `json:"gates"`
+	Findings []Finding         `json:"findings,omitempty"`
+}
+
+// DecisionKind is what was decided.
+type DecisionKind string
+
+// The kinds of decision.
+const (
+	Block    DecisionKind = "block"
+	Defer    DecisionKind = "defer"
+	Amend    DecisionKind = "amend"
+	EditSpec DecisionKind = "edit spec"
+	EditTest DecisionKind = "edit test"
+	DropTest DecisionKind = "drop test"
+	Rewrite  DecisionKind = "rewrite test"
+	Release  DecisionKind = "release test"
+	Accept   DecisionKind = "accept"
+	Waive    DecisionKind = "waive"
+	Approve  DecisionKind = "approve"
+)
+
+// Decision records a choice that shaped a run.
+type Decision struct {
+	Kind DecisionKind `json:"kind"`
+	// Subject is a criterion's or finding's ID, a test's name or a spec hash.
+	Subject  string `json:"subject"`
+	Why      string `json:"why"`
+	ByPerson bool   `json:"by_person"`
+	// Lapsed is set once the code or the spec that it was about has changed.
+	Lapsed bool `json:"lapsed,omitempty"`
+}

@@ -1,0 +1,130 @@
+package evidence
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The rules under which gates are reported.
+const (
+	RuleRegression = "regression"
+	RuleGate       = "gate"
+)
+
+// Excuses are what a comparison of gates must not blame on a change.
+type Excuses struct {
+	// Checked holds the keys of tests that a criterion's own row answers for.
+	Checked map[string]bool
+	// Released names old tests that may disappear.
+	Released []string
+	// Own lists the files that assay wrote, whose style is not the change's fault.
+	Own []string
+}
+
+// CompareGates finds every way in which the gates are worse than on the base.
+// With no base, every failure counts.
+func CompareGates(base, head []GateResult, excuses Excuses) []Finding {
+	var findings []Finding
+	for _, after := range head {
+		before := GateResult{Result: Result{Outcome: Passed}}
+		if i := slices.IndexFunc(base, func(g GateResult) bool { return g.Gate == after.Gate }); i >= 0 {
+			before = base[i]
+		}
+		if after.Kind == Suite {
+			findings = append(findings, compareSuites(before, after, excuses)...)
+		} else if worse(before, after, excuses.Own) {
+			findings = append(findings, gateFinding(after))
+		}
+	}
+	return findings
+}
+
+func gateFinding(g GateResult) Finding {
+	message := fmt.Sprintf("`%s` is worse than on the base: %s", g.Command, g.Result.Outcome)
+	return Finding{Rule: RuleGate, Severity: Error, Taints: true, Message: strings.TrimSpace(message + ". " + g.Result.Sandbox)}
+}
+
+func worse(before, after GateResult, own []string) bool {
+	if !after.Result.Outcome.Broken() {
+		return false
+	}
+	if len(after.Complaints) == 0 {
+		return !before.Result.Outcome.Broken()
+	}
+	known := map[string]int{}
+	for _, complaint := range before.Complaints {
+		known[complaint]++
+	}
+	for _, complaint := range after.Complaints {
+		if slices.ContainsFunc(own, func(path string) bool { return strings.Contains(complaint, path) }) {
+			continue
+		}
+		if known[complaint]--; known[complaint] < 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func compareSuites(before, after GateResult, excuses Excuses) []Finding {
+	was, now := outcomes(before.Result.Tests), outcomes(after.Result.Tests)
+	var findings []Finding
+	blame := func(test Test, message string) {
+		findings = append(findings, Finding{Rule: RuleRegression, Severity: Error, Taints: true, Test: test.Name, Message: test.Key() + " " + message})
+	}
+	explained := false
+	for _, test := range after.Result.Tests {
+		old, existed := was[test.Key()]
+		explained = explained || test.Outcome.Broken() || test.Outcome == Flaky
+		switch {
+		case test.Outcome == Flaky:
+			findings = append(findings, Finding{Rule: "flaky-test", Severity: Note, Test: test.Name, Message: test.Key() + " both failed and passed on this commit"})
+		case old == Passed && test.Outcome != Passed:
+			blame(test, fmt.Sprintf("passed on the base, and now: %s", test.Outcome))
+		case !existed && test.Outcome.Broken() && !excuses.Checked[test.Key()] && !before.Result.Outcome.Broken():
+			blame(test, fmt.Sprintf("is new: %s", test.Outcome))
+		}
+	}
+	broke := after.Result.Outcome.Broken() && !explained
+	if broke && (!before.Result.Outcome.Broken() || len(was) > 0 && len(now) == 0) {
+		return append(findings, gateFinding(after))
+	}
+	for _, test := range before.Result.Tests {
+		if _, ran := now[test.Key()]; !ran && test.Outcome == Passed && !Names(excuses.Released, test.Name) {
+			blame(test, "passed on the base, and no longer runs")
+		}
+	}
+	return findings
+}
+
+// Names reports whether one of a person's names for tests means this test or its parent.
+func Names(names []string, test string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return test == name || strings.HasSuffix(name, "::"+test) || strings.HasPrefix(test, name+"/") || strings.HasPrefix(test, name+"[")
+	})
+}
+
+func outcomes(tests []Test) map[string]Outcome {
+	byKey := make(map[string]Outcome, len(tests))
+	for _, test := range tests {
+		byKey[test.Key()] = test.Outcome
+	}
+	return byKey
+}
+
+func baseFailures(gates []GateResult) []string {
+	var names []string
+	for _, gate := range gates {
+		count := len(names)
+		for _, test := range gate.Result.Tests {
+			if test.Outcome.Broken() {
+				names = append(names, test.Key())
+			}
+		}
+		if len(names) == count && gate.Result.Outcome.Broken() {
+			names = append(names, fmt.Sprintf("`%s`: %s", gate.Command, gate.Result.Outcome))
+		}
+	}
+	return names
+}

@@ -1,0 +1,94 @@
+package evidence
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"assay/specs"
+)
+
+// Dossier is all that reconciliation may look at.
+type Dossier struct {
+	Contract specs.Contract
+	// Plan is nil when someone else wrote the code.
+	Plan   *specs.Plan
+	Checks []Check
+	// Tree is the delivered tree. A Trial of any other counts for nothing.
+	Tree      string
+	Trial     *Trial
+	NoBase    bool
+	BaseGates []GateResult
+	Findings  []Finding
+	Opinions  []Opinion
+	Decisions []Decision
+	// Unfinished is true while more work is due.
+	Unfinished bool
+}
+
+// Reconcile gives each criterion the least complete status that the evidence
+// supports, and computes the verdict.
+func Reconcile(d Dossier) Table {
+	table := Table{Findings: d.findings(), BaseFailures: baseFailures(d.BaseGates)}
+	proofs := map[string][]Proof{}
+	for _, check := range d.Checks {
+		proofs[check.Criterion] = append(proofs[check.Criterion], d.proof(check))
+	}
+	errs := table.Errors()
+	for _, criterion := range d.Contract.Criteria {
+		table.Rows = append(table.Rows, d.row(criterion, proofs[criterion.ID], errs))
+	}
+	d.holdGuards(table.Rows)
+	table.Verdict = table.verdict()
+	return table
+}
+
+func (d Dossier) fresh() bool {
+	return d.Trial != nil && d.Trial.Tree == d.Tree && d.Trial.SpecHash == d.Contract.Hash
+}
+
+func (d Dossier) proof(check Check) Proof {
+	if d.fresh() {
+		if result, ok := d.Trial.Checks[check.ID]; ok {
+			return Proof{check, &result}
+		}
+	}
+	return Proof{Check: check}
+}
+
+func (d Dossier) decision(kind DecisionKind, subject string) (Decision, bool) {
+	for _, decision := range slices.Backward(d.Decisions) {
+		if decision.Kind == kind && decision.Subject == subject && !decision.Lapsed {
+			return decision, true
+		}
+	}
+	return Decision{}, false
+}
+
+func (d Dossier) findings() []Finding {
+	all := slices.Clone(d.Findings)
+	if d.fresh() {
+		all = append(all, d.Trial.Findings...)
+	}
+	for i, f := range all {
+		sum := sha256.Sum256([]byte(f.Rule + "\x00" + f.File + "\x00" + f.Message))
+		all[i].ID = fmt.Sprintf("F-%X", sum[:3])
+		_, all[i].Waived = d.decision(Waive, all[i].ID)
+	}
+	return all
+}
+
+// holdGuards lowers rows that rest on guards alone, unless the change has been
+// shown to do something or is meant to do nothing.
+func (d Dossier) holdGuards(rows []Row) {
+	moved := slices.ContainsFunc(rows, func(r Row) bool { return r.Status == Verified && !r.Guard })
+	if moved || d.Contract.Refactor {
+		return
+	}
+	for i, row := range rows {
+		if row.Status == Verified {
+			rows[i] = row.lower(doubt{"guard: it did not fail on the base, and no other check went from red to green", CauseSpec,
+				"Add a criterion that fails without the change, or put `kind: refactor` in the spec's front matter."})
+		}
+	}
+}

@@ -1,0 +1,177 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/specs"
+)
+
+// doubt is a reason why a row is not verified.
+type doubt struct {
+	reason string
+	cause  Cause
+	next   string
+}
+
+const (
+	nextRepair = "Retry, or escalate to a stronger model."
+	nextCheck  = "Give the criterion an example or a `check:` command, or accept it by hand."
+)
+
+func (r Row) lower(why doubt) Row { return r.as(Generated, why) }
+
+func (r Row) as(status Status, why doubt) Row {
+	r.Status, r.Reason, r.Cause, r.Next = status, why.reason, why.cause, why.next
+	return r
+}
+
+func (d Dossier) row(criterion specs.Criterion, proofs []Proof, errs []Finding) Row {
+	row := Row{Criterion: criterion, Proofs: proofs, Origin: FromSpec}
+	if len(proofs) == 0 && criterion.Check == specs.CheckNone || slices.ContainsFunc(proofs, Proof.byModel) {
+		row.Origin = FromModel
+	}
+	if i := slices.IndexFunc(d.Opinions, func(o Opinion) bool { return o.Criterion == criterion.ID }); i >= 0 {
+		row.Opinion = &d.Opinions[i]
+	}
+	if criterion.Blocked != "" {
+		if _, accepted := d.decision(Accept, criterion.ID); !accepted {
+			return row.as(Blocked, doubt{criterion.Blocked, CauseSpec, "Fix the spec, or install what its check needs."})
+		}
+	}
+	if why, ok := d.deferral(criterion); ok {
+		return row.as(Deferred, doubt{why, CauseSpec, "Make it a MUST to have it built."})
+	}
+	row = d.judge(row, errs)
+	switch {
+	case row.Status == Verified:
+	case !d.hasCode(criterion.ID):
+		row = d.withoutCode(row)
+	case d.Plan != nil && slices.Contains(d.Plan.Foundation, criterion.ID):
+		row = row.as(Foundation, doubt{"only groundwork was planned", CauseSpec, "Make it a MUST to have it built."})
+	}
+	return row
+}
+
+func (p Proof) byModel() bool { return p.Check.Origin == FromModel }
+
+func (d Dossier) deferral(criterion specs.Criterion) (string, bool) {
+	if criterion.Priority == specs.Must {
+		return "", false
+	}
+	decision, ok := d.decision(Defer, criterion.ID)
+	return decision.Why, ok
+}
+
+// hasCode reports whether git shows a change in the files planned for a criterion.
+func (d Dossier) hasCode(id string) bool {
+	if d.Trial == nil || len(d.Trial.Changed) == 0 {
+		return false
+	}
+	if d.Plan == nil || slices.Contains(d.Plan.Foundation, id) {
+		return true
+	}
+	return slices.ContainsFunc(d.Plan.FilesOf(id), func(f string) bool { return slices.Contains(d.Trial.Changed, f) })
+}
+
+func (d Dossier) withoutCode(row Row) Row {
+	if decision, ok := d.decision(Block, row.Criterion.ID); ok {
+		return row.as(Blocked, doubt{decision.Why, CauseModel, nextRepair})
+	}
+	if d.Unfinished {
+		row.Pending = true
+		return row.as(Blocked, doubt{"not reached yet", CauseEnvironment, "Let the run go on, or resume it."})
+	}
+	return row.as(Blocked, doubt{"git shows no code for it", CauseCode, "Commit the work, or name the right base with --base."})
+}
+
+// judge is the only way to Verified.
+func (d Dossier) judge(row Row, errs []Finding) Row {
+	if !d.fresh() {
+		return row.lower(doubt{"its evidence is for another commit or spec", CauseEnvironment, "Resume the run, to have it checked again."})
+	}
+	acceptance, accepted := d.decision(Accept, row.Criterion.ID)
+	if why := d.doubtChecks(row, accepted); why != nil {
+		return row.lower(*why)
+	}
+	if len(d.Trial.Changed) == 0 {
+		return row.lower(doubt{"git shows no code for it", CauseCode, nextRepair})
+	}
+	for _, f := range errs {
+		if f.Taints && (f.Criterion == "" || f.Criterion == row.Criterion.ID) {
+			return row.lower(doubt{fmt.Sprintf("%s: %s", f.Rule, f.Message), CauseCode, "Mend it, or waive finding " + f.ID + "."})
+		}
+	}
+	row.Status = Verified
+	switch {
+	case accepted:
+		row.Origin, row.Reason = FromPerson, strings.TrimSuffix("accepted by hand: "+acceptance.Why, ": ")
+	case row.Origin == FromModel && row.Opinion != nil && !row.Opinion.Met:
+		return row.lower(doubt{"the reviewer objects: " + cmp.Or(row.Opinion.Fix, row.Opinion.Quote), CauseCodeOrTest, "Read the objection, then retry or accept the row."})
+	case d.NoBase:
+		row.Reason = "base not checked"
+	case !slices.ContainsFunc(row.Proofs, func(p Proof) bool { return p.Check.WasRed() }):
+		row.Guard, row.Reason = true, "guard: it did not fail on the base"
+	}
+	return row
+}
+
+// doubtChecks finds the first check that does not prove its criterion. A
+// person's acceptance stands in for a model's test, never for the spec's own check.
+func (d Dossier) doubtChecks(row Row, accepted bool) *doubt {
+	if len(row.Proofs) == 0 && !accepted {
+		return &doubt{"it has no check", CauseSpec, nextCheck}
+	}
+	for _, proof := range row.Proofs {
+		if accepted && (proof.byModel() || proof.Check.Unusable != "") {
+			continue
+		}
+		if why := d.doubtProof(proof); why != nil {
+			return why
+		}
+	}
+	return nil
+}
+
+func (d Dossier) doubtProof(p Proof) *doubt {
+	switch {
+	case p.Check.Unusable != "" && p.byModel():
+		return &doubt{p.Check.Unusable, CauseModel, nextCheck}
+	case p.Check.Unusable != "":
+		return &doubt{p.Check.Unusable, CauseSpec, nextCheck}
+	case p.Result == nil, len(p.Result.Ran) == 0, p.Check.Base == nil && !d.NoBase:
+		return &doubt{"its check has not run", CauseEnvironment, "Resume the run."}
+	case p.Result.Outcome != Passed:
+		return d.doubtResult(p)
+	case p.byModel() && !d.Trial.CatchesStub(p.Check):
+		return &doubt{"the tester's test does not catch code that gives a wrong constant answer", CauseTest, nextCheck}
+	}
+	return nil
+}
+
+// CatchesStub reports whether a test ran against deliberately wrong code, and failed.
+func (t Trial) CatchesStub(check Check) bool {
+	outcome := t.Stubs[check.ID].Outcome
+	return outcome == Failed || outcome == Unfinished
+}
+
+func (d Dossier) doubtResult(p Proof) *doubt {
+	reason := fmt.Sprintf("%s: %s", p.Check.Name(), p.Result.Outcome)
+	switch outcome := p.Result.Outcome; {
+	case p.Result.Sandbox != "":
+		return &doubt{reason, CauseEnvironment, p.Result.Sandbox}
+	case outcome == NoTool:
+		return &doubt{reason, CauseEnvironment, "Install the program that the check runs, then retry."}
+	case outcome == NoTests, outcome == Skipped:
+		return &doubt{reason, CauseTest, "Make the check name a test that exists and runs."}
+	case outcome == Flaky:
+		return &doubt{reason + ", it both passed and failed on this commit", CauseTest, "Make the test deterministic."}
+	case p.byModel():
+		return &doubt{reason, CauseCodeOrTest, "Read the tester's test: edit or drop it if it is wrong, else retry."}
+	case d.Plan == nil:
+		return &doubt{reason, CauseCode, "Read the log, mend the code and verify again."}
+	}
+	return &doubt{reason, CauseCode, nextRepair}
+}

@@ -1,0 +1,109 @@
+package evidence
+
+import (
+	"slices"
+
+	"assay/specs"
+)
+
+// Status is how far a criterion got.
+type Status string
+
+// The statuses, least complete first.
+const (
+	Blocked    Status = "blocked"
+	Deferred   Status = "deferred"
+	Foundation Status = "foundation"
+	Generated  Status = "generated"
+	Verified   Status = "verified"
+)
+
+// Cause is where the fault of an unverified row most likely lies.
+type Cause string
+
+// The causes.
+const (
+	CauseCode        Cause = "code"
+	CauseTest        Cause = "test"
+	CauseCodeOrTest  Cause = "code or test"
+	CauseSpec        Cause = "spec"
+	CauseEnvironment Cause = "environment"
+	CauseModel       Cause = "model"
+)
+
+// Verdict is the outcome of a whole table.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass    Verdict = "PASS"
+	Partial Verdict = "PARTIAL"
+	Fail    Verdict = "FAIL"
+)
+
+// Proof is a check with its result on the delivered commit, if it has one.
+type Proof struct {
+	Check  Check
+	Result *Result
+}
+
+// Row is one criterion, reconciled. Unless it is verified it has a Reason, a
+// Cause and a Next step.
+type Row struct {
+	Criterion specs.Criterion
+	Status    Status
+	Origin    Origin
+	// Guard marks a row whose checks passed on the base too.
+	Guard bool
+	// Pending marks a row that an unfinished run has not reached.
+	Pending bool
+	Reason  string
+	Cause   Cause
+	Next    string
+	Proofs  []Proof
+	Opinion *Opinion
+}
+
+// Table is the reconciliation of a contract with the evidence.
+type Table struct {
+	Verdict  Verdict
+	Rows     []Row
+	Findings []Finding
+	// BaseFailures names the tests and gates that already failed on the base.
+	BaseFailures []string
+}
+
+// Verified lists the IDs of the verified rows.
+func (t Table) Verified() []string {
+	var ids []string
+	for _, row := range t.Rows {
+		if row.Status == Verified {
+			ids = append(ids, row.Criterion.ID)
+		}
+	}
+	return ids
+}
+
+// Errors lists the findings that stop a PASS.
+func (t Table) Errors() []Finding {
+	return slices.DeleteFunc(slices.Clone(t.Findings), func(f Finding) bool { return f.Severity != Error || f.Waived })
+}
+
+// Row finds a criterion's row.
+func (t Table) Row(id string) (Row, bool) {
+	i := slices.IndexFunc(t.Rows, func(r Row) bool { return r.Criterion.ID == id })
+	if i < 0 {
+		return Row{}, false
+	}
+	return t.Rows[i], true
+}
+
+func (t Table) verdict() Verdict {
+	switch {
+	case len(t.Verified()) == 0:
+		return Fail
+	case len(t.Errors()) > 0, slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Status != Verified && r.Status != Deferred }):
+		return Partial
+	}
+	return Pass
+}

@@ -1,0 +1,75 @@
+package run
+
+import (
+	"slices"
+
+	"assay/pipeline/evidence"
+)
+
+// weigh records the trial of the pending attempt, and keeps the better of it
+// and the best so far. A person's work is always kept.
+func (s *State) weigh(trial evidence.Trial) {
+	attempt := *s.Pending
+	attempt.Trial, attempt.Commit = &trial, trial.Commit
+	s.Pending, s.Head = nil, trial.Commit
+	if attempt.By == ByImplementer && attempt.Step < len(s.Work) {
+		s.Work[attempt.Step].Tip = &attempt
+	}
+	contested := attempt.By == ByImplementer || attempt.By == ByDocumenter
+	if contested && s.Best != nil && slices.Compare(s.score(trial), s.score(*s.Best.Trial)) < 0 {
+		return
+	}
+	if attempt.By == ByImplementer || attempt.By == ByPerson {
+		s.codeChanged(attempt)
+	}
+	if !contested {
+		for i := range s.Work {
+			s.Work[i].Tip = nil
+		}
+	}
+	s.Best, s.Delivery = &attempt, Delivery{trial.Commit, trial.Tree}
+}
+
+// codeChanged lets go of every opinion on code that is no longer there.
+func (s *State) codeChanged(attempt Attempt) {
+	touched := func(string) bool { return true }
+	if attempt.By == ByImplementer && attempt.Step < len(s.Work) {
+		files := s.Files(attempt.Step, attempt.Round > 1)
+		touched = func(id string) bool {
+			return slices.ContainsFunc(s.Plan.FilesOf(id), func(f string) bool { return slices.Contains(files, f) })
+		}
+		s.Work[attempt.Step].Reviewed = false
+		s.Opinions = s.withoutOpinions(s.Plan.Due(attempt.Step))
+	} else {
+		s.Opinions = nil
+	}
+	s.lapse(func(d evidence.Decision) bool { return d.Kind == evidence.Accept && touched(d.Subject) })
+	s.Tweak = ""
+}
+
+// judge reconciles a trial as if it were delivered, on measurements alone.
+func (s State) judge(trial evidence.Trial) evidence.Table {
+	d := s.dossier()
+	d.Trial, d.Tree, d.Opinions, d.Findings = &trial, trial.Tree, nil, nil
+	return evidence.Reconcile(d)
+}
+
+// score orders trials: the greater is the better.
+func (s State) score(trial evidence.Trial) []int {
+	table := s.judge(trial)
+	errs := table.Errors()
+	passing, planned, sound := 0, 0, 1
+	for _, check := range s.Frozen.Checks {
+		if trial.Checks[check.ID].Outcome == evidence.Passed {
+			passing++
+		}
+	}
+	if s.Plan != nil {
+		files := s.Plan.Files()
+		planned = len(slices.DeleteFunc(slices.Clone(trial.Changed), func(f string) bool { return !slices.Contains(files, f) }))
+	}
+	if slices.ContainsFunc(errs, func(f evidence.Finding) bool { return f.Taints && f.Rule != evidence.RuleRegression }) {
+		sound = 0
+	}
+	return []int{len(table.Verified()), sound, passing, planned, -len(errs)}
+}

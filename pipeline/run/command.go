@@ -1,0 +1,116 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"assay/pipeline/evidence"
+)
+
+// CommandKind is something that a person can ask of a run.
+type CommandKind string
+
+// The commands. Recheck takes in what a person did in the worktree, and
+// Approve also releases the old tests that a run has listed.
+const (
+	Resume   CommandKind = "resume"
+	Retry    CommandKind = "retry"
+	Escalate CommandKind = "escalate"
+	Recheck  CommandKind = "recheck"
+	FixSpec  CommandKind = "fix spec"
+	Approve  CommandKind = "approve"
+	EditTest CommandKind = "edit test"
+	DropTest CommandKind = "drop test"
+	Accept   CommandKind = "accept"
+	Waive    CommandKind = "waive"
+	Amend    CommandKind = "amend"
+	Cancel   CommandKind = "cancel"
+	Merge    CommandKind = "merge"
+	Discard  CommandKind = "discard"
+)
+
+// Command is a person's decision.
+type Command struct {
+	Kind CommandKind `json:"kind"`
+	// Subject is a criterion's ID, or a finding's for Waive. Retry and Escalate
+	// take every failing row when it is empty.
+	Subject string `json:"subject,omitempty"`
+	// Text is a hint, a reason, a follow-up, or the new source of a test.
+	Text string `json:"text,omitempty"`
+	// Model is the one that an escalation moves to. Left empty, it is chosen.
+	Model string `json:"model,omitempty"`
+}
+
+// Request asks for a new run: Spec is a file, folder or name, unless Text is the spec itself.
+type Request struct {
+	Spec, Text, Model string
+}
+
+// Allowed says why a command does not apply now, or returns nil. With an empty
+// Subject it says whether the command could apply at all.
+func Allowed(s State, c Command) error {
+	switch {
+	case c.Kind == Cancel && s.Live:
+		return nil
+	case c.Kind == Cancel:
+		return errors.New("the run is not running")
+	case s.Live:
+		return errors.New("the run is still working: wait for it, or cancel it")
+	case s.stopped(Discarded), s.stopped(Merged):
+		return fmt.Errorf("the run was %s: start a new one", s.Stop.Kind)
+	case c.Kind == Discard, c.Kind == Resume:
+		return nil
+	case s.Verify != "" && c.Kind != Accept && c.Kind != Waive:
+		return errors.New("assay did not write this code: change it, then run `assay verify` again")
+	}
+	return s.allows(c, s.Table())
+}
+
+func (s State) stopped(kind StopKind) bool { return s.Stop != nil && s.Stop.Kind == kind }
+
+func refuseIf(refuse bool, why string) error {
+	if refuse {
+		return errors.New(why)
+	}
+	return nil
+}
+
+func (s State) allows(c Command, table evidence.Table) error {
+	row, known := table.Row(c.Subject)
+	if c.Subject != "" && c.Kind != Waive && !known {
+		return fmt.Errorf("the spec has no criterion %s", c.Subject)
+	}
+	switch c.Kind {
+	case Retry, Escalate:
+		return errors.Join(refuseIf(s.stopped(NeedsApproval), "the plan waits for approval"),
+			refuseIf(row.Status == evidence.Verified || table.Verdict == evidence.Pass && c.Subject == "", "there is nothing left to fix"))
+	case Approve:
+		return refuseIf(!s.stopped(NeedsApproval) && !s.stopped(NeedsRelease), "nothing waits for approval")
+	case Recheck:
+		return refuseIf(s.Worktree == "", "the run has no worktree yet")
+	case EditTest, DropTest:
+		return refuseIf(!slices.ContainsFunc(s.Frozen.Checks, func(k evidence.Check) bool {
+			return k.Source != "" && (c.Subject == "" || k.Criterion == c.Subject)
+		}), "the tester wrote no test for it")
+	case Accept:
+		return s.allowsAccept(row)
+	case Waive:
+		return refuseIf(!slices.ContainsFunc(table.Errors(), func(f evidence.Finding) bool { return c.Subject == "" || f.ID == c.Subject }), "no such error stands")
+	case Merge:
+		return errors.Join(refuseIf(len(table.Verified()) == 0, "nothing is verified, so there is nothing to merge"),
+			refuseIf(s.Target == "", "the run started from no branch: merge "+s.Branch+" with git"))
+	}
+	return nil
+}
+
+func (s State) allowsAccept(row evidence.Row) error {
+	switch {
+	case s.Best == nil:
+		return errors.New("there is no code to accept yet")
+	case row.Status == evidence.Verified:
+		return errors.New("it is verified already")
+	}
+	return refuseIf(slices.ContainsFunc(row.Proofs, func(p evidence.Proof) bool { return p.Check.Origin == evidence.FromSpec && p.Check.Unusable == "" }),
+		"the spec gives it a check, which decides: mend the code or fix the spec")
+}

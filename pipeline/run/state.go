@@ -1,0 +1,163 @@
+package run
+
+import (
+	"slices"
+	"time"
+
+	"assay/pipeline/evidence"
+	"assay/specs"
+)
+
+// Rounds is a step's budget: one to implement, and two to fix.
+const Rounds = 3
+
+// Work is how far one step of the plan has come.
+type Work struct {
+	Rounds, Limit int
+	// Candidates counts all that were drawn, so that no round repeats another.
+	Candidates int
+	// Owed makes the step take a round even if its checks pass.
+	Owed     bool
+	Reviewed bool
+	Problem  string
+	// Tip is the step's latest attempt, from which a repair starts.
+	Tip *Attempt
+}
+
+// Merging is a merge under way.
+type Merging struct {
+	// Verified lists the rows that must still be verified after the rebase, and
+	// Errors the findings that the person knew of.
+	Verified, Errors []string
+	Rebased          *Rebased
+}
+
+// State is a run at one moment. Apply never changes a State that it was given,
+// so one can be shared between goroutines.
+type State struct {
+	Origin
+	Revision
+	Place
+	Created, Updated time.Time
+	// Live is true while a process holds the run. It comes from the lock, not from events.
+	Live bool
+
+	Baseline *Baseline
+	Plan     *specs.Plan
+	Work     []Work
+	Frozen   Frozen
+	// Fresh is false while the checks have yet to be made, or made again. Redo
+	// says, by criterion, why the tester must write its test again.
+	Fresh bool
+	Redo  map[string]string
+	// Own lists every file that has ever held one of assay's tests.
+	Own     []string
+	Answers map[string][]string
+
+	// Head is the tip of the branch, Pending awaits its trial, and Best is what is delivered.
+	Head     string
+	Pending  *Attempt
+	Best     *Attempt
+	Delivery Delivery
+
+	Opinions   []evidence.Opinion
+	Decisions  []evidence.Decision
+	Documented bool
+	Approved   string
+	// Hint goes to the implementer. Tweak is a follow-up that has yet to be applied.
+	Hint, Tweak string
+	// Rung counts escalations, and Retries every round that a person bought.
+	Rung, Retries int
+	Merging       *Merging
+
+	// Turn counts finished stages and commands.
+	Turn   int
+	Stages []StageRun
+	Calls  []Call
+	Logs   []Log
+	Stop   *Stop
+}
+
+// Table reconciles the delivered commit with the contract.
+func (s State) Table() evidence.Table { return evidence.Reconcile(s.dossier()) }
+
+func (s State) dossier() evidence.Dossier {
+	d := evidence.Dossier{
+		Contract: s.Contract, Plan: s.Plan, Checks: s.Frozen.Checks, Tree: s.Delivery.Tree,
+		Opinions: s.Opinions, Decisions: s.Decisions, Unfinished: s.Stop == nil || s.Stop.Kind != Finished,
+	}
+	if s.Baseline != nil {
+		d.BaseGates, d.NoBase = s.Baseline.Gates, s.Baseline.Commit == ""
+	}
+	if s.Best != nil {
+		d.Trial = s.Best.Trial
+	}
+	if s.Tweak != "" {
+		d.Findings = []evidence.Finding{{Rule: "follow-up", Severity: evidence.Error, Message: "not applied yet: " + s.Tweak}}
+	}
+	return d
+}
+
+// Base is the commit that the run's change is measured from.
+func (s State) Base() string {
+	if s.Baseline != nil {
+		return s.Baseline.Commit
+	}
+	return s.Start
+}
+
+// Decided lists the subjects of the standing decisions of one kind.
+func (s State) Decided(kind evidence.DecisionKind) []string {
+	var subjects []string
+	for _, d := range s.Decisions {
+		if d.Kind == kind && !d.Lapsed {
+			subjects = append(subjects, d.Subject)
+		}
+	}
+	return subjects
+}
+
+// Released lists the old tests that may change.
+func (s State) Released() []string {
+	return slices.Concat(s.Contract.ReplacesTests, s.Decided(evidence.Release))
+}
+
+// ActiveChecks lists the checks that can run and belong on the branch.
+func (s State) ActiveChecks() []evidence.Check {
+	deferred, accepted := s.Decided(evidence.Defer), s.Decided(evidence.Accept)
+	return slices.DeleteFunc(slices.Clone(s.Frozen.Checks), func(c evidence.Check) bool {
+		return c.Unusable != "" || slices.Contains(deferred, c.Criterion) || c.Origin == evidence.FromModel && slices.Contains(accepted, c.Criterion)
+	})
+}
+
+// ModelTest finds the test that the tester wrote, or could not write, for a criterion.
+func (s State) ModelTest(criterion string) (evidence.Check, bool) {
+	for _, check := range s.Frozen.Checks {
+		if check.Criterion == criterion && check.Origin == evidence.FromModel {
+			return check, true
+		}
+	}
+	return evidence.Check{}, false
+}
+
+// Usage adds up every model call.
+func (s State) Usage() Usage {
+	var total Usage
+	for _, call := range s.Calls {
+		total = total.plus(call)
+	}
+	return total
+}
+
+func (u Usage) plus(call Call) Usage {
+	return Usage{u.Calls + 1, u.PromptTokens + call.PromptTokens, u.OutputTokens + call.OutputTokens}
+}
+
+// Worked is the time spent in stages, which leaves out waiting for a person.
+func (s State) Worked() time.Duration {
+	var total time.Duration
+	for _, stage := range s.Stages {
+		total += stage.Took
+	}
+	return total
+}
