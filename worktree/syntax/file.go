@@ -31,6 +31,11 @@ const (
 	Statement Kind = "statement"
 )
 
+// Contains reports whether inner lies within s.
+func (s Span) Contains(inner Span) bool {
+	return s.Start <= inner.Start && inner.End <= s.End
+}
+
 // Decl is a top-level declaration or a method.
 type Decl struct {
 	// Name is Type.method for a method.
@@ -43,14 +48,42 @@ type Decl struct {
 	Doc       string
 	// Span covers the declaration with its comment and decorators.
 	Span Span
+	// Body includes its braces. In Python it starts at the first statement.
 	Body Span
+	// Code is the offset in Span at which the leading comment has ended.
+	Code int
+	// Docstring is where a Python declaration's Doc lies in Body.
+	Docstring Span
+	// Group is the whole of the parenthesised Go declaration that holds this one.
+	// Names declared together, as in a, b = 1, 2, each get a Decl with the same Span.
+	Group Span
+	// Fields are the members of a class that are not methods.
+	Fields []Decl
+	// Exports are what a JavaScript export list or an assignment to module.exports exports.
+	Exports []Binding
+}
+
+// Binding is one name in an import or an export.
+type Binding struct {
+	// Name is the name that an import binds, or that an export is known by.
+	Name string
+	// Text is the entry as written, such as "a as b".
+	Text string
+	// Listed is set in braces or after Python's from, where more can be added with a comma.
+	Listed bool
+	Span   Span
 }
 
 // Import is one imported module and the names that it binds.
 type Import struct {
 	Path  string
 	Names []string
-	Span  Span
+	// Span is the import spec in Go, and otherwise the statement or the require call.
+	Span Span
+	// Top is set for a top-level statement that only imports. It has no Decl.
+	Top bool
+	// Bindings say how each of Names is written in Python and JavaScript.
+	Bindings []Binding
 }
 
 // Call is a call expression, with its callee and arguments as written.
