@@ -1,0 +1,147 @@
+package proc
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+	"golang.org/x/sys/unix"
+)
+
+// The versions of Landlock that first confine TCP, and named Unix sockets.
+const (
+	landlockTCP     = 4
+	landlockSockets = 9
+)
+
+// landlockJob is what the child is told.
+type landlockJob struct {
+	job
+	Namespaces bool
+}
+
+func landlockSandbox(version int, namespaces bool) sandbox {
+	c := Confinement{
+		Level:    "landlock",
+		Confined: []string{ofWrites, ofHome, ofEnv, ofMemory, ofLimits},
+		Open:     []string{"reading system folders", "names, modes and times of files"},
+	}
+	switch {
+	case namespaces:
+		c.Confined = append(c.Confined, ofNetwork, ofGitLink, ofDetached)
+	case version >= landlockTCP:
+		c.Confined = append(c.Confined, "TCP ports below 32768")
+		c.Open = append(c.Open, "the rest of the network", ofGitLink, ofDetached)
+	default:
+		c.Open = append(c.Open, ofNetwork, ofGitLink, ofDetached)
+	}
+	if version >= landlockSockets {
+		c.Confined = append(c.Confined, ofSockets)
+	} else {
+		c.Open = append(c.Open, ofSockets)
+	}
+	return sandbox{Confinement: c, privateHome: true, wrap: func(j job) (*exec.Cmd, error) {
+		order, err := json.Marshal(landlockJob{job: j, Namespaces: namespaces})
+		cmd := &exec.Cmd{Path: "/proc/self/exe", Args: []string{childName, string(order)}}
+		if namespaces {
+			cmd.SysProcAttr = newNamespaces(j.Network)
+		}
+		return cmd, err
+	}}
+}
+
+// enterLandlock confines this thread and replaces the process with the job.
+func enterLandlock(order string) error {
+	var j landlockJob
+	if err := json.Unmarshal([]byte(order), &j); err != nil {
+		return err
+	}
+	runtime.LockOSThread()
+	if j.Namespaces {
+		if err := furnishNamespaces(j.job); err != nil {
+			return err
+		}
+	}
+	config, rules := landlock.V9.BestEffort(), fileRules(j.View)
+	if j.Namespaces || j.Network {
+		config = landlock.MustConfig(config.HandledAccessFS, config.Scoped).BestEffort()
+	} else {
+		config = landlock.MustConfig(config.HandledAccessFS, config.Scoped, landlock.AccessNetSet(ll.AccessNetConnectTCP)).BestEffort()
+		rules = append(rules, ephemeralPorts()...)
+	}
+	ruleset, flags, err := config.NewRulesetFD(rules...)
+	if err != nil {
+		return err
+	}
+	if err := dropPrivileges(); err != nil {
+		return fmt.Errorf("drop privileges: %w", err)
+	}
+	if err := ll.LandlockRestrictSelf(ruleset, flags); err != nil {
+		return fmt.Errorf("apply Landlock: %w", err)
+	}
+	return syscall.Exec(j.Argv[0], j.Argv, os.Environ())
+}
+
+func dropPrivileges() error {
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return err
+	}
+	var none [2]unix.CapUserData
+	return unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0])
+}
+
+// ephemeralPorts lets a test reach a server that it started on a port of the
+// kernel's choosing. Landlock knows ports and not addresses.
+func ephemeralPorts() []landlock.Rule {
+	var rules []landlock.Rule
+	for port := uint16(32768); port <= 60999; port++ {
+		rules = append(rules, landlock.ConnectTCP(port))
+	}
+	return rules
+}
+
+func fileRules(v view) []landlock.Rule {
+	v.Areas = append(v.Areas, area{Path: "/dev", Access: hidden})
+	rules := []landlock.Rule{
+		landlock.PathAccess(ll.AccessFSReadDir, "/"),
+		landlock.RWFiles("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/ptmx", "/dev/pts").WithIoctlDev().IgnoreIfMissing(),
+		landlock.RWDirs("/dev/shm").IgnoreIfMissing(),
+		landlock.ROFiles(readableAround(v, "/")...).IgnoreIfMissing(),
+	}
+	for _, a := range v.Areas {
+		switch {
+		case a.Access == writable && a.File:
+			rules = append(rules, landlock.RWFiles(a.Path).WithResolveUnix())
+		case a.Access == writable:
+			rules = append(rules, landlock.RWDirs(a.Path).WithRefer().WithResolveUnix())
+		case a.Access == readable:
+			rules = append(rules, landlock.ROFiles(readableAround(v, a.Path)...).WithResolveUnix().IgnoreIfMissing())
+		}
+	}
+	return rules
+}
+
+// readableAround covers a folder but for the hidden areas in it, since Landlock can only allow.
+func readableAround(v view, dir string) []string {
+	if v.at(dir).Access == hidden {
+		return nil
+	}
+	if !slices.ContainsFunc(v.Areas, func(a area) bool { return a.Access == hidden && within(dir, a.Path) }) {
+		return []string{dir}
+	}
+	var paths []string
+	entries, _ := os.ReadDir(dir) // What cannot be listed stays closed.
+	for _, entry := range entries {
+		if entry.Type()&os.ModeSymlink == 0 {
+			paths = append(paths, readableAround(v, filepath.Join(dir, entry.Name()))...)
+		}
+	}
+	return paths
+}

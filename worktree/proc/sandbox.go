@@ -1,0 +1,73 @@
+package proc
+
+import (
+	"context"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+// Confinement says what this machine's sandbox does and does not stop.
+type Confinement struct {
+	// Level is bubblewrap, landlock, sandbox-exec or none.
+	Level          string
+	Confined, Open []string
+}
+
+// What a Confinement speaks of.
+const (
+	ofWrites   = "writes outside the worktree"
+	ofHome     = "the home folder"
+	ofEnv      = "secrets in the environment"
+	ofNetwork  = "the network"
+	ofSockets  = "the host's Unix sockets"
+	ofGitLink  = "the worktree's .git file"
+	ofDetached = "processes that detach"
+	ofMemory   = "memory"
+	ofLimits   = "time and output"
+)
+
+// job is a program and what it may reach.
+type job struct {
+	Argv    []string
+	Dir     string
+	View    view
+	Network bool
+}
+
+// sandbox is one way to confine a job.
+type sandbox struct {
+	Confinement
+	wrap func(job) (*exec.Cmd, error)
+	// ownTemp is set when the sandbox mounts a private /tmp itself.
+	ownTemp bool
+	// privateHome is set when hidden files give errors instead of seeming absent,
+	// so that tools must be pointed at an empty home.
+	privateHome bool
+}
+
+var unconfined = sandbox{
+	Confinement: Confinement{
+		Level:    "none",
+		Confined: []string{ofEnv, ofLimits},
+		Open:     []string{ofWrites, ofHome, ofNetwork, ofSockets, ofGitLink, ofDetached},
+	},
+	wrap: func(j job) (*exec.Cmd, error) { return exec.Command(j.Argv[0], j.Argv[1:]...), nil },
+}
+
+var chosen = sync.OnceValue(func() sandbox {
+	for _, box := range candidates() {
+		if box.works() {
+			return box
+		}
+	}
+	return unconfined
+})
+
+// Probe returns the strongest sandbox in which a command really ran here. It tries once.
+func Probe() Confinement { return chosen().Confinement }
+
+func (s sandbox) works() bool {
+	exit, err := s.run(context.Background(), Command{Shell: ":", Dir: "/", Timeout: 20 * time.Second})
+	return err == nil && exit.Code == 0
+}
