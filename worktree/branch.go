@@ -1,0 +1,163 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+const (
+	heads = "refs/heads/"
+	// abandonedAfter is how old a branch's lock file must be to count as left by a crash.
+	abandonedAfter = 2 * time.Second
+)
+
+// SetBranch points one of assay's own branches at commit. It gives
+// ErrCheckedOut rather than move a branch under a person's feet.
+func (r *Repo) SetBranch(ctx context.Context, name, commit string) error {
+	return r.changeBranch(ctx, name, commit, "-m", "assay", "--end-of-options", heads+name, commit)
+}
+
+// DeleteBranch removes one of assay's own branches, if it exists and is not checked out.
+func (r *Repo) DeleteBranch(ctx context.Context, name string) error {
+	return r.changeBranch(ctx, name, "", "-d", heads+name)
+}
+
+func (r *Repo) changeBranch(ctx context.Context, name, commit string, args ...string) error {
+	return r.exclusively(ctx, func(g git) error {
+		dir, err := r.checkoutOf(ctx, name)
+		if err != nil {
+			return err
+		}
+		if dir != "" {
+			if tip, err := r.find(ctx, heads+name); err != nil || tip == commit {
+				return err
+			}
+			return fmt.Errorf("change %s: %w in %s; switch to another branch there, then try again", name, ErrCheckedOut, dir)
+		}
+		args = append([]string{"update-ref"}, args...)
+		err = g.run(ctx, args...)
+		if said(err, "File exists") && removeAbandoned(ctx, filepath.Join(r.GitDir, heads+name+".lock")) {
+			return g.run(ctx, args...)
+		}
+		return err
+	})
+}
+
+// removeAbandoned removes a lock file that has outlasted any live git's use of it.
+func removeAbandoned(ctx context.Context, lock string) bool {
+	before, err := os.Lstat(lock)
+	if err != nil {
+		return true
+	}
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(min(abandonedAfter, time.Until(before.ModTime().Add(abandonedAfter)))):
+	}
+	after, err := os.Lstat(lock)
+	return err != nil || after.ModTime().Equal(before.ModTime()) && os.Remove(lock) == nil
+}
+
+// checkoutOf gives the folder in which branch is checked out, or "".
+func (r *Repo) checkoutOf(ctx context.Context, branch string) (string, error) {
+	out, err := r.git.output(ctx, "worktree", "list", "--porcelain")
+	for record := range strings.SplitSeq(out, "\n\n") {
+		if !strings.Contains(record+"\n", "\nbranch "+heads+branch+"\n") || strings.Contains(record, "\nprunable") {
+			continue
+		}
+		first, _, _ := strings.Cut(record, "\n")
+		// For a submodule, or a separate git directory, git names that directory.
+		if dir := strings.TrimPrefix(first, "worktree "); dir != r.GitDir {
+			return dir, nil
+		}
+		return r.Root, nil
+	}
+	return "", err
+}
+
+// Contains says whether commit is in the history of branch. A branch that does
+// not exist contains nothing.
+func (r *Repo) Contains(ctx context.Context, branch, commit string) (bool, error) {
+	tip, err := r.find(ctx, heads+branch)
+	if err != nil || tip == "" {
+		return false, err
+	}
+	err = r.git.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, tip)
+	if exited(err, 1) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Advance moves branch to the commit to, only if it is still at from ("" for a
+// branch with no commit). Where the branch is checked out, the files follow, and
+// uncommitted, untracked or ignored work in their way gives ErrWouldOverwrite.
+func (r *Repo) Advance(ctx context.Context, branch, from, to string) error {
+	return r.exclusively(ctx, func(g git) error {
+		tip, err := r.find(ctx, heads+branch)
+		if err != nil || tip == to {
+			return err
+		}
+		moved := fmt.Errorf("advance %s: %w; merge again", branch, ErrMoved)
+		if tip != from {
+			return moved
+		}
+		dir, err := r.checkoutOf(ctx, branch)
+		if err != nil {
+			return err
+		}
+		if dir == "" {
+			err = g.run(ctx, "update-ref", "-m", "assay merge", "--end-of-options", heads+branch, to, from)
+		} else {
+			g.dir = dir
+			err = r.fastForward(ctx, g, from, to)
+		}
+		if said(err, "but expected") || said(err, "Not possible to fast-forward") {
+			return moved
+		}
+		return err
+	})
+}
+
+func (r *Repo) fastForward(ctx context.Context, g git, from, to string) error {
+	blocked := func(cause string) error {
+		return fmt.Errorf("update %s: %w (%s); commit it or move it aside, then merge again", g.dir, ErrWouldOverwrite, cause)
+	}
+	// Git would replace an ignored file on a branch that has no commit yet.
+	added, err := r.changes(ctx, from, to, "--diff-filter=A")
+	if err != nil {
+		return err
+	}
+	for _, change := range added {
+		if _, err := os.Lstat(filepath.Join(g.dir, change.Path)); from == "" && err == nil {
+			return blocked(change.Path)
+		}
+	}
+	// An interrupt must not leave the user's checkout half way.
+	err = g.run(context.WithoutCancel(ctx), "merge", "--quiet", "--ff-only", "--no-overwrite-ignore", "--no-autostash",
+		"--no-squash", "--no-verify-signatures", "--end-of-options", to)
+	var refusal *gitError
+	if errors.As(err, &refusal) && (said(err, "would be") || said(err, "would lose")) {
+		return blocked(indented(refusal.said))
+	}
+	return err
+}
+
+// indented picks the paths out of git's complaint, which indents them by a tab.
+func indented(complaint string) string {
+	var paths []string
+	for line := range strings.SplitSeq(complaint, "\n") {
+		if name, ok := strings.CutPrefix(line, "\t"); ok {
+			paths = append(paths, name)
+		}
+	}
+	if len(paths) == 0 {
+		return complaint
+	}
+	return strings.Join(paths, ", ")
+}

@@ -1,0 +1,162 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"assay/worktree/patch"
+)
+
+// NewCommit is a commit given as values: the tree of the commit From with
+// Files put in. With no From it holds only Files; with no Parent it is a root.
+type NewCommit struct {
+	Parent, From string
+	Files        []patch.File
+	Message      string
+}
+
+// Commit stores c byte for byte and moves no ref. A file keeps its mode, and a
+// new one is executable if it starts with "#!".
+func (r *Repo) Commit(ctx context.Context, c NewCommit) (string, error) {
+	tree, err := r.Tree(ctx, c.From)
+	if err != nil {
+		return "", err
+	}
+	var edits strings.Builder
+	for _, file := range c.Files {
+		mode, err := tree.modeFor(file)
+		if err != nil {
+			return "", fmt.Errorf("commit %q: %w", file.Path, err)
+		}
+		if name := quoteForImport(r.fromRoot(file.Path)); file.Delete {
+			fmt.Fprintf(&edits, "D %s\n", name)
+		} else {
+			fmt.Fprintf(&edits, "M %s inline %s\ndata %d\n%s\n", mode, name, len(file.Text), file.Text)
+		}
+	}
+	return r.importCommit(ctx, c.Parent, tree.ID, edits.String(), c.Message)
+}
+
+// modeFor refuses a file that would replace a folder or lie beneath a link.
+func (t *Tree) modeFor(file patch.File) (string, error) {
+	if err := checkPath(file.Path); err != nil {
+		return "", err
+	}
+	for dir := path.Dir(file.Path); dir != "."; dir = path.Dir(dir) {
+		if e, found := t.top.lookup(dir); found && e.sub == nil {
+			return "", fmt.Errorf("%s %w", dir, errNotFolder)
+		}
+	}
+	switch e, _ := t.top.lookup(file.Path); {
+	case e.sub != nil || e.mode == modeSubmodule:
+		return "", errIsFolder
+	case e.mode == modeExecutable || !e.regular() && isScript(file.Text):
+		return modeExecutable, nil
+	}
+	return modeFile, nil
+}
+
+func isScript(text string) bool { return strings.HasPrefix(text, "#!") }
+
+func checkPath(name string) error {
+	if !fs.ValidPath(name) || name == "." || strings.ContainsRune(name, 0) ||
+		strings.Contains("/"+strings.ToLower(name)+"/", "/.git/") {
+		return fmt.Errorf("not a file of the project: %w", fs.ErrInvalid)
+	}
+	return nil
+}
+
+func quoteForImport(name string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(name) + `"`
+}
+
+// importCommit writes the files, trees and commit in one call, with no index.
+func (r *Repo) importCommit(ctx context.Context, parent, tree, edits, message string) (string, error) {
+	parent, err := r.hashOf(ctx, parent)
+	if err != nil {
+		return "", err
+	}
+	// The ref is emptied again before the stream ends, so git never writes it.
+	const ref = "refs/assay/import"
+	who, when := r.who(ctx), time.Now()
+	stamp := fmt.Sprintf("%d %s", when.Unix(), when.Format("-0700"))
+	message = strings.TrimSpace(strings.ReplaceAll(message, "\x00", "")) + "\n"
+
+	var stream strings.Builder
+	fmt.Fprintf(&stream, "commit %s\nmark :1\nauthor %s %s\ncommitter %[2]s %[3]s\n", ref, who, stamp)
+	fmt.Fprintf(&stream, "data %d\n%s\n", len(message), message)
+	if parent != "" {
+		fmt.Fprintf(&stream, "from %s\n", parent)
+	}
+	if tree == r.objects.emptyTree {
+		stream.WriteString("deleteall\n")
+	} else {
+		fmt.Fprintf(&stream, "M 040000 %s \"\"\n", tree)
+	}
+	fmt.Fprintf(&stream, "%s\nget-mark :1\nreset %s\n\ndone\n", edits, ref)
+	return r.git.withInput(stream.String()).line(ctx, "fast-import", "--quiet", "--done")
+}
+
+// identity is a name and an address, as "Name <address>".
+type identity string
+
+const anonymous identity = "assay <assay@localhost>"
+
+func (r *Repo) who(ctx context.Context) identity {
+	r.identityOnce.Do(func() {
+		r.identity = anonymous
+		out, err := r.git.withConfig("user.useConfigOnly=true").line(context.WithoutCancel(ctx), "var", "GIT_AUTHOR_IDENT")
+		if end := strings.LastIndexByte(out, '>'); err == nil && end > 0 {
+			r.identity = identity(out[:end+1])
+		}
+	})
+	return r.identity
+}
+
+// commitFromDisk commits, on parent, those paths as they are in g's work tree,
+// through git's filters and an index of its own. It gives "" if parent has them.
+func (r *Repo) commitFromDisk(ctx context.Context, g git, parent string, paths []string, message string) (string, error) {
+	if len(paths) == 0 {
+		return "", nil
+	}
+	before, err := r.Tree(ctx, parent)
+	if err != nil {
+		return "", err
+	}
+	var tree string
+	err = withSpareIndex(func(index string) error {
+		g = g.withIndex(index).withConfig("core.sparseCheckout=false")
+		if err := g.run(ctx, "read-tree", before.ID); err != nil {
+			return err
+		}
+		if err := g.updateIndex(ctx, paths); err != nil {
+			return err
+		}
+		tree, err = g.line(ctx, "write-tree")
+		return err
+	})
+	if err != nil || tree == before.ID {
+		return "", err
+	}
+	return r.importCommit(ctx, parent, tree, "", message)
+}
+
+// updateIndex makes the index agree with the disk about those paths.
+func (g git) updateIndex(ctx context.Context, paths []string) error {
+	return g.withInput(strings.Join(paths, "\x00")+"\x00").run(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+}
+
+func withSpareIndex(do func(index string) error) error {
+	dir, err := os.MkdirTemp("", "assay-index-")
+	if err != nil {
+		return fmt.Errorf("make a spare index: %w", err)
+	}
+	defer os.RemoveAll(dir)
+	return do(filepath.Join(dir, "index"))
+}

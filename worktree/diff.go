@@ -1,0 +1,58 @@
+package worktree
+
+import (
+	"context"
+	"strings"
+)
+
+// Change is one path that differs between two commits. From is set on a rename.
+type Change struct {
+	Path, From     string
+	Added, Deleted bool
+}
+
+// Changes lists what differs in the project folder. from may be "".
+func (r *Repo) Changes(ctx context.Context, from, to string) ([]Change, error) {
+	return r.changes(ctx, from, to, "--find-renames", r.relative())
+}
+
+// Diff gives the unified diff of the project folder, or of those paths in it.
+func (r *Repo) Diff(ctx context.Context, from, to string, paths ...string) (string, error) {
+	args := []string{"diff-tree", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", r.relative(),
+		"--end-of-options", r.orEmpty(from), r.orEmpty(to), "--"}
+	for _, name := range paths {
+		args = append(args, ":(literal)"+r.fromRoot(name))
+	}
+	return r.git.output(ctx, args...)
+}
+
+// changes covers the whole repository and finds no renames, unless flags say otherwise.
+func (r *Repo) changes(ctx context.Context, from, to string, flags ...string) ([]Change, error) {
+	args := append([]string{"diff-tree", "-r", "-z", "--name-status"}, flags...)
+	fields, err := r.git.list(ctx, append(args, "--end-of-options", r.orEmpty(from), r.orEmpty(to), "--")...)
+	var changes []Change
+	for len(fields) >= 2 {
+		status := fields[0]
+		change := Change{Path: fields[1], Added: status == "A", Deleted: status == "D"}
+		fields = fields[2:]
+		if strings.HasPrefix(status, "R") {
+			change.From, change.Path, fields = change.Path, fields[0], fields[1:]
+		}
+		changes = append(changes, change)
+	}
+	return changes, err
+}
+
+func (r *Repo) relative() string {
+	if r.Subdir == "" {
+		return "--no-relative"
+	}
+	return "--relative=" + r.Subdir + "/"
+}
+
+func (r *Repo) orEmpty(commit string) string {
+	if commit == "" {
+		return r.objects.emptyTree
+	}
+	return commit
+}

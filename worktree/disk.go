@@ -1,0 +1,81 @@
+package worktree
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+)
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
+
+// changeTime gives, in nanoseconds, when a file's content or inode last changed.
+func changeTime(name string) (int64, error) {
+	var stat unix.Stat_t
+	err := unix.Lstat(name, &stat)
+	return stat.Ctim.Nano(), err
+}
+
+// readHead gives up to size bytes of a file, and nothing if it cannot be read.
+func readHead(name string, size int64) []byte {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, size))
+	return head
+}
+
+// removeAll also removes read-only folders, such as Go's module cache has.
+func removeAll(name string) error {
+	if os.RemoveAll(name) == nil {
+		return nil
+	}
+	makeWritable(name)
+	return os.RemoveAll(name)
+}
+
+// makeWritable does what it can; the step that needed it reports what is left.
+func makeWritable(dir string) {
+	_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(name, 0o755)
+		}
+		return nil
+	})
+}
+
+// copyFile makes a new file with the same mode and time. The two share blocks
+// where the file system can, and never an inode, so a change to one stays there.
+func copyFile(from, to string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	if err := cloneFile(from, to, info.Mode().Perm()); err != nil {
+		return err
+	}
+	return os.Chtimes(to, info.ModTime(), info.ModTime())
+}
+
+// copyBytes uses copy_file_range on Linux, which makes a reflink where it can.
+func copyBytes(from, to string, mode fs.FileMode) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, mode)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}

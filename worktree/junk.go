@@ -1,0 +1,52 @@
+package worktree
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// dependencies are the names under which set-up commands install things. They
+// outlast a Reset even where the project forgot to ignore them.
+var dependencies = []string{"node_modules", ".venv", "venv", "*.egg-info"}
+
+// leavings are the names of what tools and editors drop as they work.
+var leavings = []string{
+	"__pycache__", "*.pyc", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".coverage", "htmlcov",
+	".nyc_output", ".eslintcache", "*.tsbuildinfo", "coverage.out", ".DS_Store", ".*.sw[a-p]", "*~",
+}
+
+// isJunk says whether an untracked path is nobody's work. Git ends a path with
+// a slash when it is another repository, which no commit can hold.
+func isJunk(name string) bool {
+	for part := range strings.SplitSeq(name, "/") {
+		if part == "" || matchesAny(dependencies, part) || matchesAny(leavings, part) {
+			return true
+		}
+	}
+	return false
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})
+}
+
+// within says whether name is one of paths, or lies under one.
+func within(name string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(top string) bool { return name == top || strings.HasPrefix(name, top+"/") })
+}
+
+// excludes gives the flags that make git pass over dependencies and those paths.
+func excludes(paths []string) (flags []string) {
+	for _, pattern := range dependencies {
+		flags = append(flags, "--exclude="+pattern)
+	}
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+	for _, name := range paths {
+		flags = append(flags, "--exclude=/"+literal.Replace(name))
+	}
+	return flags
+}
