@@ -10,7 +10,7 @@ import (
 )
 
 // probe is a begun reply. A model continues if its rendered prompt ends with it.
-var probe = Request{System: "s", User: "u", Prefill: "begun"}
+var probe = Request{System: "rules", User: "question", Prefill: "begun"}
 
 // continuingRenderers are the built-in renderers that leave a last assistant turn open.
 var continuingRenderers = []string{"qwen3.5", "qwen3-coder", "olmo3", "lfm2"}
@@ -30,7 +30,8 @@ func continues(shown *api.ShowResponse) bool {
 	var prompt strings.Builder
 	err = parsed.Execute(&prompt, template.Values{Messages: ollamaMessages(probe), IsThinkSet: true})
 	// A template that marks no turns shows a prefill as the user's last words.
-	return err == nil && strings.HasSuffix(prompt.String(), probe.Prefill) && !strings.HasSuffix(prompt.String(), probe.User+probe.Prefill)
+	_, turn, _ := strings.Cut(prompt.String(), probe.User)
+	return err == nil && strings.HasSuffix(turn, probe.Prefill) && turn != probe.Prefill
 }
 
 func isJinja(text string) bool { return strings.Contains(text, "{%") }
