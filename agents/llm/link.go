@@ -54,6 +54,9 @@ func newLink(base *url.URL, o Options) *link {
 
 func (l *link) client() *http.Client { return &http.Client{Transport: l} }
 
+// URL is the server's whole address, with any password.
+func (l *link) URL() *url.URL { return new(*l.base) }
+
 // Address is the server's address without any password, fit to be shown.
 func (l *link) Address() string {
 	return l.base.Scheme + "://" + l.base.Host + l.base.Path

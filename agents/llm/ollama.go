@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"strconv"
 	"sync"
@@ -36,8 +37,18 @@ func NewOllama(o Options) (*Ollama, error) {
 	return &Ollama{link: l, api: api.NewClient(base, l.client())}, nil
 }
 
-// API is Ollama's own client on the same connection, for installing models.
-func (o *Ollama) API() *api.Client { return o.api }
+// Install lends Ollama's own client to a step that pulls or imports a model.
+// It sets no time limit, and the step's error comes back as one safe line.
+func (o *Ollama) Install(ctx context.Context, step func(*api.Client) error) error {
+	err := step(o.api)
+	if err == nil || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		err = refused
+	}
+	return errors.New(o.quote(err.Error()))
+}
 
 // Load implements Server.
 func (o *Ollama) Load(ctx context.Context, model Model) error {
