@@ -1,0 +1,45 @@
+// Runs first in every node process, and acts only in a test runner.
+const path = require("node:path");
+
+const hook = (name) => path.join(__dirname, name);
+const given = (flag) => process.argv.some((arg) => arg === flag || arg.startsWith(flag + "="));
+
+function begin(...args) {
+  const end = process.argv.indexOf("--");
+  process.argv.splice(end < 0 ? process.argv.length : end, 0, ...args);
+  require("./events.cjs").emit("begin");
+}
+
+// Node's runner counts a file that exits 0 half way as passed.
+function watchExit() {
+  const { claim, emit } = require("./events.cjs");
+  claim();
+  const exit = process.exit;
+  process.exit = function (code) {
+    if (!/node:internal/.test(new Error().stack.split("\n")[2] ?? "")) emit("crash");
+    return exit.call(process, code);
+  };
+}
+
+function hookRunner() {
+  const script = process.argv[1] ?? "";
+  const runner = /node_modules\/.*\b_?(jest|vitest|mocha)(\.[cm]?js)?$/.exec(script)?.[1];
+  const reported = process.execArgv.includes("--test-reporter=" + hook("node-test.cjs"));
+  if (process.env.NODE_TEST_CONTEXT || (reported && !process.execArgv.includes("--test"))) {
+    watchExit();
+  } else if (given("--version") || given("--help")) {
+    return;
+  } else if (runner === "jest") {
+    begin(...(given("--reporters") ? [] : ["--reporters=default"]), "--reporters=" + hook("jest.cjs"));
+  } else if (runner === "vitest") {
+    begin("--no-cache", ...(given("--reporter") ? [] : ["--reporter=default"]), "--reporter=" + hook("vitest.mjs"));
+  } else if (runner === "mocha" && !process.argv.some((arg) => arg.includes(hook("mocha.cjs")))) {
+    begin("--require", hook("mocha.cjs"));
+  } else if (/node_modules\/.*\btsx\b/.test(script) && given("--test") && !given("--test-reporter")) {
+    const reporter = (name, to) => ["--test-reporter=" + name, "--test-reporter-destination=" + to];
+    process.argv.splice(2, 0, ...reporter("spec", "stdout"), ...reporter(hook("node-test.cjs"), "stderr"));
+    begin();
+  }
+}
+
+if (process.env.ASSAY_WATCH === path.dirname(__dirname) && require("node:worker_threads").isMainThread) hookRunner();
