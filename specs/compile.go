@@ -1,0 +1,68 @@
+package specs
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+)
+
+// Compile turns a structured spec into a contract, with no model. It returns
+// ErrProse for free prose, and a *LintError for a spec that cannot be used.
+func Compile(doc Document, book Rulebook) (Contract, error) {
+	lines, err := doc.lines()
+	if err != nil {
+		return Contract{}, err
+	}
+	if err := doc.checkNesting(lines); err != nil {
+		return Contract{}, err
+	}
+	r := reader{doc: doc}
+	if err := r.read(lines); err != nil {
+		return Contract{}, err
+	}
+	if !r.expectsCriteria {
+		return Contract{}, ErrProse
+	}
+	return r.finish(book)
+}
+
+func (r *reader) read(lines []string) error {
+	if text := joinLines(lines); text[0] == '{' && json.Valid([]byte(text)) && !strings.Contains(text, `"paths"`) {
+		return r.doc.refuse(1, "not-a-spec", "this is JSON data, not a spec: give the document that says what to build")
+	}
+	matter := cutFrontMatter(lines)
+	var err error
+	if isGherkin(lines) {
+		err = r.readFeature(lines)
+	} else if root := nest(readBlocks(lines, 1)); isProductSpec(matter, root) {
+		err = r.readProductSpec(matter, root)
+	} else {
+		r.readMarkdown(root)
+	}
+	matter = matter.top()
+	r.Title = cmp.Or(r.Title, oneLine(matter.get("title")))
+	r.Refactor = strings.EqualFold(matter.get("kind"), "refactor")
+	r.Language = languageNamed(matter.get("language"))
+	return err
+}
+
+// finish lints what was read, and works out all that follows from it.
+func (r *reader) finish(book Rulebook) (Contract, error) {
+	r.Title = cmp.Or(r.Title, r.doc.stem(), "Spec")
+	if err := r.dropPlaceholders(); err != nil {
+		return Contract{}, err
+	}
+	c := r.Contract
+	c.assignIDs()
+	c.lintCriteria()
+	c.derive()
+	c.Assumptions = book.relevantTo(c)
+	return c.sealed(), nil
+}
+
+// derive fills in what the wording implies.
+func (c *Contract) derive() {
+	c.findDeclarations()
+	c.findLiterals()
+	c.Language = cmp.Or(c.Language, c.impliedLanguage())
+}

@@ -1,0 +1,175 @@
+package specs
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+var (
+	fileShape   = pattern(`^(?:[\w.@-]+/)*(?:[\w-][\w.-]*\.(?:go|py|[cm]?[jt]sx?|rs|rb|java|kt|c|h|cc|cpp|cs|php|swift|sh|sql|html|css|md|txt|json|ya?ml|toml)|Makefile|Dockerfile)$`)
+	bareFile    = pattern(`(?i)\b(in|to|into|create|edit|update) ((?:[\w.-]+/)*[a-z_][\w-]*\.(?:go|py|js|ts))\b`)
+	testFile    = pattern(`(?:^|/)(?:tests?|__tests__)/|(?:^|/)(?:test_[^/]*|conftest)\.py$|[._](?:test|spec)\.\w+$`)
+	writesFile  = pattern(`(?i)(?:^\s*|\b(?:create|add|edit|update|modify|document\w*\b.*\bin)\s+(?:an?\s+|the\s+)?(?:file\s+)?)$`)
+	leavesAlone = pattern(`(?i)\b(?:not|never|without|no longer|instead of|like|as in|see|existing helper)\b[^,;:]*$|n't\b[^,;:]*$`)
+	declaration = pattern(`^(?:(?:export|default|async|pub)\s+)*(?:(?:type|class|interface|struct)\s+([\pL_$][\w$]*)` +
+		`|(?:(?:func|def|function|fn)\s+)?(?:\([^()]*\)[\s.]*)?(?:\w+\.)?([\pL_$][\w$]*)(?:\[[^()]*\]|<[^()]*>)?\([^"']*(?:\)|=))`)
+	identifier   = pattern(`^[\pL_$][\w$]*(?:\.\w+)?$`)
+	declaresName = pattern(`(?i)\b(?:implement|function|method|class)\s+$`)
+	usesName     = pattern(`(?i)\b(?:use|uses|using|call|calls|calling|with|via|through|by|from|returns?)\s+(?:the\s+)?$`)
+	placesName   = pattern(`(?i)^\s*(?:(?:function|method|class|type)\s+)?(?:in|to)\s+$`)
+	sentenceEnd  = pattern(`[.!?]\s`)
+)
+
+// findDeclarations reads the files and signatures that the spec asks for. With
+// none named, the functions that its examples call stand in.
+func (c *Contract) findDeclarations() {
+	c.Files, c.Signatures = nil, nil
+	for _, item := range c.demands() {
+		c.readDeclarations(item.Text)
+	}
+	c.Files = distinct(c.Files)
+	if len(c.Signatures) == 0 {
+		c.Signatures = c.calledFunctions()
+	}
+	code := slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return languageOf(file) == "" })
+	for i := range c.Signatures {
+		if len(code) == 1 {
+			c.Signatures[i].File = cmp.Or(c.Signatures[i].File, code[0])
+		}
+	}
+	c.Signatures = mergeSignatures(c.Signatures)
+}
+
+// mergeSignatures keeps one signature for each name in a file, the fullest.
+func mergeSignatures(signatures []Signature) []Signature {
+	key := func(s Signature) string { return s.File + "\x00" + s.Name }
+	fullest := map[string]string{}
+	for _, s := range signatures {
+		if len(s.Text) > len(fullest[key(s)]) {
+			fullest[key(s)] = s.Text
+		}
+	}
+	signatures = distinctBy(signatures, key)
+	for i, s := range signatures {
+		signatures[i].Text = fullest[key(s)]
+	}
+	return signatures
+}
+
+// readDeclarations puts each signature in the next file named, or else the last.
+func (c *Contract) readDeclarations(text string) {
+	if !strings.Contains(text, "`") {
+		text = bareFile().ReplaceAllString(text, "$1 `$2`")
+	}
+	spans, _ := codeSpans(text)
+	unplaced, file := len(c.Signatures), ""
+	place := func() {
+		for ; unplaced < len(c.Signatures); unplaced++ {
+			c.Signatures[unplaced].File = file
+		}
+	}
+	for i, s := range spans {
+		if sentenceEnd().MatchString(s.before) && file != "" {
+			place()
+		}
+		if leavesAlone().MatchString(lastSentence(s.before)) {
+			continue
+		}
+		if name := strings.TrimPrefix(s.code, "./"); fileShape().MatchString(name) {
+			if isTarget(name, s.before) {
+				file, c.Files = name, append(c.Files, name)
+				place()
+			}
+		} else if name := declaredName(spans[i:]); name != "" {
+			c.Signatures = append(c.Signatures, Signature{Name: name, Text: s.code})
+		}
+	}
+	place()
+}
+
+func lastSentence(text string) string {
+	sentences := sentenceEnd().Split(text, -1)
+	return sentences[len(sentences)-1]
+}
+
+// isTarget tells a file to write from a test, or data that the code only reads.
+func isTarget(file, before string) bool {
+	if !insideProject(file) || testFile().MatchString(file) || usesName().MatchString(before) {
+		return false
+	}
+	isData := slices.Contains([]string{".md", ".txt", ".json", ".yaml", ".yml", ".toml"}, path.Ext(file))
+	return !isData || writesFile().MatchString(lastSentence(before))
+}
+
+// declaredName is the name that the first span declares, or "".
+func declaredName(spans []span) string {
+	s := spans[0]
+	if usesName().MatchString(s.before) {
+		return ""
+	}
+	if match := declaration().FindStringSubmatch(s.code); match != nil {
+		return match[1] + match[2]
+	}
+	placed := len(spans) > 1 && placesName().MatchString(spans[1].before) && languageOf(spans[1].code) != ""
+	listed := len(spans) > 1 && exampleJoin().MatchString(spans[1].before) && len(spans) > 2 && placesName().MatchString(spans[2].before)
+	if identifier().MatchString(s.code) && (placed || listed || declaresName().MatchString(s.before)) {
+		return s.code[strings.LastIndexByte(s.code, '.')+1:]
+	}
+	return ""
+}
+
+func (c Contract) calledFunctions() []Signature {
+	builtin := setOf(strings.Fields("len list sorted str int float set tuple dict sum type repr round string String Number"))
+	var signatures []Signature
+	for _, criterion := range c.Criteria {
+		for _, example := range criterion.Examples {
+			if !builtin[example.Func] && !strings.Contains(example.Func, ".") {
+				signatures = append(signatures, Signature{Name: example.Func, Text: example.Func})
+			}
+		}
+	}
+	return signatures
+}
+
+func languageOf(file string) string {
+	return languageNamed(strings.TrimPrefix(path.Ext(file), "."))
+}
+
+// languageNamed knows a language by its name, file extension or chief program.
+func languageNamed(name string) string {
+	switch strings.ToLower(name) {
+	case "go", "golang":
+		return "go"
+	case "python", "python3", "py", "pytest":
+		return "python"
+	case "javascript", "js", "mjs", "cjs", "jsx", "node", "npm":
+		return "javascript"
+	case "typescript", "ts", "mts", "cts", "tsx", "tsc":
+		return "typescript"
+	}
+	return ""
+}
+
+var languageMention = pattern(`\b(?:[Ii]n|[Aa]n?|[Uu]sing|[Ww]ith) (Go|[Gg]olang|[Pp]ython|[Jj]ava[Ss]cript|[Tt]ype[Ss]cript|[Nn]ode)\b`)
+
+// impliedLanguage goes by files, then by wording, then by the checks' programs.
+func (c Contract) impliedLanguage() string {
+	var signs []string
+	for _, file := range c.Files {
+		signs = append(signs, languageOf(file))
+	}
+	for _, item := range c.demands() {
+		if match := languageMention().FindStringSubmatch(item.Text); match != nil {
+			signs = append(signs, languageNamed(match[1]))
+		}
+	}
+	for _, criterion := range c.Criteria {
+		for _, command := range criterion.commands() {
+			program, _, _ := strings.Cut(command, " ")
+			signs = append(signs, languageNamed(program))
+		}
+	}
+	return cmp.Or(signs...)
+}

@@ -1,0 +1,135 @@
+package specs
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+	"unicode"
+)
+
+// Limits on a spec, far above any real one.
+const (
+	// MaxBytes is the most text that a spec may hold.
+	MaxBytes = 8 << 20
+	// maxNesting is how deep lists and quotes may go.
+	maxNesting = 50
+)
+
+// Document is the text of a spec. Name is what citations show.
+type Document struct{ Name, Text string }
+
+// ErrProse says that a document has no criteria that code can read, so the
+// analyst has to draft them.
+var ErrProse = errors.New(`the spec has no acceptance criteria that can be read without a model: list them under "## Acceptance criteria"`)
+
+// LintError holds every problem of a spec that cannot be used.
+type LintError struct{ Problems []Warning }
+
+func (e *LintError) Error() string {
+	lines := make([]string, len(e.Problems))
+	for i, problem := range e.Problems {
+		lines[i] = problem.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// String gives the warning as file:line: text (rule).
+func (w Warning) String() string {
+	return fmt.Sprintf("%s:%d: %s (%s)", w.Source.File, w.Source.Line, w.Text, w.Rule)
+}
+
+func (d Document) at(line int) Source { return Source{File: d.Name, Line: line} }
+
+func (d Document) refuse(line int, rule, text string) error {
+	return &LintError{Problems: []Warning{{Rule: rule, Text: text, Source: d.at(line)}}}
+}
+
+// stem is the document's name with no folder or extension.
+func (d Document) stem() string {
+	stem, _, _ := strings.Cut(path.Base(d.Name), ".")
+	return stem
+}
+
+// lines gives the cleaned text line by line, or refuses an empty or oversized document.
+func (d Document) lines() ([]string, error) {
+	if len(d.Text) > MaxBytes {
+		return nil, d.refuse(1, "too-large", fmt.Sprintf("the spec is over %d MB: split it into several specs", MaxBytes>>20))
+	}
+	text := clean(d.Text)
+	if strings.TrimSpace(text) == "" {
+		return nil, d.refuse(1, "empty", "the spec is empty: write a goal and its acceptance criteria")
+	}
+	return dedent(strings.Split(text, "\n")), nil
+}
+
+// clean gives text with plain line ends, no byte-order mark, and no character
+// that could steer a terminal.
+func clean(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return r
+		case r == '\r' || r == '\f':
+			return '\n'
+		case r == '\uFEFF':
+			return -1
+		case unicode.IsControl(r) || r >= '\u202A' && r <= '\u202E' || r >= '\u2066' && r <= '\u2069':
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
+const tabWidth = 4
+
+// indentOf is the width in columns of a line's leading white space.
+func indentOf(line string) int {
+	width := 0
+	for _, r := range line {
+		switch r {
+		case ' ', '\u00A0':
+			width++
+		case '\t':
+			width += tabWidth - width%tabWidth
+		default:
+			return width
+		}
+	}
+	return width
+}
+
+// outdent removes up to width columns of leading white space.
+func outdent(line string, width int) string {
+	for i, r := range line {
+		if r != ' ' && r != '\t' && r != '\u00A0' || indentOf(line[:i]) >= width {
+			return line[i:]
+		}
+	}
+	return ""
+}
+
+// dedent removes the indentation that all lines share.
+func dedent(lines []string) []string {
+	shared := MaxBytes
+	for _, line := range lines {
+		if !isBlank(line) {
+			shared = min(shared, indentOf(line))
+		}
+	}
+	out := make([]string, len(lines))
+	for i, line := range lines {
+		out[i] = outdent(line, shared)
+	}
+	return out
+}
+
+// joinLines joins lines without the blank ones at either end.
+func joinLines(lines []string) string {
+	for len(lines) > 0 && isBlank(lines[0]) {
+		lines = lines[1:]
+	}
+	return strings.TrimRightFunc(strings.Join(lines, "\n"), unicode.IsSpace)
+}

@@ -1,0 +1,111 @@
+package specs
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	modal       = `^[\s*]*(?:(?:should|must|shall|may|will)\s+)?`
+	returnVerbs = `(?:returns?|gives?|yields?|equals?|is|be|evaluates? to|produces?|==?=?|=>|->|→|retorna|devuelve|liefert|返回)`
+)
+
+var (
+	callShape = pattern(`^(?:await\s+)?(?:new\s+)?([\pL_$][\pL\pN_$.]*)(?:\[[^()]*\]|<[^()]*>)?\(.*\)(?:\.\w+|\[\w+\])*$`)
+	// freeArgument is a variable where a value should be, as in Add(a, b).
+	freeArgument = pattern(`[(,]\s*([a-z]\w*)(?:\s+[\w\[\]*.]+)?\s*(?:,|\))|\.\.\.\s*\)|…`)
+	stringValue  = pattern("\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`")
+	returns      = pattern(`(?i)` + modal + returnVerbs + `[\s*:]*$`)
+	returnsBare  = pattern(`(?i)` + modal + returnVerbs + `\s+(-?\d+(?:\.\d+)?|"[^"]*"|(?-i:true|false|True|False|nil|null|None))`)
+	fails        = pattern(`(?i)` + modal + `(?:returns?\s+(?:an?\s+|the\s+)?error|(?:raises?|throws?)(?:\s+an?\b)?(?:\s+(?:error|exception)\b)?|fails?\b|errors\b)\s*`)
+	errorName    = pattern(`^[A-Z]\w*(?:Error|Exception)\b`)
+	// An example stands alone or after a label. Other words around it may be a
+	// condition or a second demand, which a generated test would leave out.
+	exampleLead = pattern(`(?i)(?:^[\s*_✓✅]*(?:should|must|may|calling)?|[:：.;—–(]|\s-|\be\.g\.,?|for example,?|\bso)[\s*_]*$`)
+	exampleJoin = pattern(`(?i)^[\s,;.]*(?:and|but|while)?\s*$`)
+	exampleTail = pattern(`(?i)^(?:,? and no error)?[\s.。;)]*(?:\([^()]*\)[\s.]*)?$`)
+)
+
+// readExamples reads "`call` returns `value`" and its kin. It reads all of a
+// criterion or none of it.
+func readExamples(text string) []Example {
+	spans, after := codeSpans(text)
+	spans = append(splitComparisons(spans), span{before: after})
+	start := slices.IndexFunc(spans, func(s span) bool { return calledName(s.code) != "" })
+	if start < 0 || !exampleLead().MatchString(spans[start].before) || start > 0 && isBlank(spans[start].before) {
+		return nil
+	}
+	var examples []Example
+	for spans = spans[start:]; ; {
+		example, rest, ok := cutExample(spans)
+		if !ok {
+			return nil
+		}
+		examples, spans = append(examples, example), rest
+		if len(spans) == 1 && exampleTail().MatchString(spans[0].before) {
+			return examples
+		}
+		if len(spans) == 1 || !exampleJoin().MatchString(spans[0].before) {
+			return nil
+		}
+	}
+}
+
+// cutExample reads a call and its outcome. The last span holds only prose, and
+// is always among those returned.
+func cutExample(spans []span) (Example, []span, bool) {
+	example := Example{Call: spans[0].code, Func: calledName(spans[0].code)}
+	next, more := &spans[1], len(spans) > 2
+	if example.Func == "" {
+		return example, nil, false
+	}
+	if more && returns().MatchString(next.before) {
+		example.Want = next.code
+		return example, spans[2:], next.code != ""
+	}
+	if match := returnsBare().FindStringSubmatch(next.before); match != nil {
+		example.Want, next.before = match[1], next.before[len(match[0]):]
+		return example, spans[1:], true
+	}
+	verb := fails().FindString(next.before)
+	example.Fails, next.before = true, next.before[len(verb):]
+	if more && next.before == "" {
+		example.Raises = next.code
+		return example, spans[2:], verb != ""
+	}
+	example.Raises = errorName().FindString(next.before)
+	next.before = next.before[len(example.Raises):]
+	return example, spans[1:], verb != ""
+}
+
+// calledName is the function that code calls, if it is a call with literal arguments.
+func calledName(code string) string {
+	match := callShape().FindStringSubmatch(code)
+	if match == nil {
+		return ""
+	}
+	bare := stringValue().ReplaceAllString(code, `""`)
+	if strings.Contains(bare, "=>") || strings.Contains(bare, "func(") || strings.Contains(bare, "lambda ") {
+		return match[1]
+	}
+	for _, free := range freeArgument().FindAllStringSubmatch(bare, -1) {
+		if !slices.Contains([]string{"true", "false", "nil", "null", "undefined"}, free[1]) {
+			return ""
+		}
+	}
+	return match[1]
+}
+
+// splitComparisons reads `f(1) == 2` as `f(1)` == `2`.
+func splitComparisons(spans []span) []span {
+	var split []span
+	for _, s := range spans {
+		call, want, found := strings.Cut(strings.Replace(s.code, ") === ", ") == ", 1), ") == ")
+		if found && strings.Count(call, `"`)%2 == 0 && strings.Count(call, "'")%2 == 0 && strings.Count(call, "(") == strings.Count(call, ")")+1 {
+			split = append(split, span{before: s.before, code: call + ")"}, span{before: "==", code: want})
+			continue
+		}
+		split = append(split, s)
+	}
+	return split
+}

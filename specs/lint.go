@@ -1,0 +1,176 @@
+package specs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+var (
+	placeholder  = pattern(`\[[^\[\]]*\pL[^\[\]]*\](?:[^(\[]|$)|<\pL[^<>]*>|\{\{?[^{}]*\}\}?|\.\.\.|…`)
+	openQuestion = pattern(`(?i:\[\s*needs[ _]clarification)|\bTB[DC]\b|\bTODO:|\?\?\?`)
+	vague        = pattern(`^ (?:\S+ ){0,4}(?:looks?|feels?|works?|is|are|be|seems?) (?:very |really )?(?:good|nice|great|well|right|fine|ok|clean|fast|intuitive|beautiful|modern|pretty|elegant|robust|` +
+		`correctly|properly|as expected|user friendly|easy to use|high quality)(?: and \S+)? $`)
+)
+
+// skeleton holds the words that a template has around its blanks.
+const skeleton = "given|when|then|and|if|while|where|the|a|system|user|users|must|shall|should|be|able|to|continue|" +
+	"todo|tbd|criterion|criteria|acceptance|first|second|third|item|scenario|here|add|your|describe|lorem|ipsum|xxx"
+
+// isPlaceholder reports whether nothing but a template's own words is left in text.
+func isPlaceholder(text string) bool {
+	if strings.Contains(text, "[NEEDS CLARIFICATION: ") && mentions(phrase(text), "via needs clarification auth method not specified|for needs clarification retention period not specified") {
+		return true
+	}
+	if text = prose(text); strings.ContainsAny(text, "[<{.…") {
+		if openQuestion().MatchString(text) && strings.Contains(text, "[") {
+			return false
+		}
+		text = placeholder().ReplaceAllString(text, " ")
+	}
+	return !slices.ContainsFunc(words(text), func(word string) bool {
+		return !mentions(" "+word+" ", skeleton) && (len(word) > 1 || word[0] > '9')
+	})
+}
+
+func (c *Contract) warn(source Source, rule, text string) {
+	c.Warnings = append(c.Warnings, Warning{Rule: rule, Text: text, Source: source})
+}
+
+// dropPlaceholders takes out unfilled template text, and refuses a spec that
+// has no criterion left.
+func (r *reader) dropPlaceholders() error {
+	unfilled := func(text string, source Source) bool {
+		found := isPlaceholder(text)
+		if found {
+			r.warn(source, "template", fmt.Sprintf("%s is unfilled template text: fill it in or delete it", excerpt(text)))
+		}
+		return found
+	}
+	r.Criteria = slices.DeleteFunc(r.Criteria, func(c Criterion) bool { return c.Check == CheckNone && unfilled(c.Text, c.Source) })
+	for _, list := range r.lists() {
+		*list.items = slices.DeleteFunc(*list.items, func(item Item) bool { return unfilled(item.Text, item.Source) })
+	}
+	if len(r.Criteria) > 0 {
+		return nil
+	}
+	r.warn(r.doc.at(1), "no-criteria", `the spec has no acceptance criteria: list at least one under "## Acceptance criteria"`)
+	return &LintError{Problems: r.sealed().Warnings}
+}
+
+// excerpt quotes the start of text for a message.
+func excerpt(text string) string {
+	const longest = 60
+	letters := []rune(oneLine(text))
+	if len(letters) > longest {
+		letters = append(letters[:longest], '…')
+	}
+	return `"` + string(letters) + `"`
+}
+
+// lintSection reports what is carried as context though it may need an answer or a check.
+func (r *reader) lintSection(s *section, about topic, context []block) {
+	if about == topicObligations && s.topic == about && len(context) > 0 {
+		r.warn(r.doc.at(s.heading.line), "unchecked", excerpt(s.heading.title)+" is passed on as context and not verified: move what must hold into the criteria")
+	}
+	for _, b := range context {
+		for i, line := range b.lines {
+			asks := about == topicQuestions && b.kind == blockItem && i == 0 && !saysNothing(line) && !strings.Contains(line, "[x]")
+			if b.kind != blockFence && (asks || strings.Contains(line, "CLARIFICATION") && openQuestion().MatchString(prose(line))) {
+				r.warn(r.doc.at(b.line+i), "open-question", excerpt(line[len(leadingBullet(line)):])+" is still open: answer it in the spec")
+			}
+		}
+	}
+}
+
+// block keeps a criterion from being built, for the first reason found.
+func (c *Contract) block(index int, rule, reason string) {
+	if criterion := &c.Criteria[index]; criterion.Blocked == "" {
+		criterion.Blocked = reason
+		c.warn(criterion.Source, rule, excerpt(criterion.Text)+" is blocked: "+reason)
+	}
+}
+
+// lintCriteria blocks each criterion that cannot be built as written.
+func (c *Contract) lintCriteria() {
+	excluded := map[string]Source{}
+	for _, exclusion := range c.Exclusions {
+		excluded[exclusionSubject(exclusion.Text)] = exclusion.Source
+	}
+	delete(excluded, "")
+	for i, criterion := range c.Criteria {
+		if criterion.Check != CheckNone {
+			continue
+		}
+		text := quoted().ReplaceAllString(prose(criterion.Text), " code ")
+		said := phrase(text)
+		source, isExcluded := excluded[exclusionSubject(criterion.Text)]
+		switch {
+		case openQuestion().MatchString(text):
+			c.block(i, "open-question", "it holds an open question; answer it in the spec")
+		case !strings.ContainsAny(criterion.Text, "`\"0123456789") && !mentions(said, "when|if|given") && vague().MatchString(said):
+			c.block(i, "unfalsifiable", "no test could show it false; say what can be observed, or give it a check")
+		case isExcluded && !mentions(said, "no|not|never|don t"):
+			c.block(i, "contradiction", fmt.Sprintf("line %d puts it out of scope; remove one of the two", source.Line))
+		}
+	}
+	c.lintContradictions()
+}
+
+// lintContradictions blocks criteria that want two outcomes of the same thing.
+func (c *Contract) lintContradictions() {
+	type claim struct {
+		index   int
+		outcome string
+	}
+	claims := map[string]claim{}
+	for i, criterion := range c.Criteria {
+		subject, outcome := criterion.claim()
+		earlier, seen := claims[subject]
+		switch {
+		case subject == "":
+		case !seen:
+			claims[subject] = claim{i, outcome}
+		case earlier.outcome != outcome:
+			const reason = "it contradicts line %d; remove or correct one of the two"
+			c.block(earlier.index, "contradiction", fmt.Sprintf(reason, criterion.Source.Line))
+			c.block(i, "contradiction", fmt.Sprintf(reason, c.Criteria[earlier.index].Source.Line))
+		}
+	}
+}
+
+// claim is what a criterion speaks of and what it says of it. A call with no
+// arguments may depend on state, so it claims nothing.
+func (c Criterion) claim() (subject, outcome string) {
+	if len(c.Examples) == 1 && !strings.HasSuffix(c.Examples[0].Call, "()") {
+		example := c.Examples[0]
+		return example.Call, strings.NewReplacer(" ", "", "'", `"`).Replace(example.Want)
+	}
+	if c.Check != CheckNone {
+		return "", ""
+	}
+	affirmed := true
+	kept := slices.DeleteFunc(strings.Fields(strings.ToLower(strings.TrimRight(c.Text, "."))), func(word string) bool {
+		negates := word == "not" || word == "never"
+		affirmed = affirmed != negates
+		return negates || word == "always"
+	})
+	return c.Requirement + " " + strings.Join(kept, " "), fmt.Sprint(affirmed)
+}
+
+// exclusionSubject is the phrase that an exclusion rules out, without its
+// "do not build" and "in this version", or "".
+func exclusionSubject(text string) string {
+	said := phrase(text)
+	for _, lead := range []string{"do not", "don t", "no", "cut", "build", "add", "implement", "supports", "support for", "support", "any", "a", "the"} {
+		said = strings.TrimPrefix(said, " "+lead+" ")
+		said = " " + strings.TrimPrefix(said, " ")
+	}
+	for _, tail := range []string{"in this version ", "from the first version ", "for now ", "is supported ", "are supported "} {
+		said = strings.TrimSuffix(said, tail)
+	}
+	if isBlank(said) {
+		return ""
+	}
+	return said
+}

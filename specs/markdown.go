@@ -1,0 +1,113 @@
+package specs
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Markdown writes the contract as a native spec, which compiles back to the
+// same criteria, IDs and hash.
+func (c Contract) Markdown() string {
+	var out page
+	out.frontMatter(c)
+	if namedTopic(c.Title) == topicOther && topicOf(c.Title) == topicOther && !requirementHeading().MatchString(c.Title) {
+		out.add("# " + c.Title)
+	} else {
+		out.add("# " + asCode(c.Title+" spec"))
+	}
+	if first := readBlocks([]string{c.Goal}, 1); len(first) == 1 && (&section{blocks: first}).cutGoal() == c.Goal {
+		out.add(c.Goal)
+	} else if c.Goal != "" {
+		out.add(quote(c.Goal))
+	}
+	for _, list := range c.lists() {
+		out.list(list.heading, each(*list.items, func(item Item) string { return item.ID + ": " + item.Text }))
+	}
+	out.list("Configuration", each(c.Settings, Setting.markdown))
+	out.list("Literals", each(c.Literals, func(l Literal) string { return asCode(l.Text) }))
+	out.list("Acceptance criteria", each(c.Criteria, Criterion.markdown))
+	out.list("Replaces tests", each(c.ReplacesTests, asCode))
+	out.list("Assumptions made", each(c.Assumptions, func(a Assumption) string { return asCode(a.Rule) + ": " + a.Text }))
+	for _, section := range c.Context {
+		out.add(strings.TrimSpace("## " + contextPrefix + section.Heading))
+		out.add(quote(section.Text))
+	}
+	return strings.Join(out, "\n\n") + "\n"
+}
+
+// page is the blocks of a Markdown document.
+type page []string
+
+func (p *page) add(block string) { *p = append(*p, block) }
+
+func (p *page) frontMatter(c Contract) {
+	var matter string
+	if c.Refactor {
+		matter += "kind: refactor\n"
+	}
+	if c.Language != "" {
+		matter += "language: " + c.Language + "\n"
+	}
+	if matter != "" {
+		p.add("---\n" + matter + "---")
+	}
+}
+
+func (p *page) list(heading string, items []string) {
+	if len(items) > 0 {
+		p.add("## " + heading)
+		p.add(strings.Join(each(items, func(item string) string { return "- " + strings.ReplaceAll(item, "\n", "\n  ") }), "\n"))
+	}
+}
+
+func each[T any](values []T, write func(T) string) []string {
+	written := make([]string, len(values))
+	for i, value := range values {
+		written[i] = write(value)
+	}
+	return written
+}
+
+// quote keeps text from being read as the spec's own headings and lists.
+func quote(text string) string {
+	return strings.Join(each(strings.Split(text, "\n"), func(line string) string {
+		if line == "" {
+			return ">"
+		}
+		return "> " + line
+	}), "\n")
+}
+
+func (s Setting) markdown() string {
+	flags := "optional"
+	if s.Required {
+		flags = "required"
+	}
+	if s.Secret {
+		flags += ", secret"
+	}
+	return fmt.Sprintf("%s (%s)", asCode(s.Name), flags)
+}
+
+func (c Criterion) markdown() string {
+	text := "[ ] " + c.ID
+	if c.Label != "" {
+		text += " [" + c.Label + "]"
+	}
+	if c.Requirement != "" {
+		text += " (" + c.Requirement + ")"
+	}
+	if first, _, multiline := strings.Cut(c.Text, "\n"); multiline && (strings.HasPrefix(first, "```") || strings.HasPrefix(first, "|")) {
+		text += ":\n" + c.Text
+	} else {
+		text += ": " + c.Text
+	}
+	if c.Command != "" {
+		text += "\ncheck: " + asCode(c.Command)
+	}
+	if len(c.Console) > 0 {
+		steps := each(c.Console, func(step ConsoleStep) string { return strings.TrimSuffix("$ "+step.Command+"\n"+step.Output, "\n") })
+		text += "\n" + fenced{language: "console", content: steps}.String()
+	}
+	return text
+}

@@ -1,0 +1,205 @@
+package specs
+
+import (
+	"slices"
+	"strings"
+)
+
+// The formats that a contract can come from.
+const (
+	formatNative      = "native"
+	formatChecklist   = "checklist"
+	formatSpecKit     = "speckit"
+	formatKiro        = "kiro"
+	formatOpenSpec    = "openspec"
+	formatGherkin     = "gherkin"
+	formatProductSpec = "productspec"
+	formatProse       = "prose"
+)
+
+// reader fills a contract from a document.
+type reader struct {
+	Contract
+	doc Document
+	// expectsCriteria is set once the document shows a place for criteria.
+	expectsCriteria bool
+	// bugfix is set for a Kiro bugfix file, whose expected behaviour is its criteria.
+	bugfix bool
+}
+
+// scope is what a section inherits from those around it.
+type scope struct {
+	topic       topic
+	requirement string
+}
+
+func (r *reader) readSection(s *section, in scope) {
+	in.topic = r.topicIn(s, in.topic)
+	switch {
+	case in.topic == topicBoilerplate:
+		return
+	case in.topic == topicRemoved:
+		r.addContext(s.heading, joinLines(s.body()))
+		return
+	case r.isCriterion(s, in):
+		title := strings.TrimRight(s.heading.title, ":： ")
+		if !isBlank(new(Criterion).cutLabel(title)) && len(s.blocks) > 0 && !strings.HasSuffix(title, ".") {
+			title += ":"
+		}
+		r.addCriterion(append([]string{title}, s.body()...), s.heading.line, in)
+		return
+	case s.topic == topicOther && requirementHeading().MatchString(s.heading.title) && in.topic != topicExclusions:
+		in.requirement = r.addStory(s)
+		if in.topic != topicCriteria {
+			in.topic = topicRequirements
+		}
+	}
+	if in.topic == topicCriteria && s.topic != topicOther {
+		r.expectsCriteria = true
+		r.readUnlisted(s, in)
+	}
+	r.readBlocks(s, in)
+	for _, child := range s.children {
+		r.readSection(child, in)
+	}
+}
+
+// topicIn settles a section's topic, given the topic around it.
+func (r *reader) topicIn(s *section, outer topic) topic {
+	switch {
+	case s.topic == topicExpected || s.topic == topicUnchanged:
+		if r.bugfix || outer == topicCriteria {
+			return topicCriteria
+		}
+		return topicContext
+	case outer == topicCriteria && slices.Contains([]topic{topicRequirements, topicObligations, topicSettings, topicInterfaces, topicMetrics}, s.topic):
+		return outer
+	case s.topic == topicOther && outer == topicGoal, s.topic == topicOther && outer == topicContext:
+		return topicOther
+	case s.topic == topicOther, outer == topicExclusions && s.topic == topicRequirements && !mentions(phrase(s.heading.title), "scope"):
+		return outer
+	}
+	return s.topic
+}
+
+// isCriterion reports whether a whole section is one criterion.
+func (r *reader) isCriterion(s *section, in scope) bool {
+	if !criterionHeading().MatchString(s.heading.title) || in.topic == topicExclusions {
+		return false
+	}
+	if functionalLabel().MatchString(s.heading.title) {
+		return r.Format == formatSpecKit && !s.has(holdsCriteria) && !s.has(holdsFunctionalItems)
+	}
+	return in.topic == topicCriteria || r.Format == formatOpenSpec
+}
+
+// addStory makes a requirement of a heading and the text under it.
+func (r *reader) addStory(s *section) string {
+	lines := []string{s.heading.title}
+	s.blocks = slices.DeleteFunc(s.blocks, func(b block) bool {
+		told := b.kind == blockParagraph || r.Format == formatOpenSpec
+		if told {
+			lines = append(lines, b.lines...)
+		}
+		return told
+	})
+	if len(lines) > 1 {
+		lines[0] += "."
+	}
+	return r.addRequirement(flatten(lines), s.heading.line)
+}
+
+// addRequirement returns a stand-in ID, which assignIDs replaces.
+func (r *reader) addRequirement(text string, line int) string {
+	id := standInID(len(r.Requirements))
+	r.Requirements = append(r.Requirements, Item{ID: id, Text: text, Source: r.doc.at(line)})
+	return id
+}
+
+// readBlocks takes what a section's topic asks for, and keeps the rest as context.
+func (r *reader) readBlocks(s *section, in scope) {
+	var rest []block
+	grouped := slices.ContainsFunc(s.children, func(child *section) bool { return r.isCriterion(child, in) })
+	for i := 0; i < len(s.blocks); i++ {
+		b := s.blocks[i]
+		switch {
+		case b.kind == blockItem && (in.topic == topicCriteria && !grouped || r.isFunctional(b, in)) && !r.excludes(b):
+			lines := slices.Clone(b.unmarked())
+			for ; i+1 < len(s.blocks) && belongsAbove(s.blocks[i+1]); i++ {
+				lines = append(lines, s.blocks[i+1].lines...)
+			}
+			r.addCriterion(lines, b.line, in)
+		case r.takeLabelled(b, in) || r.take(b, s, in):
+		default:
+			rest = append(rest, b)
+		}
+	}
+	r.addContext(s.heading, verbatim(rest))
+	r.lintSection(s, in.topic, rest)
+}
+
+// belongsAbove reports whether a block that is not indented still goes with the item before it.
+func belongsAbove(b block) bool {
+	return b.kind == blockFence || b.kind == blockParagraph && checkLine().MatchString(strings.TrimSpace(b.lines[0]))
+}
+
+func (r *reader) addCriterion(lines []string, line int, in scope) {
+	r.expectsCriteria = true
+	criterion := readCriterion(lines, r.doc.at(line))
+	if isStruck(strings.TrimSpace(lines[0])) || isStruck(criterion.Text) {
+		return
+	}
+	if criterion.Requirement == "" {
+		criterion.Requirement = in.requirement
+	}
+	r.Criteria = append(r.Criteria, criterion)
+}
+
+func (r *reader) addContext(heading block, text string) {
+	if text != "" {
+		title := strings.TrimSpace(strings.TrimPrefix(heading.title+" ", contextPrefix))
+		r.Context = append(r.Context, Section{Heading: title, Text: text, Source: r.doc.at(max(heading.line, 1))})
+	}
+}
+
+// readUnlisted reads a criteria section that has no list: its Gherkin, its
+// table rows, or else its paragraphs.
+func (r *reader) readUnlisted(s *section, in scope) {
+	if s.has(func(next *section) bool { return next.hasItems() || r.isCriterion(next, in) }) {
+		return
+	}
+	var blocks []block
+	for _, b := range s.blocks {
+		language, content := b.fence()
+		switch {
+		case language == "gherkin" || language == "feature" || language == "cucumber":
+			r.readScenarios(content, b.line+1, in)
+		case b.isTable():
+			blocks = append(blocks, tableRows(b)...)
+		case b.kind == blockParagraph && !belongsAbove(b) && !strings.HasSuffix(joinLines(b.lines), ":"):
+			b.kind = blockItem
+			blocks = append(blocks, b)
+		default:
+			blocks = append(blocks, b)
+		}
+	}
+	s.blocks = blocks
+}
+
+// tableRows gives each row below a table's header as an item.
+func tableRows(table block) []block {
+	var rows []block
+	for i, line := range table.lines {
+		cells := strings.Split(strings.Trim(line, "| \t"), " | ")
+		for j := range cells {
+			cells[j] = strings.TrimSpace(cells[j])
+		}
+		if strings.Trim(cells[0], "0123456789") == "" {
+			cells = cells[1:]
+		}
+		if i > 1 && len(cells) > 0 {
+			rows = append(rows, block{kind: blockItem, line: table.line + i, lines: []string{strings.Replace(strings.Join(cells, "; "), "; ", ": ", 1)}})
+		}
+	}
+	return rows
+}

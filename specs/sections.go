@@ -1,0 +1,97 @@
+package specs
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// section is a heading with the blocks and sections under it.
+type section struct {
+	heading  block
+	topic    topic
+	blocks   []block
+	children []*section
+}
+
+// nest arranges blocks under their headings, in a root that has none.
+func nest(blocks []block) *section {
+	open := []*section{{}}
+	for _, b := range blocks {
+		switch b.kind {
+		case blockUnread:
+		case blockHeading:
+			next := &section{heading: b, topic: topicOf(b.title)}
+			if b.level == labelLevel && b.title != "" && next.topic == topicOther && groupsUnderLabel(open) {
+				next.heading.level++
+			}
+			for open[len(open)-1].heading.level >= next.heading.level {
+				open = open[:len(open)-1]
+			}
+			parent := open[len(open)-1]
+			parent.children = append(parent.children, next)
+			open = append(open, next)
+		default:
+			open[len(open)-1].blocks = append(open[len(open)-1].blocks, b)
+		}
+	}
+	return open[0]
+}
+
+// groupsUnderLabel reports whether the open label has no text of its own, so
+// that the labels after it divide it.
+func groupsUnderLabel(open []*section) bool {
+	return slices.ContainsFunc(open, func(s *section) bool {
+		return s.heading.level == labelLevel && s.topic != topicOther && len(s.blocks) == 0
+	})
+}
+
+// all yields the section and every one under it, in order.
+func (s *section) all() iter.Seq[*section] {
+	return func(yield func(*section) bool) { s.visit(yield) }
+}
+
+func (s *section) visit(yield func(*section) bool) bool {
+	return yield(s) && !slices.ContainsFunc(s.children, func(child *section) bool { return !child.visit(yield) })
+}
+
+// has reports whether the section or one under it passes the test.
+func (s *section) has(test func(*section) bool) bool {
+	return !s.visit(func(next *section) bool { return !test(next) })
+}
+
+func (s *section) hasItems() bool {
+	return slices.ContainsFunc(s.blocks, func(b block) bool { return b.kind == blockItem })
+}
+
+// body is every line under the heading, as written.
+func (s *section) body() []string {
+	var lines []string
+	for next := range s.all() {
+		if next != s {
+			lines = append(lines, next.heading.lines...)
+		}
+		lines = append(lines, linesOf(next.blocks)...)
+	}
+	return lines
+}
+
+func linesOf(blocks []block) []string {
+	var lines []string
+	for _, b := range blocks {
+		lines = append(lines, b.lines...)
+	}
+	return lines
+}
+
+// verbatim is the text of blocks. A lone quote is given without its marks,
+// which is how a normalised spec carries text of any shape.
+func verbatim(blocks []block) string {
+	lines := linesOf(blocks)
+	if len(blocks) == 1 && blocks[0].kind == blockQuote {
+		for i, line := range lines {
+			lines[i] = strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeft(line, " "), ">"), " ")
+		}
+	}
+	return joinLines(lines)
+}
