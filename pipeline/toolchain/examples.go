@@ -54,6 +54,9 @@ func (p Project) Examples(tree fs.FS, target string, criteria []specs.Criterion)
 		refs = append(refs, TestRef{File: file.path, Name: name})
 	}
 	text, err := writer.text()
+	if err == nil {
+		_, err = syntax.Parse(file.path, []byte(text))
+	}
 	if err != nil {
 		return patch.File{}, nil, fmt.Errorf("turn examples into tests: %w; write them as %s code in the spec", err, p.Language)
 	}

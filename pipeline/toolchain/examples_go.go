@@ -8,16 +8,13 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"io/fs"
+	"go/version"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/module"
-	"golang.org/x/tools/go/ast/astutil"
 
 	"assay/specs"
 )
@@ -29,8 +26,7 @@ type goExamples struct {
 	results map[string]string
 	imports map[string]bool
 	tests   strings.Builder
-	// general is set once a test needs the comparison that takes any results.
-	general bool
+	helpers []string
 }
 
 func newGoExamples(file testFile) *goExamples {
@@ -43,35 +39,6 @@ func newGoExamples(file testFile) *goExamples {
 		}
 	}
 	return g
-}
-
-// goPackageName is the package of target or its neighbours, else the name that
-// its folder or module suggests.
-func goPackageName(tree fs.FS, target string) string {
-	dir := path.Dir(target)
-	files := []string{target}
-	entries, _ := fs.ReadDir(tree, dir)
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".go") {
-			files = append(files, path.Join(dir, entry.Name()))
-		}
-	}
-	for _, file := range files {
-		text := readText(tree, file)
-		if source, err := parser.ParseFile(token.NewFileSet(), "", text, parser.PackageClauseOnly); err == nil && !strings.Contains(text, "//go:build ignore") {
-			return strings.TrimSuffix(source.Name.Name, "_test")
-		}
-	}
-	if strings.HasPrefix(dir, "cmd/") || path.Base(target) == "main.go" {
-		return "main"
-	}
-	if dir == "." {
-		dir, _, _ = module.SplitPathVersion(modfile.ModulePath([]byte(readText(tree, "go.mod"))))
-	}
-	if name := strings.ToLower(strings.Join(wordsOf(path.Base(dir)), "")); token.IsIdentifier(name) {
-		return name
-	}
-	return "app"
 }
 
 func (g *goExamples) add(criterion specs.Criterion) (string, error) {
@@ -95,7 +62,7 @@ func (g *goExamples) statement(example specs.Example) (string, error) {
 	}
 	call := calls[0]
 	if example.Fails {
-		g.general = true
+		g.use("failure", "strings")
 		return g.failure(call, example.Raises), nil
 	}
 	wants, err := g.expressions(example.Want)
@@ -116,7 +83,7 @@ func (g *goExamples) statement(example specs.Example) (string, error) {
 	if _, err := strconv.ParseInt(want, 0, 64); err != nil && !strings.ContainsFunc(want, func(r rune) bool { return !isDigit(r) }) {
 		want = "uint64(" + want + ")"
 	}
-	g.general = true
+	g.use("equal", "errors", "math", "reflect")
 	return fmt.Sprintf("resultsOfStem(%s).equal(t, %s)", call, want), nil
 }
 
@@ -130,8 +97,10 @@ func (g *goExamples) failure(call, raises string) string {
 		return "_ = " + failed
 	case err != nil || !isQualified(name):
 	case strings.HasSuffix(last, "Error"):
+		g.imports["reflect"] = true
 		condition = "!strings.HasSuffix(reflect.TypeOf(err).String(), " + quote("."+last) + ")"
 	case last != name || strings.HasPrefix(strings.ToLower(last), "err"):
+		g.imports["errors"] = true
 		condition = "!errors.Is(err, " + known[0] + ")"
 	}
 	return fmt.Sprintf("if err := %s; %s {\nt.Errorf(\"got error %%q, want %%s\", err, %s)\n}", failed, condition, quote(raises))
@@ -162,74 +131,16 @@ func goDiffers(want string) string {
 	}
 }
 
-func isCallOf(text, name string) bool {
-	expr, _ := parser.ParseExpr(text)
-	call, ok := expr.(*ast.CallExpr)
-	return ok && types.ExprString(call.Fun) == name
-}
-
-// goList rewrites a list in JSON as a Go literal, which the comparison matches
-// with a slice of any type.
-func goList(text string) string {
-	var items []json.RawMessage
-	if !strings.HasPrefix(text, "[") || json.Unmarshal([]byte(text), &items) != nil {
-		return text
-	}
-	var parts []string
-	for _, item := range items {
-		parts = append(parts, goList(string(item)))
-	}
-	return "[]any{" + strings.Join(parts, ", ") + "}"
-}
-
-// expressions parses a list of expressions and prints each again, so that no
-// comment or stray bracket reaches the file. It notes the imports that they need.
-func (g *goExamples) expressions(text string) ([]string, error) {
-	files := token.NewFileSet()
-	expr, err := parser.ParseExprFrom(files, "", "f("+text+")", parser.SkipObjectResolution)
-	list, ok := expr.(*ast.CallExpr)
-	if err != nil || !ok || !isCallOf("f("+text+")", "f") || len(list.Args) == 0 {
-		return nil, notExpression(text)
-	}
-	var printed []string
-	for _, arg := range list.Args {
-		var out strings.Builder
-		if err := format.Node(&out, files, astutil.Apply(arg, g.resolvePackage, nil)); err != nil {
-			return nil, err
-		}
-		printed = append(printed, out.String())
-	}
-	return printed, nil
-}
-
-// resolvePackage drops the test's own package from a name, and imports others.
-func (g *goExamples) resolvePackage(cursor *astutil.Cursor) bool {
-	selector, ok := cursor.Node().(*ast.SelectorExpr)
-	if !ok {
-		return true
-	}
-	qualifier := types.ExprString(selector.X)
-	if qualifier == g.pkg {
-		cursor.Replace(selector.Sel)
-		return false
-	}
-	const standard = "bytes cmp context errors fmt io io/fs maps math math/big net net/http net/netip net/url os " +
-		"path/filepath encoding/json regexp slices sort strconv strings time unicode unicode/utf8"
-	for imported := range strings.FieldsSeq(standard) {
-		if path.Base(imported) == qualifier {
-			g.imports[imported] = true
-		}
-	}
-	return true
-}
-
 func (g *goExamples) text() (string, error) {
 	shared := helper("recover.go")
-	if g.general {
+	if len(g.helpers) > 0 {
 		shared += "\n" + helper("results.go")
-		for _, imported := range []string{"errors", "math", "reflect", "strings"} {
-			g.imports[imported] = true
-		}
+	}
+	for _, name := range sortedSet(g.helpers) {
+		shared += "\n" + helper(name+".go")
+	}
+	if manifest, err := modfile.ParseLax("go.mod", []byte(readText(g.tree, "go.mod")), nil); err == nil && (manifest.Go == nil || version.Compare("go"+manifest.Go.Version, "go1.18") < 0) {
+		shared = strings.NewReplacer("]any", "]interface{}", "...any", "...interface{}").Replace(shared)
 	}
 	var imports []string
 	for _, imported := range slices.Sorted(maps.Keys(g.imports)) {
@@ -244,4 +155,12 @@ func (g *goExamples) text() (string, error) {
 		"stemResults", strings.ToLower(stem[:1])+stem[1:]+"ExampleResults")
 	source, err := format.Source([]byte("package " + g.pkg + "\n\n" + clause + "\n" + names.Replace(g.tests.String()+"\n"+shared)))
 	return string(source), err
+}
+
+// use includes a helper and the packages that it needs.
+func (g *goExamples) use(name string, imports ...string) {
+	g.helpers = append(g.helpers, name)
+	for _, imported := range imports {
+		g.imports[imported] = true
+	}
 }

@@ -31,8 +31,11 @@ func (s *scriptExamples) add(criterion specs.Criterion) (string, error) {
 		body = append(body, statement)
 		s.names = append(s.names, ownNames(example.Func, names, func(name string) bool { return inWords(scriptGlobals, name) })...)
 	}
-	name := scriptTestName(criterion)
-	s.tests = append(s.tests, s.opening(name, "async ")+"\n"+indent(body, "  ")+"});\n")
+	name, text, modifier := scriptTestName(criterion), indent(body, "  "), ""
+	if strings.Contains(text, "await ") {
+		modifier = "async "
+	}
+	s.tests = append(s.tests, s.opening(name, modifier)+"\n"+text+"});\n")
 	return name, nil
 }
 
@@ -52,12 +55,21 @@ func (s *scriptExamples) statement(example specs.Example) (string, []string, err
 	if want.several {
 		want.text = "[" + want.text + "]"
 	}
-	got := "await " + call.text
+	got := call.text
+	if s.mayWait(example) {
+		got = "await " + got
+	}
 	if want.fractional {
 		s.helpers = append(s.helpers, "rounded")
 		got, want.text = "rounded("+got+")", "rounded("+want.text+")"
 	}
 	return s.equals(got, want.text), slices.Concat(call.names, want.names), nil
+}
+
+// mayWait is false only for a function that is known to give its result at once.
+func (s *scriptExamples) mayWait(example specs.Example) bool {
+	return !strings.Contains(s.source, "function "+example.Func+"(") || strings.HasPrefix(example.Call, "await ") ||
+		strings.Contains(s.source, "async ") || strings.Contains(s.source, "Promise") || strings.Contains(s.source, ".then(")
 }
 
 func (s *scriptExamples) equals(got, want string) string {

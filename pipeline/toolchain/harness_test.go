@@ -144,7 +144,6 @@ func (s *sample) expectExamples(target string, cases ...exampleCase) {
 		s.t.Fatal(err)
 	}
 	s.write(files{file.Path: file.Text})
-	s.t.Log(file.Text)
 	report := s.run(s.Select(refs))
 	for i, c := range cases {
 		want := map[bool]evidence.Outcome{true: evidence.Passed, false: evidence.Failed}[c.holds]

@@ -106,7 +106,7 @@ func (s survey) language() string {
 	if s.Language != "" && counts[s.Language] > 0 {
 		return s.Language
 	}
-	all := []string{golang, python, javascript, typescript}
+	all := []string{golang, python, typescript, javascript}
 	candidates := slices.DeleteFunc(slices.Clone(all), func(l string) bool { return !s.hasManifest(l) })
 	if len(candidates) == 0 {
 		if _, found := s.otherBuild(); found {
@@ -126,6 +126,8 @@ func (s survey) hasManifest(language string) bool {
 		return s.has("go.mod", "go.work")
 	case python:
 		return s.has("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "pytest.ini")
+	case typescript:
+		return s.has("tsconfig.json")
 	default:
 		return s.has("package.json")
 	}

@@ -89,7 +89,7 @@ func goOutcome(word string) (evidence.Outcome, bool) {
 type goStream struct {
 	tally
 	pkg goPackage
-	// suspect is a summary line seen while tests ran. Either the package crashed
+	// suspect is an "ok" line seen while tests ran. Either the package exited 0
 	// or a test printed it, and the next marked line tells which.
 	suspect string
 	// builds holds the compiler's errors by package, and building is the latest.
@@ -98,13 +98,14 @@ type goStream struct {
 }
 
 func (g *goStream) read(line string) {
-	if framed, ok := strings.CutPrefix(line, string(frameMark)); ok {
-		g.building = ""
-		g.readFrame(framed)
+	line, marked := strings.CutPrefix(line, string(frameMark))
+	if strings.HasPrefix(line, "ok  \t") || strings.HasPrefix(line, "FAIL\t") {
+		g.readSummary(line, marked)
 		return
 	}
-	if strings.HasPrefix(line, "ok  \t") || strings.HasPrefix(line, "FAIL\t") {
-		g.readSummary(line)
+	if marked {
+		g.building = ""
+		g.readFrame(line)
 		return
 	}
 	if name, ok := strings.CutPrefix(line, "# "); ok && len(g.pkg.running) == 0 && len(g.builds) < maxComplaints {
@@ -124,18 +125,18 @@ func (g *goStream) read(line string) {
 	g.builds[g.building] = message
 }
 
-func (g *goStream) readSummary(line string) {
+// readSummary takes the line that ends a package. Go marks it only where the
+// package's tests ran and failed.
+func (g *goStream) readSummary(line string, marked bool) {
 	suite, unbuilt := summarySuite(line)
 	g.building = ""
 	switch {
+	case marked || len(g.pkg.running) == 0 && strings.HasPrefix(line, "ok"):
+		g.pkg.closeInto(&g.tally, suite, marked)
+		g.suspect = ""
 	case unbuilt && len(g.pkg.running) == 0:
 		g.addBroken(suite, g.builds[suite])
-	case len(g.pkg.running) == 0:
-		g.pkg.closeInto(&g.tally, suite, strings.HasPrefix(line, "FAIL"))
-	case unbuilt && g.suspect != "":
-		g.settle()
-		g.addBroken(suite, g.builds[suite])
-	default:
+	case strings.HasPrefix(line, "ok"):
 		g.suspect = line
 	}
 }

@@ -71,7 +71,7 @@ func (t *tally) merge(other tally) {
 	}
 }
 
-func (t *tally) any(outcome evidence.Outcome) bool {
+func (t *tally) has(outcome evidence.Outcome) bool {
 	return slices.ContainsFunc(t.tests, func(test evidence.Test) bool { return test.Outcome == outcome })
 }
 
@@ -100,15 +100,15 @@ func (t *tally) outcome(exitCode int, output *excerpt) evidence.Outcome {
 		return evidence.NoTool
 	case len(t.broken) > 0:
 		return evidence.NoBuild
-	case t.any(evidence.Failed):
+	case t.has(evidence.Failed):
 		return evidence.Failed
-	case t.crashed || t.any(evidence.Unfinished):
+	case t.crashed || t.has(evidence.Unfinished):
 		return evidence.Unfinished
 	case t.ran && len(t.tests) == 0:
 		return evidence.NoTests
 	case exitCode != 0:
 		return evidence.Failed
-	case t.ran && !t.any(evidence.Passed):
+	case t.ran && !t.has(evidence.Passed):
 		return evidence.Skipped
 	default:
 		return evidence.Passed

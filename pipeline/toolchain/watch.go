@@ -21,6 +21,9 @@ var hooks embed.FS
 // maxLine is as much of one line of output as is read. The log gets all of it.
 const maxLine = 8 << 10
 
+// idleFrame says that no test is running. Plain `go test -v` has no such line.
+const idleFrame = string(frameMark) + "=== NAME  \n"
+
 // Watch observes one run of a command. Run Command with Env, write its output
 // to the Watch, then call Finish once. Its memory does not grow with the output.
 type Watch struct {
@@ -91,7 +94,8 @@ func (w *Watch) Write(output []byte) (int, error) {
 	splitLines(&w.pending, output, w.read)
 	shown := output
 	if bytes.IndexByte(output, frameMark) >= 0 && w.marked(markGoStreams) {
-		shown = bytes.ReplaceAll(output, []byte{frameMark}, nil)
+		shown = bytes.ReplaceAll(output, []byte(idleFrame), nil)
+		shown = bytes.ReplaceAll(shown, []byte{frameMark}, nil)
 	}
 	if _, err := w.log.Write(shown); err != nil {
 		return 0, err
