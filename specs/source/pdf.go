@@ -1,0 +1,81 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/klippa-app/go-pdfium"
+	pdferrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+)
+
+const (
+	maxPages = 2000
+	// pdfMemoryPages is 1 GB in WebAssembly pages.
+	pdfMemoryPages = 1 << 14
+)
+
+// pdfText runs PDFium in WebAssembly, with no access to the disk. The engine is
+// started only here, and its compiled form is cached between runs.
+func pdfText(data []byte) (string, error) {
+	runtime := wazero.NewRuntimeConfig().WithMemoryLimitPages(pdfMemoryPages)
+	if folder, err := os.UserCacheDir(); err == nil {
+		if cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(folder, "assay", "pdfium")); err == nil {
+			defer func() { _ = cache.Close(context.Background()) }()
+			runtime = runtime.WithCompilationCache(cache)
+		}
+	}
+	pool, err := webassembly.Init(webassembly.Config{
+		MaxIdle: 1, MaxTotal: 1, RuntimeConfig: runtime, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
+	})
+	if err != nil {
+		return "", fmt.Errorf("start the PDF reader: %w", err)
+	}
+	defer func() { _ = pool.Close() }()
+	engine, err := pool.GetInstance(time.Minute)
+	if err != nil {
+		return "", fmt.Errorf("start the PDF reader: %w", err)
+	}
+	defer func() { _ = engine.Close() }()
+	return readPages(engine, data)
+}
+
+func readPages(engine pdfium.Pdfium, data []byte) (string, error) {
+	const damaged = "the PDF is damaged (%w); export it again"
+	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
+	if errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity) {
+		return "", errors.New("the PDF is encrypted; save a copy with no password")
+	}
+	if err != nil {
+		return "", fmt.Errorf(damaged, err)
+	}
+	count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil {
+		return "", fmt.Errorf(damaged, err)
+	}
+	if count.PageCount > maxPages {
+		return "", fmt.Errorf("the PDF has over %d pages; keep the part that is to be built", maxPages)
+	}
+	pages := make([]string, count.PageCount)
+	for i := range pages {
+		page, err := engine.GetPageText(&requests.GetPageText{Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}}})
+		if err != nil {
+			return "", fmt.Errorf(damaged, err)
+		}
+		pages[i] = page.Text
+	}
+	// PDFium marks a hyphen at the end of a line with one of two stand-ins.
+	text := strings.NewReplacer("\r\n", "\n", "\x02", "-", "\uFFFE", "-").Replace(strings.Join(pages, "\n"))
+	if strings.TrimSpace(text) == "" {
+		return "", errors.New("the PDF has no text, so it is probably scanned; run OCR on it, or paste its text")
+	}
+	return text, nil
+}
