@@ -16,3 +16,15 @@ type File struct {
 	Text   string `json:"text"`
 	Delete bool   `json:"delete,omitempty"`
 }
+
+// Grant is what a set of edits may do.
+type Grant struct {
+	// Paths are the only files that may be written.
+	Paths []string
+	// Planned names the declarations that were asked for, and in a JavaScript test file the tests.
+	Planned []string
+	// Remove names the declarations that go from an edited file when the reply leaves them out.
+	Remove []string
+	// OnlyPlanned takes the planned declarations and the new helpers that they use, and nothing else.
+	OnlyPlanned bool
+}

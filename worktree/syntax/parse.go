@@ -22,7 +22,13 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Mes
 // Parse outlines a file. The error is ErrLanguage or an *Error. Go, JavaScript
 // and TypeScript are held to their whole grammar. Python is held to its tokens,
 // brackets, indentation and statement shapes, so a few invalid expressions pass.
-func Parse(path string, src []byte) (*File, error) {
+func Parse(path string, src []byte) (*File, error) { return parse(path, src, false) }
+
+// ParseFragment is Parse for part of a file, which may export, use or repeat
+// names whose declarations are elsewhere.
+func ParseFragment(path string, src []byte) (*File, error) { return parse(path, src, true) }
+
+func parse(path string, src []byte, fragment bool) (*File, error) {
 	language := LanguageOf(path)
 	if language == "" {
 		return nil, ErrLanguage
@@ -35,7 +41,7 @@ func Parse(path string, src []byte) (*File, error) {
 	case Python:
 		err = parsePython(s)
 	default:
-		err = parseScript(s, path)
+		err = parseScript(s, path, fragment)
 	}
 	if err != nil {
 		return nil, err

@@ -8,14 +8,14 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-func parseScript(s *source, file string) error {
+func parseScript(s *source, file string, fragment bool) error {
 	loader := api.LoaderJSX
 	if path.Ext(file) == ".tsx" {
 		loader = api.LoaderTSX
 	} else if s.file.Language == TypeScript {
 		loader = api.LoaderTS
 	}
-	if err := checkScript(s.text, file, loader); err != nil {
+	if err := checkScript(s.text, file, loader, fragment); err != nil {
 		return err
 	}
 	tokens, err := lexScript(s, loader != api.LoaderTS)
@@ -33,11 +33,15 @@ func parseScript(s *source, file string) error {
 	return nil
 }
 
-func checkScript(text, file string, loader api.Loader) error {
+func checkScript(text, file string, loader api.Loader, fragment bool) error {
 	result := api.Transform(text, api.TransformOptions{Loader: loader, JSX: api.JSXPreserve, LogLevel: api.LogLevelSilent})
 	for _, problem := range result.Errors {
 		// A declaration file is ambient throughout, which esbuild cannot be told.
 		if strings.Contains(path.Base(file), ".d.") && strings.HasSuffix(problem.Text, "must be initialized") {
+			continue
+		}
+		if fragment && (hasSuffix(problem.Text, "not declared in this file", "in an enclosing class", "already been declared") ||
+			hasPrefix(problem.Text, "Multiple exports", `Unexpected "super"`)) {
 			continue
 		}
 		err := &Error{Line: 1, Message: problem.Text}
