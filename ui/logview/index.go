@@ -7,9 +7,9 @@ import (
 
 const (
 	blockSize = 64 << 10
-	// blocksPerShow bounds the counting that one page waits for.
-	blocksPerShow = 32
-	maxFailures   = 9999
+	// These bound the counting that one page waits for. A move is a person waiting.
+	blocksAtRest, blocksOnAMove = 32, 2
+	maxFailures                 = 9999
 	// headSize is how much of a line is looked at to tell a failure.
 	headSize = 48
 )
@@ -25,9 +25,9 @@ type index struct {
 	line int64
 }
 
-func (v *View) count() {
+func (v *View) count(blocks int) {
 	x := &v.index
-	for range blocksPerShow {
+	for range blocks {
 		data := v.read(x.scanned, x.scanned-x.scanned%blockSize+blockSize)
 		if len(data) == 0 {
 			return

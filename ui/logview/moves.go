@@ -16,7 +16,7 @@ func Scroll(rows int) Move {
 		} else {
 			v.top = v.down(v.top, rows)
 		}
-		v.follow, v.mark = !v.top.before(v.bottom()), -1
+		v.follow, v.mark = !v.top.before(v.bottom), -1
 	}
 }
 
@@ -27,7 +27,10 @@ func Start(v *View) { v.top, v.follow, v.mark = position{}, false, -1 }
 func End(v *View) { v.follow, v.mark = true, -1 }
 
 // ToggleWrap changes between wrapping long lines and cutting them.
-func ToggleWrap(v *View) { v.cut, v.left, v.top.row = !v.cut, 0, 0 }
+func ToggleWrap(v *View) {
+	v.cut, v.left, v.top.row = !v.cut, 0, 0
+	v.findBottom()
+}
 
 // Pan moves sideways over lines that are cut.
 func Pan(columns int) Move {

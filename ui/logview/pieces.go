@@ -69,8 +69,7 @@ func (v *View) piece(offset int64) (text []byte, next int64) {
 	return text, next
 }
 
-// bottom is the top of the last page.
-func (v *View) bottom() position { return v.up(position{offset: v.size}, v.height) }
+func (v *View) findBottom() { v.bottom = v.up(position{offset: v.size}, v.height) }
 
 func (v *View) up(p position, n int) position {
 	for n > p.row && p.offset > 0 {

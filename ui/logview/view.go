@@ -18,9 +18,10 @@ type View struct {
 	index index
 
 	width, height int
-	top           position
-	follow, cut   bool
-	left          int
+	// top is where this page starts, and bottom where the last one does.
+	top, bottom position
+	follow, cut bool
+	left        int
 
 	query string
 	// mark is the piece that the last jump found, or -1.
@@ -68,7 +69,12 @@ func (v *View) Show(width, height int, moves ...Move) (Page, error) {
 		v.index, v.top, v.mark = index{}, position{}, -1
 	}
 	v.size, v.width, v.height, v.missed = info.Size(), max(width, 2), max(height, 1), false
-	v.count()
+	if len(moves) == 0 {
+		v.count(blocksAtRest)
+	} else {
+		v.count(blocksOnAMove)
+	}
+	v.findBottom()
 	v.settle()
 	for _, move := range moves {
 		move(v)
@@ -79,8 +85,8 @@ func (v *View) Show(width, height int, moves ...Move) (Page, error) {
 
 // settle keeps the window inside the file.
 func (v *View) settle() {
-	if bottom := v.bottom(); v.follow || bottom.before(v.top) {
-		v.top = bottom
+	if v.follow || v.bottom.before(v.top) {
+		v.top = v.bottom
 	}
 }
 
