@@ -22,7 +22,7 @@ func glyphs(ascii bool) Glyphs {
 	return Glyphs{
 		Pass: "✓", Fail: "✗", Blocked: "■", Partial: "◐", Skipped: "-", Pending: "·", Attention: "!",
 		Cursor: "❯", Ellipsis: "…", Separator: "·",
-		Rule: "─", FocusRule: "━", Divider: "│", Full: "█", Empty: "░",
+		Rule: "─", FocusRule: "━", Divider: "│", Full: "▰", Empty: "▱",
 		Spinner: []string{"◴", "◷", "◶", "◵"},
 	}
 }

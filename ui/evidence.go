@@ -1,0 +1,124 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/pipeline/evidence"
+	"assay/specs"
+)
+
+// sheet is a list of labelled facts.
+type sheet struct {
+	look  look
+	width int
+	rows  []string
+}
+
+// add takes text that is already safe to show, and leaves out what is empty.
+func (s *sheet) add(label, text string) {
+	if text != "" {
+		s.rows = append(s.rows, hang(" "+s.look.fit(s.look.Muted.Render(label), 10), text, s.width)...)
+	}
+}
+
+func (r *runScreen) evidencePane(l look, width, height int) []string {
+	if height < 1 {
+		return nil
+	}
+	it, rows := r.selected(), r.evidence(l, width)
+	rows = rows[min(r.evidenceTop, len(rows)):]
+	var note string
+	if more := len(rows) - (height - 1); more > 0 {
+		note = l.Muted.Render(fmt.Sprintf("%d more below", more))
+	}
+	detail := oneLine(it.id())
+	if it.row != nil {
+		detail += " " + l.status(*it.row)
+	}
+	return append([]string{l.rule("Evidence", detail, note, width, r.focus == onEvidence)}, block(rows, height-1)...)
+}
+
+func (r *runScreen) evidence(l look, width int) []string {
+	s := &sheet{look: l, width: width}
+	switch it := r.selected(); {
+	case it.row != nil:
+		r.describeRow(s, *it.row)
+	case it.finding != nil:
+		s.add("finding", l.join(l.severity(*it.finding), oneLine(it.finding.Rule)))
+		s.add("why", paragraph(it.finding.Message))
+		s.add("where", cite(specs.Source{File: it.finding.File, Line: it.finding.Line}))
+		s.add("concerns", l.join(oneLine(it.finding.Criterion), oneLine(it.finding.Test)))
+	default:
+		s.add("note", paragraph(it.remark))
+	}
+	return s.rows
+}
+
+func cite(source specs.Source) string {
+	if source.Line == 0 {
+		return oneLine(source.File)
+	}
+	return fmt.Sprintf("%s:%d", oneLine(source.File), source.Line)
+}
+
+func (r *runScreen) describeRow(s *sheet, row evidence.Row) {
+	l, criterion := s.look, row.Criterion
+	s.add("spec", l.Strong.Render(withoutTicks(criterion.Text))+"  "+l.Muted.Render(strings.TrimSpace(oneLine(criterion.Label)+" "+cite(criterion.Source))))
+	if row.Status == evidence.Verified || row.Pending {
+		s.add("note", oneLine(row.Reason))
+	} else {
+		s.add("why", l.join(oneLine(row.Reason), "likely cause: "+l.Warn.Render(string(row.Cause))))
+		s.add("next", oneLine(row.Next))
+	}
+	for _, proof := range row.Proofs {
+		r.describeProof(s, proof)
+	}
+	if plan := r.State.Plan; plan != nil {
+		for i, step := range plan.Steps {
+			if slices.Contains(step.Criteria, criterion.ID) {
+				s.add(fmt.Sprintf("step %d", i+1), oneLine(step.Title))
+			}
+		}
+		s.add("files", oneLine(strings.Join(plan.FilesOf(criterion.ID), ", ")))
+	}
+	if o := row.Opinion; o != nil {
+		s.add("reviewer", l.join(l.Model.Render(metWord(o.Met))+l.Muted.Render(" (an opinion)"), oneLine(o.Fix), oneLine(o.Quote)))
+	}
+	for _, d := range r.State.Decisions {
+		if d.Subject == criterion.ID && !d.Lapsed {
+			s.add("decided", l.join(string(d.Kind), oneLine(d.Why)))
+		}
+	}
+	for _, assumption := range r.State.Contract.Assumptions {
+		s.add("assumed", oneLine(assumption.Text))
+	}
+}
+
+func (r *runScreen) describeProof(s *sheet, proof evidence.Proof) {
+	l, check := s.look, proof.Check
+	s.add("check", l.join(oneLine(check.Name()), oneLine(check.File), l.Muted.Render("from the "+string(check.Origin))))
+	s.add("before", l.result(check.Base))
+	s.add("after", l.result(proof.Result))
+	if best := r.State.Best; best != nil {
+		if stub, ok := best.Trial.Stubs[check.ID]; ok {
+			s.add("on a stub", string(stub.Outcome)+l.Muted.Render(" (it must fail on a wrong constant answer)"))
+		}
+	}
+}
+
+func (l look) result(result *evidence.Result) string {
+	if result == nil {
+		return l.Muted.Render("not run")
+	}
+	outcome := l.Bad.Render(l.Glyphs.Fail + " " + string(result.Outcome))
+	if result.Outcome == evidence.Passed {
+		outcome = l.Good.Render(l.Glyphs.Pass + " " + string(result.Outcome))
+	}
+	if len(result.Ran) == 0 {
+		return outcome
+	}
+	last := result.Ran[len(result.Ran)-1]
+	return outcome + l.Muted.Render(fmt.Sprintf("  in %s (exit %d)", l.clip(oneLine(last.Command), 36), last.ExitCode))
+}

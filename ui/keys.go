@@ -1,0 +1,155 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/run"
+	"assay/ui/logview"
+	"assay/ui/report"
+)
+
+// keyTable is every key of the app. The footer offers them in this order.
+func keyTable() []binding {
+	return slices.Concat(
+		group("Decide", inRun, decisionKeys()),
+		group("Look at a run", inRun, lookKeys()),
+		group("Output", inRun, outputKeys()),
+		group("Diff", inReader, diffKeys()),
+		group("List of runs", inHome, homeKeys()),
+		group("New run", 0, formKeys()),
+		group("Everywhere", browsing, commonKeys()),
+	)
+}
+
+func group(name string, within scope, bindings []binding) []binding {
+	for i := range bindings {
+		bindings[i].group = name
+		if bindings[i].scope == 0 {
+			bindings[i].scope = within
+		}
+	}
+	return bindings
+}
+
+func keys(names string) []string { return strings.Fields(names) }
+
+func decisionKeys() []binding {
+	failing := func(a *app) bool { return a.run.stopped(run.Finished) && a.run.table.Verdict != evidence.Pass }
+	handedOver := func(a *app) bool { return a.run.stopped(run.HandedOver) }
+	doubtedTest := func(a *app) bool {
+		row := a.run.selected().row
+		return row != nil && row.Origin == evidence.FromModel && row.Status != evidence.Verified && (!row.Pending || a.run.stopped(run.NeedsApproval))
+	}
+	return []binding{
+		{keys: keys("a"), label: "approve", help: "Approve the plan and checks, or release the listed tests", command: run.Approve, do: sends(run.Approve)},
+		{keys: keys("c"), label: "continue", help: "Continue a run that was interrupted", command: run.Resume, do: sends(run.Resume),
+			useful: func(a *app) bool { return a.run.stopped(run.Interrupted) || a.run.stopped(run.Broken) }},
+		{keys: keys("t"), label: "shell", help: "Take over in a shell in the worktree, then verify", command: run.Recheck, useful: handedOver, do: (*app).takeOver},
+		{keys: keys("T"), label: "editor", help: "Take over in your editor, then verify", command: run.Recheck, useful: handedOver, do: (*app).editCode},
+		{keys: keys("v"), label: "verify", help: "Verify what you changed in the worktree", command: run.Recheck, useful: handedOver, do: sends(run.Recheck)},
+		{keys: keys("r"), label: "retry", help: "Retry: one more round for what fails", command: run.Retry, do: sends(run.Retry),
+			useful: func(a *app) bool { return failing(a) || handedOver(a) || a.run.stopped(run.NeedsRelease) }},
+		{keys: keys("R"), help: "Retry with a hint for the implementer", command: run.Retry, do: (*app).retryWithHint},
+		{keys: keys("e"), label: "escalate", help: "Escalate what fails to a stronger model, or else to you", command: run.Escalate, useful: failing, do: sends(run.Escalate)},
+		{keys: keys("E"), help: "Escalate the selected row alone", command: run.Escalate, onRow: true, do: (*app).escalateRow},
+		{keys: keys("s"), label: "fix spec", help: "Fix the spec in your editor; only what changed is redone", command: run.FixSpec, do: (*app).fixSpec,
+			useful: func(a *app) bool { return a.run.table.Verdict != evidence.Pass }},
+		{keys: keys("W"), label: "waive", help: "Waive the selected finding", command: run.Waive, onRow: true, do: (*app).waive,
+			useful: func(a *app) bool {
+				f := a.run.selected().finding
+				return f != nil && f.Severity == evidence.Error && !f.Waived
+			}},
+		{keys: keys("i"), label: "edit test", help: "Edit the test that the model wrote for the row", command: run.EditTest, onRow: true, useful: doubtedTest, do: (*app).editTest},
+		{keys: keys("I"), help: "Drop that test; asks first", command: run.DropTest, onRow: true, do: (*app).dropTest},
+		{keys: keys("A"), label: "accept", help: "Accept the row by hand", command: run.Accept, onRow: true, useful: doubtedTest, do: (*app).accept},
+		{keys: keys("m"), label: "merge", help: "Merge, even a PARTIAL; asks first", command: run.Merge, do: (*app).merge,
+			useful: func(a *app) bool { return a.run.table.Verdict == evidence.Pass }},
+		{keys: keys("+"), label: "amend", help: "Amend: ask for a follow-up change", command: run.Amend, do: (*app).amend,
+			useful: func(a *app) bool { return a.run.table.Verdict == evidence.Pass }},
+		{keys: keys("x"), label: "cancel", help: "Cancel a live run; it can be continued", command: run.Cancel, do: sends(run.Cancel)},
+		{keys: keys("D"), help: "Discard the run's branch and worktree; asks first", command: run.Discard, do: (*app).discard},
+	}
+}
+
+func lookKeys() []binding {
+	browsingRows := func(a *app) bool { return a.run.focus != onOutput }
+	return []binding{
+		{keys: keys("enter"), label: "evidence", help: "Show the row's evidence, and move the output to its test", do: onRun((*runScreen).toggleEvidence),
+			useful: func(a *app) bool { return a.run.focus == onTable }},
+		{keys: keys("d"), label: "diff", help: "The diff, by file", useful: browsingRows, do: (*app).showDiff},
+		{keys: keys("tab"), label: "pane", help: "Move to the next pane", do: onRun((*runScreen).nextPane)},
+		{keys: keys("1"), label: "spec", help: "The spec, as it was compiled", useful: browsingRows, do: shows("Spec", specPage)},
+		{keys: keys("2"), label: "plan", help: "The plan and its checks", useful: browsingRows, do: shows("Plan", planPage)},
+		{keys: keys("3"), label: "review", help: "The review", useful: browsingRows, do: shows("Review", reviewPage)},
+		{keys: keys("4"), label: "report", help: "The report", useful: browsingRows, do: shows("Report", report.Markdown)},
+	}
+}
+
+func outputKeys() []binding {
+	focused := func(a *app) bool { return a.run.focus == onOutput }
+	return []binding{
+		{keys: keys("/"), label: "search", help: "Search", useful: focused, do: (*app).search},
+		{keys: keys("n"), help: "Next match", do: moves(logview.Again(1))},
+		{keys: keys("N"), help: "Previous match", do: moves(logview.Again(-1))},
+		{keys: keys("f"), label: "failure", help: "Next failure", useful: focused, do: moves(logview.NextFailure)},
+		{keys: keys("["), label: "earlier", help: "Output of the command before, back through the rounds", useful: focused, do: onRun(func(r *runScreen) { r.stepLog(-1) })},
+		{keys: keys("]"), label: "later", help: "Output of the command after", useful: focused, do: onRun(func(r *runScreen) { r.stepLog(1) })},
+		{keys: keys("w"), label: "wrap", help: "Wrap long lines, or cut them", useful: focused, do: moves(logview.ToggleWrap)},
+		{keys: keys("left h"), help: "Move left over cut lines", do: moves(logview.Pan(-8))},
+		{keys: keys("right l"), help: "Move right over cut lines", do: moves(logview.Pan(8))},
+		{keys: keys("z"), label: "zoom", help: "Give the output the whole screen", useful: focused, do: onRun((*runScreen).toggleZoom)},
+		{keys: keys("o"), label: "pager", help: "Open it in your pager", useful: focused, do: withLog((*app).page)},
+		{keys: keys("y"), label: "copy", help: "Ask the terminal to copy it", useful: focused, do: withLog(func(_ *app, path string) tea.Cmd { return copyLog(path) })},
+	}
+}
+
+func diffKeys() []binding {
+	several := func(a *app) bool { return len(a.reader.doc.sections) > 1 }
+	return []binding{
+		{keys: keys("] tab"), label: "next file", help: "Next file", useful: several, do: plain(func(a *app) { a.reader.jump(1) })},
+		{keys: keys("[ shift+tab"), label: "previous file", help: "Previous file", useful: several, do: plain(func(a *app) { a.reader.jump(-1) })},
+	}
+}
+
+func homeKeys() []binding {
+	return []binding{
+		{keys: keys("enter"), label: "open", help: "Open the selected run", useful: func(a *app) bool { return len(a.home.runs) > 0 }, do: (*app).openSelected},
+		{keys: keys("n"), label: "new run", help: "Start a new run", useful: func(a *app) bool { return !a.readOnly }, do: (*app).openForm},
+	}
+}
+
+func formKeys() []binding {
+	return []binding{
+		{keys: keys("enter"), scope: inPicker, label: "choose", help: "Choose the selected spec", do: (*app).pickSpec},
+		{keys: keys("ctrl+d"), scope: inEditor, label: "done", help: "Finish a spec that you typed or pasted", do: (*app).finishSpec},
+		{keys: keys("enter"), scope: inContract, label: "start", help: "Start the run, from its contract", useful: func(a *app) bool { return a.form.ready() }, do: (*app).start},
+		{keys: keys("tab right l"), scope: inContract, label: "model", help: "Next installed model", do: plain(func(a *app) { a.form.turnModel(1) })},
+		{keys: keys("shift+tab left h"), scope: inContract, help: "Previous installed model", do: plain(func(a *app) { a.form.turnModel(-1) })},
+	}
+}
+
+func commonKeys() []binding {
+	scrolls := func(rows int) func(*app) tea.Cmd { return plain(func(a *app) { a.scroll(rows) }) }
+	pages := func(direction int) func(*app) tea.Cmd {
+		return plain(func(a *app) { a.scroll(direction * a.pageHeight()) })
+	}
+	return []binding{
+		{keys: keys("j down"), label: "scroll", help: "Down; the mouse wheel too", useful: func(a *app) bool { return a.reader != nil }, do: scrolls(1)},
+		{keys: keys("k up"), help: "Up", do: scrolls(-1)},
+		{keys: keys("pgdown space ctrl+d ctrl+f"), help: "Page down", do: pages(1)},
+		{keys: keys("pgup ctrl+u ctrl+b"), help: "Page up", do: pages(-1)},
+		{keys: keys("home g"), help: "Go to the start", do: scrolls(-far)},
+		{keys: keys("end G"), help: "Go to the end; live output is followed again", do: scrolls(far)},
+		{keys: keys("esc"), scope: browsing&^inHome | inEditor, label: "back", help: "Back, as far as the list of runs", do: (*app).back},
+		{keys: keys("M"), help: "Capture the mouse, if the wheel does nothing; Shift then selects", do: (*app).toggleMouse},
+		{keys: keys("?"), label: "keys", pinned: true, help: "List the keys", scope: browsing &^ inReader, do: (*app).showKeys},
+		{keys: keys("q"), label: "quit", pinned: true, help: "Quit; live runs stop, and `assay resume` continues them", scope: inHome | inRun, do: (*app).quit},
+		{keys: keys("q"), help: "Close a page or the new-run form", scope: inReader | inPicker | inContract, do: (*app).back},
+		{keys: keys("ctrl+z"), scope: browsing | inEditor, help: "Suspend", do: func(*app) tea.Cmd { return tea.Suspend }},
+		{keys: keys("ctrl+c"), scope: browsing | inEditor, help: "Interrupt, with exit code 130", do: func(*app) tea.Cmd { return tea.Interrupt }},
+	}
+}

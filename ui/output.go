@@ -1,0 +1,95 @@
+package ui
+
+import (
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+
+	"assay/ui/logview"
+)
+
+// output is the pane over one log. Moves queue up here, and one command at a
+// time carries them to the view, which Update never touches.
+type output struct {
+	path          string
+	view          *logview.View
+	page          logview.Page
+	err           error
+	moves         []logview.Move
+	width, height int
+	stale, busy   bool
+}
+
+type paged struct {
+	view *logview.View
+	page logview.Page
+	err  error
+}
+
+func (o *output) open(path string) {
+	if path != o.path {
+		*o = output{path: path, view: logview.New(path), stale: true}
+	}
+}
+
+// move queues moves. With none, it only asks for the page to be read again.
+func (o *output) move(moves ...logview.Move) {
+	o.moves, o.stale = append(o.moves, moves...), true
+}
+
+// read fetches a page if the one in hand is out of date.
+func (o *output) read(width, height int) tea.Cmd {
+	if o.path == "" || o.busy || !o.stale && width == o.width && height == o.height {
+		return nil
+	}
+	view, moves := o.view, o.moves
+	o.width, o.height, o.moves, o.stale, o.busy = width, height, nil, false, true
+	return func() tea.Msg {
+		page, err := view.Show(width, height, moves...)
+		return paged{view, page, err}
+	}
+}
+
+func (m paged) apply(a *app) tea.Cmd {
+	if a.run == nil || a.run.output.view != m.view {
+		return nil
+	}
+	o := &a.run.output
+	o.page, o.err, o.busy, o.stale = m.page, m.err, false, o.stale || m.page.Counting
+	if m.page.Missed {
+		a.notice = notice{text: "Not found in this output."}
+	}
+	return nil
+}
+
+func (o *output) rows(l look, width, height int) []string {
+	if o.err != nil {
+		return block(inset(l.Bad.Render(oneLine(o.err.Error())), width), height)
+	}
+	return block(o.page.Rows, height)
+}
+
+// place says where in the log the pane is.
+func (o *output) place(l look, live bool) string {
+	page := o.page
+	var lines, failures, following string
+	switch {
+	case page.Counting:
+		lines = fmt.Sprintf("%d lines so far", page.Lines)
+	case page.Lines > 0:
+		lines = fmt.Sprintf("lines %d-%d of %d", page.First, page.Last, page.Lines)
+	}
+	switch {
+	case page.Failure > 0:
+		failures = l.Bad.Render(fmt.Sprintf("failure %d of %d", page.Failure, page.Failures))
+	case page.Failures > 0:
+		failures = l.Bad.Render(count(page.Failures, "failure"))
+	}
+	if live && page.Following {
+		following = l.Accent.Render("following")
+	}
+	if lines != "" {
+		lines = l.Muted.Render(lines)
+	}
+	return l.join(following, lines, failures)
+}

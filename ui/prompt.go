@@ -1,0 +1,66 @@
+package ui
+
+import (
+	"strings"
+
+	"charm.land/bubbles/v2/textinput"
+	tea "charm.land/bubbletea/v2"
+
+	"assay/themes"
+)
+
+// prompt is a question at the foot of the screen. It takes every key until it
+// is answered. Without an input it wants yes or no, and only y is yes.
+type prompt struct {
+	question string
+	input    *textinput.Model
+	required bool
+	answer   func(text string) tea.Cmd
+}
+
+func confirm(question string, yes func() tea.Cmd) *prompt {
+	return &prompt{question: question, answer: func(string) tea.Cmd { return yes() }}
+}
+
+func ask(question string, required bool, answer func(text string) tea.Cmd) *prompt {
+	input := textinput.New()
+	input.Prompt = ""
+	input.SetStyles(textinput.Styles{})
+	input.SetVirtualCursor(true)
+	input.Focus()
+	return &prompt{question: question, input: &input, required: required, answer: answer}
+}
+
+func (a *app) answerPrompt(msg tea.Msg) tea.Cmd {
+	p := a.prompt
+	key, _ := msg.(tea.KeyPressMsg)
+	switch pressed := key.String(); {
+	case p.input == nil && pressed == "y":
+		a.prompt = nil
+		return p.answer("")
+	case pressed == "esc", p.input == nil && (pressed == "n" || pressed == "q"):
+		a.prompt = nil
+	case p.input == nil:
+	case pressed == "enter":
+		if text := strings.TrimSpace(p.input.Value()); text != "" || !p.required {
+			a.prompt = nil
+			return p.answer(text)
+		}
+	default:
+		p.input.SetWidth(max(a.width-5, 1))
+		*p.input, _ = p.input.Update(msg)
+	}
+	return nil
+}
+
+func (p *prompt) view(l look, width int) []string {
+	rows := inset(l.Warn.Bold(true).Render(oneLine(p.question)), width)
+	if p.input == nil {
+		return append(rows, " "+l.hint("y", "yes")+"  "+l.hint("n", "no"))
+	}
+	return append(rows, " "+l.Accent.Render(l.Glyphs.Cursor)+" "+themes.KeepColors(p.input.View()), " "+l.hint("enter", "go")+"  "+l.hint("esc", "cancel"))
+}
+
+func (l look) hint(key, label string) string {
+	return l.Accent.Bold(true).Render(key) + " " + label
+}

@@ -1,0 +1,176 @@
+package ui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/run"
+	"assay/ui/logview"
+)
+
+type pane int
+
+const (
+	onTable pane = iota
+	onEvidence
+	onOutput
+)
+
+// runScreen is one run, and where the person is in it.
+type runScreen struct {
+	digest
+	id     string
+	stop   func()
+	loaded bool
+
+	focus  pane
+	cursor cursor
+	// steered is set once the person has moved the cursor, which then stays theirs.
+	steered bool
+	// opened shows the evidence in place of the table, where both do not fit.
+	opened      bool
+	evidenceTop int
+	zoomed      bool
+
+	output output
+	// held keeps the output on the log that the person is reading, whatever runs next.
+	held bool
+}
+
+func (r *runScreen) show(d digest) {
+	selected := r.selected().id()
+	r.digest, r.loaded = d, true
+	if i := r.firstFault(); i >= 0 && !r.steered && !d.State.Live {
+		r.cursor = cursor(i)
+	} else if i := slices.IndexFunc(r.items, func(it item) bool { return it.id() == selected }); i >= 0 && selected != "" {
+		r.cursor = cursor(i)
+	}
+	r.cursor.move(0, len(r.items))
+	r.followRun()
+	r.output.move()
+}
+
+func (r *runScreen) selected() item {
+	if int(r.cursor) < len(r.items) {
+		return r.items[r.cursor]
+	}
+	return item{}
+}
+
+func (r *runScreen) firstFault() int { return slices.IndexFunc(r.items, item.faulty) }
+
+// followRun shows the newest output of a live run, and of one that has stopped the output that says why.
+func (r *runScreen) followRun() {
+	logs := r.State.Logs
+	if r.held || len(logs) == 0 {
+		return
+	}
+	path := logs[len(logs)-1].Path
+	if !r.State.Live && !r.stopped(run.Broken) {
+		decisive := slices.IndexFunc(r.items, func(it item) bool { return it.faulty() && it.log() != "" })
+		if decisive >= 0 {
+			path = r.items[decisive].log()
+		} else if suite := r.suiteLog(); suite != "" {
+			path = suite
+		}
+	}
+	r.output.open(path)
+}
+
+func (r *runScreen) suiteLog() string {
+	if r.State.Best == nil {
+		return ""
+	}
+	for _, gate := range r.State.Best.Trial.Gates {
+		if gate.Kind == evidence.Suite && len(gate.Result.Ran) > 0 {
+			return gate.Result.Ran[0].Log
+		}
+	}
+	return ""
+}
+
+func (r *runScreen) logIndex() int {
+	return slices.IndexFunc(r.State.Logs, func(l run.Log) bool { return l.Path == r.output.path })
+}
+
+func (r *runScreen) stepLog(by int) {
+	if logs := r.State.Logs; len(logs) > 0 {
+		r.output.open(logs[max(min(r.logIndex()+by, len(logs)-1), 0)].Path)
+		r.moveOutput()
+	}
+}
+
+func (r *runScreen) moveOutput(moves ...logview.Move) {
+	r.focus, r.held = onOutput, r.output.path != ""
+	r.output.move(moves...)
+}
+
+func (r *runScreen) toggleEvidence() {
+	if r.focus == onEvidence {
+		r.rest()
+		return
+	}
+	r.focus, r.opened, r.zoomed, r.steered = onEvidence, true, false, true
+	if it := r.selected(); it.log() != "" {
+		r.held = true
+		r.output.open(it.log())
+		if test := it.proof().Check.Test; test != "" {
+			r.output.move(logview.Start, logview.Search(test))
+		}
+	}
+}
+
+func (r *runScreen) nextPane() {
+	switch {
+	case r.focus != onOutput:
+		r.focus = onOutput
+	case r.opened:
+		r.focus, r.zoomed = onEvidence, false
+	default:
+		r.focus, r.zoomed = onTable, false
+	}
+}
+
+func (r *runScreen) toggleZoom() { r.focus, r.zoomed = onOutput, !r.zoomed }
+
+// rest returns to the table, and lets the output follow the run again.
+func (r *runScreen) rest() {
+	r.focus, r.opened, r.zoomed, r.held, r.evidenceTop = onTable, false, false, false, 0
+	r.followRun()
+	r.output.move(logview.Search(""), logview.End)
+}
+
+// back reports whether there was anything to back out of.
+func (r *runScreen) back() bool {
+	away := r.focus != onTable
+	r.rest()
+	return away
+}
+
+func (r *runScreen) scroll(l look, rows int, panes arrangement) {
+	switch {
+	case r.focus == onTable:
+		r.cursor.move(rows, len(r.items))
+		r.steered, r.evidenceTop = true, 0
+	case r.focus == onEvidence:
+		hidden := len(r.evidence(l, panes.main)) - (panes.evidence - 1)
+		r.evidenceTop = max(min(r.evidenceTop+rows, hidden), 0)
+	case rows == -far:
+		r.moveOutput(logview.Start)
+	case rows == far:
+		r.held = r.held && !r.State.Live
+		r.followRun()
+		r.output.move(logview.End)
+	default:
+		r.moveOutput(logview.Scroll(rows))
+	}
+}
+
+func (a *app) readOutput() tea.Cmd {
+	if a.run == nil || a.width < minWidth {
+		return nil
+	}
+	return a.run.output.read(a.width, a.run.arrange(a.width, a.bodyHeight()).output-2)
+}

@@ -1,0 +1,194 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"assay/pipeline/run"
+)
+
+var (
+	openingStages = []run.Stage{run.StageBaseline, run.StagePlan, run.StageChecks}
+	roundStages   = []run.Stage{run.StageImplement, run.StageTest, run.StageReview}
+	verifyStages  = []run.Stage{run.StageBaseline, run.StageChecks, run.StageTest}
+)
+
+// cell sums up some runs of a stage. Its mark is that of the last.
+type cell struct {
+	mark   string
+	took   time.Duration
+	tokens int
+	begun  bool
+}
+
+func (r *runScreen) running() (run.StageRun, bool) {
+	stages := r.State.Stages
+	if n := len(stages); n > 0 && r.State.Live && stages[n-1].Ending == nil {
+		return stages[n-1], true
+	}
+	return run.StageRun{}, false
+}
+
+func (r *runScreen) cell(l look, spinner string, match func(run.Action) bool) cell {
+	c := cell{mark: l.Muted.Render(l.Glyphs.Pending)}
+	for i, stage := range r.State.Stages {
+		if !match(stage.Action) {
+			continue
+		}
+		switch ending := stage.Ending; {
+		case ending == nil && r.State.Live && i == len(r.State.Stages)-1:
+			c.mark, stage.Took = spinner, time.Since(stage.At)
+		case ending == nil:
+			c.mark = l.Warn.Render(l.Glyphs.Attention)
+		case ending.Fallback != "":
+			c.mark = l.Warn.Render(l.Glyphs.Partial)
+		case ending.Failed:
+			c.mark = l.Bad.Render(l.Glyphs.Fail)
+		default:
+			c.mark = l.Good.Render(l.Glyphs.Pass)
+		}
+		c.begun, c.took, c.tokens = true, c.took+stage.Took, c.tokens+stage.Usage.PromptTokens+stage.Usage.OutputTokens
+	}
+	return c
+}
+
+func (c cell) cost(l look) string {
+	switch {
+	case !c.begun:
+		return ""
+	case c.tokens == 0:
+		return duration(c.took)
+	}
+	return duration(c.took) + " " + l.Muted.Render(thousands(c.tokens))
+}
+
+// stages lists what this run does, in order.
+func (r *runScreen) stages() []run.Stage {
+	if r.State.Verify != "" {
+		return verifyStages
+	}
+	stages := slices.Concat(openingStages, roundStages, []run.Stage{run.StageDocument})
+	if slices.ContainsFunc(r.State.Stages, func(s run.StageRun) bool { return s.Stage == run.StageMerge }) {
+		stages = append(stages, run.StageMerge)
+	}
+	return stages
+}
+
+var shortNames = strings.NewReplacer(string(run.StageBaseline), "base", string(run.StageDocument), "docs")
+
+// strip is the stages on one row. To fit, it gives up times, the least telling first, and then names.
+func (r *runScreen) strip(l look, spinner string, width int) string {
+	var variants [5]string
+	stages := r.stages()
+	for _, stage := range stages {
+		c := r.cell(l, spinner, func(a run.Action) bool { return a.Stage == stage })
+		name, took := shortNames.Replace(string(stage)), ""
+		if c.begun {
+			took = " " + l.Muted.Render(duration(c.took))
+		} else {
+			name = l.Muted.Render(name)
+		}
+		named := " " + c.mark + " " + name
+		variants[0] += named + took + " "
+		if c.tokens == 0 && c.mark != spinner {
+			took = ""
+		}
+		variants[1] += named + took + " "
+		if c.mark != spinner && stage != run.StageImplement {
+			took = ""
+		}
+		variants[2] += named + took + " "
+		variants[3] += named
+		if n := len(r.State.Stages); n == 0 || r.State.Stages[n-1].Stage != stage {
+			named = " " + c.mark
+		}
+		variants[4] += named
+	}
+	return variants[slices.IndexFunc(variants[:], func(row string) bool { return ansi.StringWidth(row) <= width || row == variants[4] })]
+}
+
+// round says which step and round the run reached last.
+func (r *runScreen) round(l look) string {
+	work := r.State.Work
+	for _, stage := range slices.Backward(r.State.Stages) {
+		if stage.Round == 0 || stage.Step >= len(work) {
+			continue
+		}
+		step := ""
+		if len(work) > 1 {
+			step = fmt.Sprintf("step %d/%d", stage.Step+1, len(work))
+		}
+		return l.join(step, fmt.Sprintf("round %d/%d", stage.Round, max(work[stage.Step].Limit, stage.Round)))
+	}
+	return ""
+}
+
+// grid is the stages with a row for each round. The earliest rounds give way when it is too tall.
+func (r *runScreen) grid(l look, spinner string, height int) []string {
+	var before, after []string
+	for _, stage := range r.stages() {
+		if r.State.Verify == "" && slices.Contains(roundStages, stage) {
+			continue
+		}
+		c := r.cell(l, spinner, func(a run.Action) bool { return a.Stage == stage })
+		row := " " + c.mark + " " + l.fit(string(stage), 11) + c.cost(l)
+		if slices.Contains(openingStages, stage) {
+			before = append(before, row)
+		} else {
+			after = append(after, row)
+		}
+	}
+	if r.State.Verify != "" {
+		return slices.Concat(before, after)
+	}
+	rounds := r.rounds()
+	before = append(before, l.Muted.Render("   round implement    test    review"))
+	for _, round := range rounds[max(len(rounds)-max(height-len(before)-len(after), 1), 0):] {
+		label := fmt.Sprint(round.Round)
+		if len(r.State.Work) > 1 {
+			label = fmt.Sprintf("%d.%d", round.Step+1, round.Round)
+		}
+		row := "   " + l.fit(label, 6)
+		for i, stage := range roundStages {
+			round.Stage = stage
+			c := r.cell(l, spinner, func(a run.Action) bool { return a == round })
+			row += l.fit(c.mark+" "+c.cost(l), []int{13, 8, 13}[i])
+		}
+		before = append(before, row)
+	}
+	return slices.Concat(before, after)
+}
+
+func (r *runScreen) rounds() []run.Action {
+	var rounds []run.Action
+	seen := map[run.Action]bool{}
+	for _, stage := range r.State.Stages {
+		if round := (run.Action{Step: stage.Step, Round: stage.Round}); stage.Round > 0 && !seen[round] {
+			rounds, seen[round] = append(rounds, round), true
+		}
+	}
+	return rounds
+}
+
+// sidePane is the grid, and under it the files that changed or are planned to.
+func (r *runScreen) sidePane(l look, spinner string, height int) []string {
+	rows := slices.Concat([]string{l.rule("Stages", "", r.sandbox(l), sideWidth, false)}, r.grid(l, spinner, height-4))
+	var files []string
+	title := "Changed files"
+	if best := r.State.Best; best != nil {
+		files = best.Trial.Changed
+	} else if plan := r.State.Plan; plan != nil {
+		title, files = "Planned files", plan.Files()
+	}
+	if len(files) > 0 {
+		rows = append(rows, l.rule(title, "", l.Muted.Render(fmt.Sprint(len(files))), sideWidth, false))
+	}
+	for _, file := range files[:min(len(files), height)] {
+		rows = append(rows, " "+oneLine(file))
+	}
+	return block(rows, height)
+}

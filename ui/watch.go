@@ -1,0 +1,99 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/run"
+)
+
+// digest is a snapshot with all that is costly to work out from it. It is made
+// in a command, so a long table never delays a key.
+type digest struct {
+	run.Snapshot
+	table    evidence.Table
+	summary  run.Summary
+	sentence string
+	items    []item
+	allowed  map[run.CommandKind]bool
+}
+
+func digestOf(snapshot run.Snapshot, keys []binding) digest {
+	state := snapshot.State
+	d := digest{Snapshot: snapshot, table: state.Table(), summary: state.Summary(), sentence: state.Sentence(), allowed: map[run.CommandKind]bool{}}
+	d.items = itemsOf(state, d.table)
+	for _, b := range keys {
+		if _, known := d.allowed[b.command]; b.command != "" && !known {
+			d.allowed[b.command] = run.Allowed(state, run.Command{Kind: b.command}) == nil
+		}
+	}
+	return d
+}
+
+func (d digest) stopped(kind run.StopKind) bool { return d.summary.Status == string(kind) }
+
+// watched carries the next digest of a run, or none when its feed has ended.
+type watched struct {
+	screen *runScreen
+	feed   <-chan run.Snapshot
+	digest *digest
+}
+
+func (a *app) openRun(id string) tea.Cmd {
+	a.closeRun()
+	ctx, stop := context.WithCancel(a.ctx)
+	a.run, a.lastRun = &runScreen{id: id, stop: stop}, id
+	screen, backend, keys := a.run, a.backend, a.keys
+	return func() tea.Msg { return watched{screen: screen, feed: backend.Watch(ctx, id)}.next(keys) }
+}
+
+func (a *app) closeRun() {
+	if a.run != nil {
+		a.run.stop()
+		a.run = nil
+	}
+}
+
+func (m watched) next(keys []binding) watched {
+	m.digest = nil
+	if snapshot, ok := <-m.feed; ok {
+		m.digest = new(digestOf(snapshot, keys))
+	}
+	return m
+}
+
+func (m watched) apply(a *app) tea.Cmd {
+	switch {
+	case m.screen != a.run, m.digest == nil && m.screen.loaded:
+		return nil
+	case m.digest == nil:
+		a.closeRun()
+		a.reader, a.prompt, a.lastRun = nil, nil, ""
+		a.notice = failure(fmt.Errorf("run %s cannot be read: `assay show %[1]s` says why", m.screen.id))
+		return a.pollRuns()
+	}
+	a.run.show(*m.digest)
+	keys := a.keys
+	return tea.Batch(a.announce(m.digest.summary), func() tea.Msg { return m.next(keys) })
+}
+
+// announce rings and notifies when a run that was last seen live has stopped.
+func (a *app) announce(s run.Summary) tea.Cmd {
+	if a.home.live == nil {
+		a.home.live = map[string]bool{}
+	}
+	wasLive := a.home.live[s.ID]
+	if s.Live {
+		a.home.live[s.ID] = true
+		return nil
+	}
+	delete(a.home.live, s.ID)
+	if !wasLive {
+		return nil
+	}
+	body := fmt.Sprintf("%s: %d of %d verified", oneLine(s.Title), s.Verified, s.Criteria)
+	return tea.Batch(tea.Raw("\a"), tea.Notify("assay: "+standing(s), body))
+}
