@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -14,6 +15,9 @@ func (p Project) Env(dir, cache string) []string {
 	var folders []string
 	for _, bin := range []string{".venv/bin", "venv/bin", "node_modules/.bin"} {
 		folders = append(folders, filepath.Join(dir, bin))
+	}
+	if bin := pyenvBin(dir); bin != "" && p.Language == python {
+		folders = append(folders, bin)
 	}
 	env := []string{
 		"PATH=" + strings.Join(append(folders, os.Getenv("PATH")), ":"),
@@ -43,6 +47,26 @@ func (p Project) Env(dir, cache string) []string {
 		env = append(env, "PYTHONPATH="+strings.Join(roots, ":"))
 	}
 	return append(env, p.goEnv(cache)...)
+}
+
+// pyenvBin is the folder of the interpreter that pyenv would choose in dir, if
+// python3 is pyenv's. Its shim takes longer to find it than Python takes to start.
+func pyenvBin(dir string) string {
+	program, err := exec.LookPath("python3")
+	root, shimmed := strings.CutSuffix(program, "/shims/python3")
+	if err != nil || !shimmed {
+		return ""
+	}
+	version := os.Getenv("PYENV_VERSION")
+	for ; version == "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		version = readText(os.DirFS(dir), ".python-version")
+	}
+	installed := os.DirFS(root)
+	bin := "versions/" + strings.TrimSpace(cmp.Or(version, readText(installed, "version"))) + "/bin"
+	if !exists(installed, bin+"/python3") {
+		return ""
+	}
+	return filepath.Join(root, bin)
 }
 
 // goEnv leaves out -trimpath, which breaks tests that find their data by

@@ -53,6 +53,9 @@ func TestNodeRunnerInOtherForms(t *testing.T) {
 	s.expect("node a.test.mjs", evidence.Passed, "a.test.mjs a: passed")
 	s.expect("node --test --test-reporter=tap a.test.mjs", evidence.Passed, "a.test.mjs a: passed")
 	contains(t, s.log.String(), "TAP version")
+	s.expect(s.Select([]TestRef{{File: "empty.test.js", Name: "a"}}), evidence.Unfinished)
+	s.write(files{"broken.test.mjs": `import test from "node:test"; import "./absent.js";`})
+	contains(t, s.expect(s.Select([]TestRef{{File: "broken.test.mjs", Name: "a"}}), evidence.NoBuild).Detail, "absent.js")
 	s.expect("node tool.js", evidence.Passed)
 }
 

@@ -84,13 +84,13 @@ func topLevel(ref TestRef) string {
 // since one node ID that cannot be collected would stop them all.
 func (p Project) selectPytest(refs []TestRef) string {
 	if len(refs) == 1 && refs[0].File != "" && refs[0].Pattern == "" {
-		return p.Runner + " " + shellQuote(asPath(refs[0].File)+"::"+refs[0].Name)
+		return p.Runner + " --tb=short " + shellQuote(asPath(refs[0].File)+"::"+refs[0].Name)
 	}
 	keywords := collect(refs, func(ref TestRef) string {
 		name, _, _ := strings.Cut(ref.Name, "[")
 		return strings.ReplaceAll(name, "::", " and ")
 	})
-	return p.Runner + " " + shellJoin(append(filesOf(refs), "-k", strings.Join(keywords, " or ")))
+	return p.Runner + " --tb=short " + shellJoin(append(filesOf(refs), "-k", strings.Join(keywords, " or ")))
 }
 
 func unittestName(ref TestRef) string {
@@ -111,7 +111,12 @@ func (p Project) selectScripts(refs []TestRef) string {
 		return regexp.QuoteMeta(parts[len(parts)-1]) + "$"
 	})
 	flag := map[string]string{nodeTest: "--test-name-pattern=", jest: "--testNamePattern=", vitest: "--testNamePattern=", mocha: "--grep="}[p.Framework]
-	return p.Runner + " " + shellJoin(append([]string{flag + strings.Join(patterns, "|")}, filesOf(refs)...))
+	runner, files := p.Runner, filesOf(refs)
+	if runner == "node --test" && len(files) == 1 {
+		// One file runs in node's own process, in half the time.
+		runner = "node"
+	}
+	return runner + " " + shellJoin(append([]string{flag + strings.Join(patterns, "|")}, files...))
 }
 
 // filesOf is empty if any of the tests may be in any file.

@@ -74,7 +74,7 @@ func (c invocation) runner() (framework string, at int) {
 		switch stem := strings.TrimSuffix(name, path.Ext(name)); {
 		case name == "go" && i+1 < len(c.words) && c.words[i+1] == "test":
 			return goTest, i + 1
-		case (name == "node" || name == "tsx") && slices.Contains(c.words[i:], "--test"):
+		case (name == "node" || name == "tsx") && slices.ContainsFunc(c.words[i:], isNodeTestFlag):
 			return nodeTest, i
 		case slices.Contains([]string{pytest, unittest, jest, vitest, mocha}, name):
 			return name, i
@@ -85,6 +85,10 @@ func (c invocation) runner() (framework string, at int) {
 		}
 	}
 	return "", 0
+}
+
+func isNodeTestFlag(word string) bool {
+	return word == "--test" || strings.HasPrefix(word, "--test-name-pattern")
 }
 
 // runsTests reports whether the line plainly starts a known runner on tests.

@@ -5,7 +5,7 @@ tests=false reporters=0 destinations=0
 for arg; do
 	case $arg in
 	*node_modules/* | */npm | */npx | */pnpm | */yarn | *-cli.js) $tests || break ;;
-	--test) tests=true ;;
+	--test | --test-name-pattern*) tests=true ;;
 	--test-reporter-destination*) destinations=$((destinations + 1)) ;;
 	--test-reporter*) reporters=$((reporters + 1)) ;;
 	*.js | *.[cm]js | *.ts | *.[cm]ts)

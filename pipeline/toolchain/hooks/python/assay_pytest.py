@@ -25,8 +25,10 @@ def explain(report):
     if isinstance(report.longrepr, tuple):
         return report.longrepr[2]
     lines = report.longreprtext.splitlines()
+    # A short traceback marks no statement, but gives each under its position.
+    statements = [b.strip() for a, b in zip(lines, lines[1:]) if ": in " in a and b.startswith("    ")]
     marked = [line[1:].strip() for line in lines if line.startswith(("E ", ">"))]
-    return "\n".join(marked or lines)
+    return "\n".join(statements[-2:] + marked if marked else lines)
 
 
 class Recorder:
