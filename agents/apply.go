@@ -1,0 +1,75 @@
+package agents
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/agents/reply"
+	"assay/specs"
+	"assay/worktree/patch"
+	"assay/worktree/syntax"
+)
+
+// applyChange turns the implementer's reply into files, all or none.
+func applyChange(brief Brief, step specs.Step, change reply.Change, onlyPlanned bool) ([]patch.File, error) {
+	allowed := patch.Grant{Paths: step.Files, Planned: signatureNames(step.Signatures)}
+	allowed.OnlyPlanned = onlyPlanned && len(allowed.Planned) > 0
+	edits := change.Edits
+	for _, removal := range change.Remove {
+		allowed.Remove = append(allowed.Remove, removal.Name)
+		if !slices.ContainsFunc(edits, func(e patch.Edit) bool { return e.Path == removal.Path }) && syntax.LanguageOf(removal.Path) != "" {
+			edits = append(edits, patch.Edit{Path: removal.Path})
+		}
+	}
+	files, err := patch.Apply(brief.Tree, edits, allowed)
+	if err != nil {
+		return nil, err
+	}
+	if len(files) == 0 {
+		return nil, errors.New("it changes nothing")
+	}
+	for _, file := range files {
+		if syntax.IsTest(file.Path) {
+			err = errors.Join(err, onlyAdds(file, brief.read(file.Path)))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return files, nil
+}
+
+// onlyAdds refuses a change to a test file that alters anything but its
+// imports and what it adds. Spacing does not count, since code is formatted.
+func onlyAdds(file patch.File, before string) error {
+	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	kept := []string{before}
+	if outline, err := syntax.Parse(file.Path, []byte(before)); err == nil {
+		kept = each(outline.Tests, func(t syntax.Test) string { return before[t.Span.Start:t.Span.End] })
+		for _, decl := range outline.Decls {
+			if decl.Kind != syntax.Statement && !holdsTest(outline, decl.Span) && !holdsImport(outline, decl.Span) {
+				kept = append(kept, before[decl.Span.Start:decl.Span.End])
+			}
+		}
+	}
+	after := squeeze(file.Text)
+	for _, text := range kept {
+		if !strings.Contains(after, squeeze(text)) {
+			first, _, _ := strings.Cut(text, "\n")
+			return fmt.Errorf("%s: existing tests must stay as they are, and %q changed; only add tests", file.Path, first)
+		}
+	}
+	return nil
+}
+
+func overlaps(a, b syntax.Span) bool { return a.Start < b.End && b.Start < a.End }
+
+func holdsTest(outline *syntax.File, s syntax.Span) bool {
+	return slices.ContainsFunc(outline.Tests, func(t syntax.Test) bool { return overlaps(s, t.Span) })
+}
+
+func holdsImport(outline *syntax.File, s syntax.Span) bool {
+	return slices.ContainsFunc(outline.Imports, func(i syntax.Import) bool { return overlaps(s, i.Span) })
+}

@@ -1,0 +1,85 @@
+package agents
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"assay/agents/llm"
+)
+
+// question is one thing asked of a role.
+type question struct {
+	role     role
+	parts    []part
+	schema   json.RawMessage
+	prefill  string
+	stop     []string
+	complete func(text string) bool
+	// replyTokens caps the reply. Up to a third of the window is kept free for it.
+	replyTokens int
+	temperature float64
+	// sample tells repeated askings of one question apart.
+	sample int
+	tries  int
+}
+
+const (
+	thinkingTokens = 2048
+	retryWarmth    = 0.3
+	seedsPerSeat   = 1009
+)
+
+// ask puts a question until read accepts a reply, and each time tells the
+// model why the last was refused. Tiny models get one try.
+func ask[T any](ctx context.Context, seat Seat, q question, read func(llm.Reply) (T, error)) (T, error) {
+	var none T
+	if isTiny(seat.Model) || q.tries == 0 {
+		q.tries = 1
+	}
+	request, err := q.request(seat)
+	if err != nil {
+		return none, fmt.Errorf("ask the %s: %w", q.role.name, err)
+	}
+	prompt := request.User
+	var refusal error
+	for range q.tries {
+		answer, err := seat.Chat.Chat(ctx, request)
+		if err != nil {
+			return none, fmt.Errorf("ask the %s: %w", q.role.name, err)
+		}
+		var value T
+		if value, refusal = read(answer); refusal == nil || errors.Is(refusal, ErrCannot) {
+			return value, refusal
+		}
+		if answer.Capped {
+			refusal = fmt.Errorf("it ran past its limit of %d tokens: %w", request.MaxTokens, refusal)
+		}
+		request.User = paragraphs(prompt, "An earlier reply was refused. Avoid its faults:\n"+clip(refusal.Error(), (retryTokens-32)*bytesPerToken))
+		request.Seed++
+		request.Temperature += retryWarmth
+	}
+	return none, fmt.Errorf("%w from the %s: %w", ErrUnusable, q.role.name, refusal)
+}
+
+func (q question) request(seat Seat) (llm.Request, error) {
+	if seat.Model.Thinks {
+		q.replyTokens += thinkingTokens
+	}
+	if !seat.Model.Continues {
+		q.prefill, q.stop = "", nil
+	}
+	room := window(seat.Model) - turnTokens - llm.EstimateTokens(system+q.prefill)
+	if q.tries > 1 {
+		room -= retryTokens
+	}
+	user, err := compose(q.parts, q.role.grant, room-min(q.replyTokens, window(seat.Model)/3))
+	return llm.Request{
+		Role: q.role.name, Model: seat.Model, System: system, User: user,
+		Prefill: q.prefill, Schema: q.schema, Stop: q.stop, Complete: q.complete,
+		MaxTokens:   min(q.replyTokens, room-llm.EstimateTokens(user)),
+		Temperature: q.temperature,
+		Seed:        seat.Seed*seedsPerSeat + q.sample*q.tries,
+	}, err
+}

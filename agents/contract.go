@@ -1,0 +1,135 @@
+package agents
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"assay/agents/llm"
+	"assay/specs"
+)
+
+// contractPart renders a contract for a prompt. What all slices share comes
+// first and the criteria last, so that one call's prefix serves the next.
+func contractPart(c specs.Contract, m llm.Model) part {
+	return fixed(paragraphs(
+		"# "+c.Title+"\n"+c.Goal,
+		background(c, window(m)*bytesPerToken/4),
+		bullets("Interfaces:", each(c.Interfaces, itemText)),
+		bullets("Configuration:", each(c.Settings, settingText)),
+		bullets("Use letter for letter:", each(c.Literals, func(l specs.Literal) string { return l.Text })),
+		bullets("Assume:", each(c.Assumptions, assumptionText)),
+		bullets("Do not build:", each(c.Exclusions, itemText)),
+		bullets("Requirements:", each(c.Requirements, itemText)),
+		titled("Criteria:", strings.Join(each(buildable(c), criterionText), "\n")),
+	))
+}
+
+// background is the spec's other sections. When they do not all fit, those
+// that share the most words with the criteria are preferred.
+func background(c specs.Contract, room int) string {
+	pieces := each(c.Context, func(s specs.Section) piece {
+		return piece{s.Heading, clip(strings.TrimSpace(s.Heading+":\n"+s.Text), room*3/4)}
+	})
+	size := 0
+	for _, p := range pieces {
+		size += len(p.text)
+	}
+	if size > room {
+		wanted := terms(c)
+		shared := map[string]int{}
+		for _, p := range pieces {
+			for _, term := range wanted {
+				if strings.Contains(p.text, term) {
+					shared[p.text]++
+				}
+			}
+		}
+		slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(shared[b.text], shared[a.text]) })
+	}
+	return pack(pieces, room)
+}
+
+func buildable(c specs.Contract) []specs.Criterion {
+	return slices.DeleteFunc(slices.Clone(c.Criteria), func(k specs.Criterion) bool { return k.Blocked != "" })
+}
+
+func itemText(i specs.Item) string             { return i.Text }
+func assumptionText(a specs.Assumption) string { return a.Text }
+func criterionID(k specs.Criterion) string     { return k.ID }
+
+func settingText(s specs.Setting) string {
+	text := s.Name
+	if s.Required {
+		text += ", required"
+	}
+	if s.Secret {
+		text += ", secret"
+	}
+	return text
+}
+
+func criterionText(k specs.Criterion) string {
+	text := k.ID + " "
+	if word := strings.ToUpper(string(k.Priority)); k.Priority != specs.Must && !strings.Contains(k.Text, word) {
+		text += word + ": "
+	}
+	text += k.Text
+	for _, example := range k.Examples {
+		if !strings.Contains(k.Text, example.Call) {
+			text += "\n  " + exampleText(example)
+		}
+	}
+	if k.Command != "" {
+		text += "\n  check: " + k.Command
+	}
+	if len(k.Console) > 0 {
+		text += "\n" + fence("console", transcript(k.Console))
+	}
+	return text
+}
+
+func exampleText(e specs.Example) string {
+	switch {
+	case e.Raises != "":
+		return span(e.Call) + " fails with " + span(e.Raises)
+	case e.Fails:
+		return span(e.Call) + " fails"
+	}
+	return span(e.Call) + " returns " + span(e.Want)
+}
+
+// span is inline code that nothing in the text can close.
+func span(code string) string {
+	if !strings.Contains(code, "`") {
+		return "`" + code + "`"
+	}
+	marks := "``"
+	for strings.Contains(code, marks) {
+		marks += "`"
+	}
+	return marks + " " + code + " " + marks
+}
+
+func transcript(steps []specs.ConsoleStep) string {
+	return strings.Join(each(steps, func(s specs.ConsoleStep) string {
+		return strings.TrimRight("$ "+s.Command+"\n"+s.Output, "\n")
+	}), "\n")
+}
+
+var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\p{L}_][\p{L}\p{N}_]*`) })
+
+// terms are the words by which code that concerns a contract is found.
+func terms(c specs.Contract) []string {
+	texts := slices.Concat(signatureNames(c.Signatures), []string{c.Title, c.Goal},
+		each(c.Requirements, itemText), each(c.Interfaces, itemText),
+		each(c.Criteria, func(k specs.Criterion) string { return k.Text }))
+	words := identifier().FindAllString(strings.Join(texts, " "), -1)
+	return distinct(slices.DeleteFunc(words, func(word string) bool { return len(word) < 3 }))
+}
+
+func signatureNames(signatures []specs.Signature) []string {
+	return each(signatures, func(s specs.Signature) string { return s.Name })
+}

@@ -1,0 +1,53 @@
+package agents
+
+import "testing"
+
+func TestDocsHoldOnlyWhatIsTrue(t *testing.T) {
+	brief := areaBrief(t, "area.go", areaCode)
+	for text, refusal := range map[string]string{
+		"`Area(w, h)` in `area.go` multiplies the side(s).":  "",
+		"For instance, `Area(2, 3)` returns `6`.":            "",
+		"For instance, `Area(2, 3)` returns `7`.":            "no check ran",
+		"For instance, `Area(0, 9)` returns `0`.":            "no check ran",
+		"Use it so:\n\n'''go\nArea(w, h)\n'''":               "code block",
+		"Call `Volume` for solids.":                          "has no `Volume`",
+		"It raises ValueError on bad input.":                 "has no `ValueError`",
+		"It also measures circles.":                          "out of scope",
+		"Install it with `go install shape`.":                "no check ran",
+		"Read more at https://shape.example/docs, any time.": "no address",
+	} {
+		seat, _ := seated(t, strong, text)
+		docs := must(team(t).Document(t.Context(), seat, brief, areaDiff, []string{"AC-001"}))
+		prose := text
+		if refusal != "" {
+			prose = brief.Contract.Goal
+		}
+		want := "# Area\n\n" + prose + "\n\nExamples:\n\n- `Area(2, 3)` returns `6`\n"
+		if len(docs.Files) != 1 || docs.Files[0].Path != "README.md" || docs.Files[0].Text != want {
+			t.Errorf("%q: got %+v", text, docs)
+		}
+		contains(t, docs.Fallback, refusal)
+	}
+}
+
+func TestNoLineOfAReadmeIsLost(t *testing.T) {
+	for before, want := range map[string]string{
+		"# Shapes\n\nOld.\n":                      "# Shapes\n\nOld.\n\n## Area\n\nNew. More.\n",
+		"# Shapes\r\n":                            "# Shapes\r\n\r\n## Area\r\n\r\nNew. More.\r\n",
+		"## Area\n\nOld.\n\n### Notes\n\nKept.\n": "## Area\n\nOld.\n\nNew. More.\n\n### Notes\n\nKept.\n",
+		"## Area\n\nNew.\n\n## Next\n":            "## Area\n\nNew. More.\n\n## Next\n",
+		"~~~\n# Area\n~~~\n":                      "~~~\n# Area\n~~~\n\n## Area\n\nNew. More.\n",
+	} {
+		if got := (readme{text: before}).with("Area", "New. More."); got != want {
+			t.Errorf("%q: got %q", before, got)
+		}
+	}
+}
+
+func TestADocumenterWithNoGrantWritesNothing(t *testing.T) {
+	seat, chat := seated(t, strong, "Some fine words.")
+	docs := must(team(t, ".assay/roles/documenter.md", "---\nwrites: []\n---\n").Document(t.Context(), seat, areaBrief(t), areaDiff, bothCriteria))
+	if len(docs.Files)+len(chat.calls) > 0 || docs.Fallback == "" {
+		t.Errorf("got %+v", docs)
+	}
+}

@@ -1,0 +1,82 @@
+package agents
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"testing"
+
+	"assay/specs"
+)
+
+func TestPlanWithSeveralSteps(t *testing.T) {
+	brief := areaBrief(t, "old.go", "package shape\n")
+	brief.Contract.Criteria[1].Priority = specs.Should
+	seat, chat := seated(t, strong, `{"steps":[
+		{"title":"Types","files":["./box.go"],"delete":["old.go"],"signatures":[{"file":"box.go","name":"(*Box).Size","text":"func (b *Box) Size() int"}]},
+		{"title":"Area","files":["area.go"]},{"title":"Notes","files":["NOTES.md"]}],"criteria":{"AC-001":2,"AC-002":"deferred"}}`)
+	got := must(team(t).Plan(t.Context(), seat, brief, func(p specs.Plan) []string {
+		return specs.LintPlan(brief.Contract, p, func(string) bool { return false })
+	}))
+	want := specs.Plan{Deferred: []string{"AC-002"}, Steps: []specs.Step{
+		{
+			ID: "S1", Title: "Types", Files: []string{"box.go"}, Delete: []string{"old.go"}, Criteria: []string{"AC-001"},
+			Signatures: []specs.Signature{{File: "box.go", Name: "Box.Size", Text: "func (b *Box) Size() int"}},
+		},
+		{ID: "S2", Title: "Area; Notes", Files: []string{"area.go", "NOTES.md"}, Criteria: []string{"AC-001"}, Signatures: brief.Plan.Steps[0].Signatures},
+	}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+	contains(t, string(chat.calls[0].Schema), `"AC-001":{"type":"integer"`, `"AC-002":{"anyOf"`, `"required":["AC-001","AC-002"]`)
+}
+
+func TestPlannerHearsItsProblemsABoundedNumberOfTimes(t *testing.T) {
+	seat, chat := seated(t, strong, "junk", `{"steps":[{"files":["area.go"]}],"criteria":{"AC-001":4}}`, areaPlan)
+	_, err := team(t).Plan(t.Context(), seat, areaBrief(t), func(specs.Plan) []string { return []string{"area.go is frozen"} })
+	if !errors.Is(err, ErrUnusable) || len(chat.calls) != 3 {
+		t.Fatalf("got %v after %d calls", err, len(chat.calls))
+	}
+	contains(t, err.Error(), "area.go is frozen")
+	contains(t, chat.lastPrompt(), "AC-001 a step number", "AC-002 a step number")
+}
+
+func TestAnExamplesFunctionNeedsAFile(t *testing.T) {
+	brief := areaBrief(t, "area.go", "package shape\n")
+	brief.Contract.Signatures = nil
+	seat, chat := seated(t, strong, `{"steps":[{"files":["a.go","b.go"]}],"criteria":{"AC-001":1,"AC-002":1}}`, areaPlan)
+	plan := must(team(t).Plan(t.Context(), seat, brief, noProblems))
+	contains(t, chat.lastPrompt(), "signature of Area, with its file")
+	if got := plan.Steps[0].Signatures; !slices.Equal(got, []specs.Signature{{File: "area.go", Name: "Area", Text: "Area"}}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnalystReadsEveryPart(t *testing.T) {
+	text := ""
+	for range 300 {
+		text += "The client lists its invoices, newest first.\n\n"
+	}
+	seat, chat := seated(t, strong, `{"title":"Client","lines":[{"kind":"setting","quote":"lists","text":"KEY","secret":true}]}`)
+	draft := must(team(t).Draft(t.Context(), seat, specs.Document{Name: "a.txt", Text: text + "The last word."}))
+	want := specs.DraftLine{Kind: specs.DraftSetting, Quote: "lists", Text: "KEY", Secret: true}
+	if len(chat.calls) < 2 || len(draft.Lines) != len(chat.calls) || draft.Lines[0] != want {
+		t.Errorf("got %+v in %d calls", draft, len(chat.calls))
+	}
+	contains(t, chat.lastPrompt(), "The last word.")
+
+	seat, _ = seated(t, tiny, `{"sentences":[2,2,9]}`)
+	draft = must(team(t).Draft(t.Context(), seat, specs.Document{Text: "Hello there. Add a task. Thanks"}))
+	if len(draft.Lines) != 1 || draft.Lines[0].Quote != "Add a task" {
+		t.Errorf("got %+v", draft)
+	}
+}
+
+func TestInDoubtAFollowUpChangesTheScope(t *testing.T) {
+	for text, want := range map[string]bool{`{"style_only":true}`: false, `{"style_only":false}`: true, `{}`: true, "junk": true} {
+		seat, _ := seated(t, strong, text)
+		if got := must(team(t).Classify(t.Context(), seat, areaBrief(t).Contract, "rename w")); got != want {
+			t.Errorf("%s: got %v", text, got)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package agents
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	markdown "github.com/yuin/goldmark/text"
+)
+
+// readme is the page that the documenter adds to.
+type readme struct{ path, text string }
+
+func findReadme(brief Brief) readme {
+	path := "README.md"
+	if at := slices.IndexFunc(brief.Paths, func(file string) bool { return strings.EqualFold(file, path) }); at >= 0 {
+		path = brief.Paths[at]
+	}
+	return readme{path, brief.read(path)}
+}
+
+func parseMarkdown(source []byte) ast.Node {
+	return goldmark.DefaultParser().Parse(markdown.NewReader(source))
+}
+
+// bounds finds the text between the heading with this title and the next heading of any level.
+func (r readme) bounds(title string) (start, end int, found bool) {
+	source := []byte(r.text)
+	for node := parseMarkdown(source).FirstChild(); node != nil; node = node.NextSibling() {
+		if node.Kind() != ast.KindHeading || node.Lines().Len() == 0 {
+			continue
+		}
+		words := node.Lines().At(0)
+		line := strings.LastIndexByte(r.text[:words.Start], '\n') + 1
+		if found {
+			return start, line, true
+		}
+		if r.text[line] == '#' && strings.EqualFold(string(words.Value(source)), title) {
+			rest, _, _ := strings.Cut(r.text[line:], "\n")
+			start, found = min(line+len(rest)+1, len(r.text)), true
+		}
+	}
+	return start, len(r.text), found
+}
+
+func (r readme) section(title string) string {
+	start, end, found := r.bounds(title)
+	if !found {
+		return ""
+	}
+	return strings.TrimSpace(r.text[start:end])
+}
+
+// with gives the page with a body under a title. No line of the page is lost:
+// a section of that title is replaced only by a body that keeps all its lines,
+// and is otherwise added to.
+func (r readme) with(title, body string) string {
+	title = oneLine(title)
+	if strings.TrimSpace(r.text) == "" {
+		return "# " + title + "\n\n" + body + "\n"
+	}
+	start, end, found := r.bounds(title)
+	if !found {
+		return r.join(r.text, "## "+title+"\n\n"+body, "")
+	}
+	old := r.text[start:end]
+	lost := func(line string) bool { return !strings.Contains(body, strings.TrimSpace(line)) }
+	if !slices.ContainsFunc(strings.Split(old, "\n"), lost) {
+		return r.join(r.text[:start], body, r.text[end:])
+	}
+	fresh := slices.DeleteFunc(strings.Split(body, "\n\n"), func(paragraph string) bool { return strings.Contains(oneLine(old), oneLine(paragraph)) })
+	if len(fresh) == 0 {
+		return r.text
+	}
+	return r.join(r.text[:end], strings.Join(fresh, "\n\n"), r.text[end:])
+}
+
+// join sets new text off with blank lines, in the page's own line endings.
+func (r readme) join(before, middle, after string) string {
+	middle = "\n\n" + middle + "\n"
+	if after != "" {
+		middle += "\n"
+	}
+	if strings.Contains(r.text, "\r\n") {
+		middle = strings.ReplaceAll(middle, "\n", "\r\n")
+	}
+	return strings.TrimRight(before, "\r\n") + middle + after
+}

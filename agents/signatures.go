@@ -1,0 +1,83 @@
+package agents
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/agents/repomap"
+	"assay/specs"
+)
+
+// placeSignatures sees to it that the plan gives a file for each function that
+// an example calls, and carries the spec's own signatures. It fills in what
+// code can tell, and returns the problems that are left.
+func placeSignatures(plan *specs.Plan, brief Brief) []string {
+	var problems []string
+	for i := range plan.Steps {
+		step := &plan.Steps[i]
+		for _, wanted := range brief.Contract.Signatures {
+			if file := home(brief, *step, wanted); slices.Contains(step.Files, file) && !planned(*plan, wanted.Name) {
+				wanted.File = file
+				step.Signatures = append(step.Signatures, wanted)
+			}
+		}
+		for _, name := range calledBy(brief.Contract, plan.Due(i)) {
+			if !planned(*plan, name) && !strings.Contains(name, ".") {
+				step.Signatures = append(step.Signatures, specs.Signature{Name: name})
+			}
+		}
+		for j := range step.Signatures {
+			signature := &step.Signatures[j]
+			if signature.File = home(brief, *step, *signature); signature.File == "" {
+				problems = append(problems, fmt.Sprintf("step %d must give the signature of %s, with its file", i+1, signature.Name))
+			}
+			completeText(brief, signature)
+		}
+	}
+	return problems
+}
+
+func planned(plan specs.Plan, name string) bool {
+	return slices.Contains(signatureNames(planSignatures(plan)), name)
+}
+
+// calledBy lists the functions that the examples of some criteria call.
+func calledBy(c specs.Contract, ids []string) []string {
+	var names []string
+	for _, id := range ids {
+		k, _ := c.Criterion(id)
+		names = append(names, each(k.Examples, func(e specs.Example) string { return e.Func })...)
+	}
+	return distinct(names)
+}
+
+// home is the file of a declaration: the one given, the one that has it
+// already, or the step's only source file.
+func home(brief Brief, step specs.Step, s specs.Signature) string {
+	if s.File != "" {
+		return s.File
+	}
+	found := repomap.Locate(brief.Tree, brief.Paths, s.Name)
+	if i := slices.IndexFunc(found, func(file string) bool { return slices.Contains(step.Files, file) }); i >= 0 {
+		return found[i]
+	}
+	if len(found) == 1 && !slices.Contains(step.Delete, found[0]) {
+		return found[0]
+	}
+	if files := sources(step.Files); len(files) == 1 {
+		return files[0]
+	}
+	return ""
+}
+
+// completeText gives a bare name the signature that it has in the tree.
+func completeText(brief Brief, s *specs.Signature) {
+	if s.Text != "" && s.Text != s.Name {
+		return
+	}
+	s.Text = s.Name
+	if decl, ok := declared(brief, s.File, s.Name); ok {
+		s.Text = strings.TrimSpace(decl.Signature)
+	}
+}

@@ -1,0 +1,102 @@
+package agents
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"assay/agents/llm"
+	"assay/agents/reply"
+	"assay/specs"
+	"assay/worktree/patch"
+	"assay/worktree/syntax"
+)
+
+const tinyFunctionTokens = 160
+
+// soleFunction is the one plain function that a step is about, if there is just one.
+func soleFunction(brief Brief, step specs.Step) (specs.Signature, bool) {
+	if len(step.Signatures) != 1 || len(step.Files) != 1 || !isSource(step.Files[0]) {
+		return specs.Signature{}, false
+	}
+	s := step.Signatures[0]
+	s.File = step.Files[0]
+	completeText(brief, &s)
+	isType := strings.HasPrefix(s.Text, "type ") || strings.Contains(s.Text, "class ")
+	return s, !isType && !strings.Contains(s.Name, ".")
+}
+
+// opening is a function's first line, as far as it is known.
+func opening(s specs.Signature) string {
+	text := strings.TrimRight(s.Text, ":{; \n")
+	keyword, brace := "export function ", " {"
+	switch syntax.LanguageOf(s.File) {
+	case syntax.Go:
+		keyword = "func "
+	case syntax.Python:
+		keyword, brace = "def ", ":"
+	}
+	switch {
+	case !strings.Contains(text, "("):
+		return keyword + s.Name + "("
+	case strings.HasPrefix(text, s.Name):
+		return keyword + text + brace
+	}
+	return text + brace
+}
+
+// continuation begins a reply inside a function, and ends it with the function.
+type continuation struct {
+	language syntax.Language
+	// begun is the code that the model is to continue, and first its opening line.
+	begun, first string
+	continues    bool
+}
+
+func (c continuation) shape(q question) question {
+	q.prefill = "```" + string(c.language) + "\n" + c.begun
+	q.stop = []string{"\n```", "\n}"}
+	if c.language == syntax.Python {
+		q.stop = []string{"\n```", "\n\n\n", "\ndef ", "\nprint", "\n#", "\nif "}
+	}
+	q.complete = func(text string) bool {
+		_, ended := reply.Function("", text, c.language)
+		return c.continues && ended && !strings.Contains(text, "```")
+	}
+	return q
+}
+
+// text gives the reply as though the model had written all of it.
+func (c continuation) text(answer llm.Reply) (string, error) {
+	if !c.continues || reply.Restarts(answer.Text, c.first) {
+		return answer.Text, nil
+	}
+	code, ended := reply.Function(c.begun, answer.Text, c.language)
+	switch {
+	case !ended && answer.Capped:
+		return "", errors.New("the function never ends")
+	case !ended && c.language != syntax.Python && strings.Count(code, "{") > strings.Count(code, "}"):
+		code += "\n}" // The stop string took it.
+	}
+	return fence(string(c.language), code), nil
+}
+
+// implementTiny asks for one function in one sentence, afresh each time.
+func (t *Team) implementTiny(ctx context.Context, seat Seat, brief Brief, order Order) ([]patch.File, error) {
+	implementer := t.roles[Implementer]
+	signature, _ := soleFunction(brief, order.Step)
+	task := strings.TrimSpace(gist(brief.Contract.Slice(order.Step.Criteria)) + " " + order.Hint)
+	first := opening(signature)
+	begin := continuation{language: syntax.LanguageOf(signature.File), begun: first, first: first, continues: seat.Model.Continues}
+	q := question{
+		role: implementer, replyTokens: tinyFunctionTokens, temperature: 0.7, sample: order.Candidate,
+		parts: []part{tinyPart(implementer, brief, signature.Text, task)},
+	}
+	return ask(ctx, seat, begin.shape(q), func(answer llm.Reply) ([]patch.File, error) {
+		text, err := begin.text(answer)
+		if err != nil {
+			return nil, err
+		}
+		return applyChange(brief, order.Step, reply.ReadChange(text, targetsOf(brief, order.Step)), true)
+	})
+}
