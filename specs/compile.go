@@ -32,7 +32,10 @@ func (r *reader) read(lines []string) error {
 	}
 	matter := cutFrontMatter(lines)
 	var err error
-	if isGherkin(lines) {
+	if matter.get(normalisedKey) == "1" {
+		r.Format = formatNative
+		r.readMarkdown(nest(readBlocks(lines, 1)))
+	} else if isGherkin(lines) {
 		err = r.readFeature(lines)
 	} else if root := nest(readBlocks(lines, 1)); isProductSpec(matter, root) {
 		err = r.readProductSpec(matter, root)

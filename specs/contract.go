@@ -121,6 +121,8 @@ type Contract struct {
 	Goal   string `json:"goal"`
 	Format string `json:"format"`
 	Hash   string `json:"hash"`
+	// GoalSource is where the goal begins.
+	GoalSource Source `json:"goal_source,omitzero"`
 	// Refactor is set by `kind: refactor`, and lets guards alone verify.
 	Refactor bool `json:"refactor,omitempty"`
 	// Language is go, python, javascript or typescript, when the spec shows it.

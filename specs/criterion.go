@@ -3,6 +3,7 @@ package specs
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -81,11 +82,10 @@ func priorityOf(text string) Priority {
 		return Must
 	}
 	said := quoted().ReplaceAllString(prose(text), "")
-	has := func(keyword string) bool {
-		return strings.Contains(said, keyword) && mentions(phrase(said), strings.ToLower(keyword))
-	}
+	tokens := strings.FieldsFunc(said, func(r rune) bool { return !unicode.IsLetter(r) })
+	has := func(keyword string) bool { return slices.Contains(tokens, keyword) }
 	switch {
-	case has("MUST") || has("SHALL") || has("MAY NOT") || said == strings.ToUpper(said) && len(words(said)) > 3:
+	case has("MUST") || has("SHALL") || strings.Contains(said, "MAY NOT"):
 		return Must
 	case has("SHOULD"):
 		return Should

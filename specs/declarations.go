@@ -9,7 +9,7 @@ import (
 
 var (
 	fileShape   = pattern(`^(?:[\w.@-]+/)*(?:[\w-][\w.-]*\.(?:go|py|[cm]?[jt]sx?|rs|rb|java|kt|c|h|cc|cpp|cs|php|swift|sh|sql|html|css|md|txt|json|ya?ml|toml)|Makefile|Dockerfile)$`)
-	bareFile    = pattern(`(?i)\b(in|to|into|create|edit|update) ((?:[\w.-]+/)*[a-z_][\w-]*\.(?:go|py|js|ts))\b`)
+	bareFile    = pattern(`\b((?i:in|to|into|create|edit|update)) ((?:[\w.-]+/)*[a-z_][\w-]*\.(?:go|py|js|ts))\b`)
 	testFile    = pattern(`(?:^|/)(?:tests?|__tests__)/|(?:^|/)(?:test_[^/]*|conftest)\.py$|[._](?:test|spec)\.\w+$`)
 	writesFile  = pattern(`(?i)(?:^\s*|\b(?:create|add|edit|update|modify|document\w*\b.*\bin)\s+(?:an?\s+|the\s+)?(?:file\s+)?)$`)
 	leavesAlone = pattern(`(?i)\b(?:not|never|without|no longer|instead of|like|as in|see|existing helper)\b[^,;:]*$|n't\b[^,;:]*$`)
@@ -60,10 +60,7 @@ func mergeSignatures(signatures []Signature) []Signature {
 
 // readDeclarations puts each signature in the next file named, or else the last.
 func (c *Contract) readDeclarations(text string) {
-	if !strings.Contains(text, "`") {
-		text = bareFile().ReplaceAllString(text, "$1 `$2`")
-	}
-	spans, _ := codeSpans(text)
+	spans, _ := codeSpans(markFiles(text))
 	unplaced, file := len(c.Signatures), ""
 	place := func() {
 		for ; unplaced < len(c.Signatures); unplaced++ {
@@ -87,6 +84,13 @@ func (c *Contract) readDeclarations(text string) {
 		}
 	}
 	place()
+}
+
+// markFiles puts in backticks the source files that text names without them.
+func markFiles(text string) string {
+	spans, after := codeSpans(text)
+	mark := func(prose string) string { return bareFile().ReplaceAllString(prose, "$1 `$2`") }
+	return strings.Join(each(spans, func(s span) string { return mark(s.before) + asCode(s.code) }), "") + mark(after)
 }
 
 func lastSentence(text string) string {

@@ -87,6 +87,12 @@ func FromDraft(doc Document, draft Draft, book Rulebook) (Contract, error) {
 	for _, line := range distinctBy(cited, func(l citedLine) string { return string(l.Kind) + strings.ToLower(l.Text) }) {
 		r.addDrafted(line)
 	}
+	if len(r.Criteria) == 0 {
+		// What is to be built is then also what is to be shown.
+		for _, requirement := range r.Requirements {
+			r.addDrafted(citedLine{DraftLine: DraftLine{Kind: DraftCriterion, Text: requirement.Text}, line: requirement.Source.Line})
+		}
+	}
 	if match := languageMention().FindStringSubmatch(index.text); match != nil {
 		r.Language = languageNamed(match[1])
 	}
@@ -97,7 +103,7 @@ func (r *reader) addDrafted(line citedLine) {
 	source := r.doc.at(line.line)
 	switch line.Kind {
 	case DraftGoal:
-		r.Goal = cmp.Or(r.Goal, line.Text)
+		r.setGoal(line.Text, line.line)
 	case DraftRequirement:
 		r.Requirements = r.addItem(r.Requirements, line.Text, line.line)
 	case DraftExclusion:

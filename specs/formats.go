@@ -40,8 +40,6 @@ func formatOf(root *section) string {
 	}
 	scenario := func(s *section) bool { return criterionHeading().MatchString(s.heading.title) }
 	switch hasCriteria := root.has(holdsCriteria); {
-	case root.has(func(s *section) bool { return strings.HasPrefix(s.heading.title+" ", contextPrefix) }):
-		return formatNative
 	case titled("user scenarios|acceptance scenarios|验收场景|受け入れシナリオ"), root.has(holdsFunctionalItems) && (!hasCriteria || titled("feature specification")):
 		return formatSpecKit
 	case !hasCriteria && stories(scenario), titled("added requirements|modified requirements|removed requirements"):
@@ -56,7 +54,7 @@ func formatOf(root *section) string {
 
 // readMarkdown reads every format that is headings and lists.
 func (r *reader) readMarkdown(root *section) {
-	r.Format, r.bugfix = formatOf(root), isBugfix(root)
+	r.Format, r.bugfix = cmp.Or(r.Format, formatOf(root)), isBugfix(root)
 	r.expectsCriteria = r.Format == formatOpenSpec
 	r.readIntroduction(root)
 	if r.Format == formatChecklist {
@@ -96,8 +94,8 @@ func (r *reader) readIntroduction(root *section) {
 	top := titleSection(root)
 	if top != root {
 		r.Title = top.heading.title
-		if namedTopic(r.Title) == topicOther && (!top.hasItems() || top.has(func(s *section) bool { return s != top && holdsCriteria(s) })) {
-			top.topic = topicOther
+		if top.topic == topicOther || slices.ContainsFunc(top.children, func(s *section) bool { return s.has(holdsCriteria) }) {
+			top.topic, top.heading.title = topicOther, ""
 		}
 	}
 	if len(root.blocks) > 0 && isTitleLine(root.blocks[0]) && (top != root || len(root.blocks) > 1) {
@@ -105,11 +103,11 @@ func (r *reader) readIntroduction(root *section) {
 		root.blocks = root.blocks[1:]
 	}
 	if top.topic == topicOther {
-		r.Goal = top.cutGoal()
+		r.setGoal(top.cutGoal())
 	}
 	for s := range root.all() {
 		if r.Goal == "" && s.topic == topicGoal {
-			r.Goal = s.cutGoal()
+			r.setGoal(s.cutGoal())
 		}
 	}
 }
@@ -137,7 +135,7 @@ func isTitleLine(b block) bool {
 }
 
 // cutGoal removes and returns the paragraphs that a section opens with.
-func (s *section) cutGoal() string {
+func (s *section) cutGoal() (goal string, line int) {
 	end := 0
 	for _, b := range s.blocks {
 		if t, _ := labelled(b); b.kind != blockParagraph || b.isTable() || metadataLine().MatchString(b.lines[0]) || t == topicExclusions || t == topicCriteria {
@@ -148,7 +146,16 @@ func (s *section) cutGoal() string {
 	if len(s.blocks) == 1 && s.blocks[0].kind == blockQuote {
 		end = 1
 	}
-	goal := oneLine(verbatim(s.blocks[:end]))
+	if end > 0 {
+		goal, line = oneLine(verbatim(s.blocks[:end])), s.blocks[0].line
+	}
 	s.blocks = s.blocks[end:]
-	return goal
+	return goal, line
+}
+
+// setGoal keeps the first goal that is found.
+func (r *reader) setGoal(goal string, line int) {
+	if r.Goal == "" && goal != "" {
+		r.Goal, r.GoalSource = goal, r.doc.at(line)
+	}
 }

@@ -101,7 +101,8 @@ func (r *reader) readFeature(lines []string) error {
 		return r.doc.refuse(line, "gherkin", fmt.Sprintf("this is not valid Gherkin (%s): correct that line", cause))
 	}
 	r.Format, r.expectsCriteria = formatGherkin, true
-	r.Title, r.Goal = oneLine(feature.Name), oneLine(feature.Description)
+	r.Title = oneLine(feature.Name)
+	r.setGoal(oneLine(feature.Description), int(feature.Location.Line)+1)
 	r.addFeature(feature, 0, scope{})
 	return nil
 }

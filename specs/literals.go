@@ -38,7 +38,7 @@ func (c *Contract) readLiterals(item Item, demand bool) {
 	if !strings.ContainsAny(item.Text, "`\"") {
 		return
 	}
-	said := phrase(prose(item.Text))
+	said := phrase(quoted().ReplaceAllString(prose(item.Text), " "))
 	if mentions(said, "not|no|never|without|instead|remove|removes|removed|rename|renamed|replace|replaces|e g|example|such as|like|see") {
 		return
 	}

@@ -3,19 +3,23 @@ package specs
 import (
 	"fmt"
 	"strings"
+	"unicode"
 )
+
+// normalisedKey in the front matter says that a spec is native, whatever its words suggest.
+const normalisedKey = "assay"
 
 // Markdown writes the contract as a native spec, which compiles back to the
 // same criteria, IDs and hash.
 func (c Contract) Markdown() string {
 	var out page
 	out.frontMatter(c)
-	if namedTopic(c.Title) == topicOther && topicOf(c.Title) == topicOther && !requirementHeading().MatchString(c.Title) {
+	if namedTopic(c.Title) == topicOther {
 		out.add("# " + c.Title)
 	} else {
-		out.add("# " + asCode(c.Title+" spec"))
+		out.add("# Spec: " + c.Title)
 	}
-	if first := readBlocks([]string{c.Goal}, 1); len(first) == 1 && (&section{blocks: first}).cutGoal() == c.Goal {
+	if readBack, _ := (&section{blocks: readBlocks([]string{c.Goal}, 1)}).cutGoal(); c.Goal != "" && readBack == c.Goal && unicode.IsLetter([]rune(c.Goal)[0]) {
 		out.add(c.Goal)
 	} else if c.Goal != "" {
 		out.add(quote(c.Goal))
@@ -41,16 +45,14 @@ type page []string
 func (p *page) add(block string) { *p = append(*p, block) }
 
 func (p *page) frontMatter(c Contract) {
-	var matter string
+	matter := normalisedKey + ": 1\n"
 	if c.Refactor {
 		matter += "kind: refactor\n"
 	}
 	if c.Language != "" {
 		matter += "language: " + c.Language + "\n"
 	}
-	if matter != "" {
-		p.add("---\n" + matter + "---")
-	}
+	p.add("---\n" + matter + "---")
 }
 
 func (p *page) list(heading string, items []string) {

@@ -64,11 +64,7 @@ func (c Contract) Slug() string {
 
 // demands lists the wording that asks for something: the goal, requirements and interfaces.
 func (c Contract) demands() []Item {
-	goal := Item{Text: c.Goal, Source: Source{Line: 1}}
-	if len(c.Criteria) > 0 {
-		goal.Source.File = c.Criteria[0].Source.File
-	}
-	return slices.Concat([]Item{goal}, c.Requirements, c.Interfaces)
+	return slices.Concat([]Item{{Text: c.Goal, Source: c.GoalSource}}, c.Requirements, c.Interfaces)
 }
 
 // asked is the wording of the demands and criteria together.

@@ -32,7 +32,10 @@ type imprint struct {
 func (w *Worktree) Write(files []patch.File) error {
 	for _, file := range files {
 		name := w.repo.fromRoot(file.Path)
-		if err := errors.Join(checkPath(file.Path), w.checkParents(name)); err != nil {
+		if err := checkPath(file.Path); err != nil {
+			return fmt.Errorf("write %q: %w", file.Path, err)
+		}
+		if err := w.checkParents(name); err != nil {
 			return fmt.Errorf("write %q: %w", file.Path, err)
 		}
 		if info, err := os.Lstat(w.path(name)); err == nil && info.IsDir() {

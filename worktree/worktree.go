@@ -111,11 +111,14 @@ func (w *Worktree) Reset(ctx context.Context, commit string) error {
 
 func (w *Worktree) reset(ctx context.Context, g git, commit string) error {
 	// A commit that cannot be read must never enter the ledger.
+	if commit == "" {
+		return errors.New("reset the worktree: no commit is named")
+	}
 	_, err := w.repo.objects.rootOf(commit)
 	if err != nil {
 		return err
 	}
-	w.ledger.Moving = append(w.ledger.Moving, w.repo.orEmpty(commit))
+	w.ledger.Moving = append(w.ledger.Moving, commit)
 	if err := w.save(); err != nil {
 		return err
 	}
@@ -160,7 +163,29 @@ func (w *Worktree) checkOut(ctx context.Context, g git, commit string) error {
 	if err := g.run(ctx, "checkout", "--quiet", "--force", "--detach", commit, "--"); err != nil {
 		return err
 	}
+	if err := w.widen(ctx, g, commit); err != nil {
+		return err
+	}
 	return w.clean(ctx, g, w.copies())
+}
+
+// widen adds to a sparse worktree the files outside its patterns that commit
+// has changed from the user's HEAD, so that checks see all the new work.
+func (w *Worktree) widen(ctx context.Context, g git, commit string) error {
+	if !w.ledger.Sparse {
+		return nil
+	}
+	changes, err := w.repo.changes(ctx, "HEAD", commit, "--diff-filter=d")
+	if err != nil {
+		return err
+	}
+	var missing strings.Builder
+	for _, change := range changes {
+		if !exists(w.path(change.Path)) {
+			missing.WriteString(change.Path + "\x00")
+		}
+	}
+	return g.withInput(missing.String()).run(ctx, "checkout-index", "--ignore-skip-worktree-bits", "-z", "--stdin")
 }
 
 // clean removes untracked files but for dependencies and keep. Ignored files

@@ -18,6 +18,8 @@ type Finding struct {
 	File     string   `json:"file,omitempty"`
 	Line     int      `json:"line,omitempty"`
 	Message  string   `json:"message"`
+	// Detail is the output that shows it, if a command did.
+	Detail string `json:"detail,omitempty"`
 	// Criterion is set when the finding concerns one criterion alone.
 	Criterion string `json:"criterion,omitempty"`
 	// Taints marks an error that makes passing checks worthless, such as a

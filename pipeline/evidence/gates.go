@@ -42,7 +42,7 @@ func CompareGates(base, head []GateResult, excuses Excuses) []Finding {
 
 func gateFinding(g GateResult) Finding {
 	message := fmt.Sprintf("`%s` is worse than on the base: %s", g.Command, g.Result.Outcome)
-	return Finding{Rule: RuleGate, Severity: Error, Taints: true, Message: strings.TrimSpace(message + ". " + g.Result.Sandbox)}
+	return Finding{Rule: RuleGate, Severity: Error, Taints: true, Message: strings.TrimSpace(message + ". " + g.Result.Sandbox), Detail: g.Result.Detail}
 }
 
 func worse(before, after GateResult, own []string) bool {
@@ -71,7 +71,7 @@ func compareSuites(before, after GateResult, excuses Excuses) []Finding {
 	was, now := outcomes(before.Result.Tests), outcomes(after.Result.Tests)
 	var findings []Finding
 	blame := func(test Test, message string) {
-		findings = append(findings, Finding{Rule: RuleRegression, Severity: Error, Taints: true, Test: test.Name, Message: test.Key() + " " + message})
+		findings = append(findings, Finding{Rule: RuleRegression, Severity: Error, Taints: true, Test: test.Name, Message: test.Key() + " " + message, Detail: test.Message})
 	}
 	explained := false
 	for _, test := range after.Result.Tests {
@@ -85,6 +85,10 @@ func compareSuites(before, after GateResult, excuses Excuses) []Finding {
 		case !existed && test.Outcome.Broken() && !excuses.Checked[test.Key()] && !before.Result.Outcome.Broken():
 			blame(test, fmt.Sprintf("is new: %s", test.Outcome))
 		}
+	}
+	if after.Result.Outcome == TimedOut {
+		return []Finding{{Rule: RuleGate, Severity: Error, Taints: true,
+			Message: fmt.Sprintf("`%s` timed out. If it is only slow, raise `timeout` in the configuration.", after.Command)}}
 	}
 	broke := after.Result.Outcome.Broken() && !explained
 	if broke && (!before.Result.Outcome.Broken() || len(was) > 0 && len(now) == 0) {

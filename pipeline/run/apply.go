@@ -27,6 +27,9 @@ func Apply(s State, e Event) State {
 	}
 	s.prepare(e)
 	s.Decisions = slices.Concat(s.Decisions, e.Decisions)
+	if s.Verify == "" && slices.ContainsFunc(e.Decisions, func(d evidence.Decision) bool { return d.Kind == evidence.Defer }) {
+		s.measureAgain()
+	}
 	s.advance(e)
 	if e.Stop != nil {
 		s.Stop = e.Stop
@@ -79,6 +82,7 @@ func (s *State) prepare(e Event) {
 	}
 	if e.Plan != nil {
 		s.Plan, s.Fresh, s.Approved = e.Plan, false, ""
+		s.Unbound = s.Unbound || s.Best != nil
 		s.Work = slices.Repeat([]Work{{Limit: Rounds}}, len(e.Plan.Steps))
 		s.lapse(func(d evidence.Decision) bool { return d.Kind == evidence.Defer || d.Kind == evidence.Block })
 	}
@@ -92,6 +96,11 @@ func (s *State) revise(next Revision) {
 	s.Revision = next
 	if old.Hash == next.Contract.Hash {
 		return
+	}
+	for _, criterion := range old.Criteria {
+		if _, kept := next.Contract.Criterion(criterion.ID); !kept {
+			s.Retired = append(slices.Clip(s.Retired), criterion.ID)
+		}
 	}
 	reworded := func(id string) bool {
 		was, _ := old.Criterion(id)
@@ -145,6 +154,7 @@ func (s *State) advance(e Event) {
 	}
 	if e.Attempt != nil {
 		s.Pending, s.Head = e.Attempt, e.Attempt.Commit
+		s.Unbound = s.Unbound || e.Attempt.By == ByPerson
 	}
 	if e.Trial != nil && s.Pending != nil {
 		s.weigh(*e.Trial)
@@ -182,7 +192,7 @@ func (s *State) rebase(r Rebased) {
 		s.Merging = &merging
 	}
 	if r.Onto != "" && r.Onto != s.Start {
-		s.Start, s.Baseline = r.Onto, nil
+		s.Start, s.Baseline, s.Fresh, s.Own = r.Onto, nil, false, nil
 	}
 	for i := range s.Work {
 		s.Work[i].Tip = nil

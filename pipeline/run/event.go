@@ -97,6 +97,10 @@ type Baseline struct {
 	// Commit is empty when `assay verify` has no base.
 	Commit string                `json:"commit"`
 	Gates  []evidence.GateResult `json:"gates"`
+	// Slowest is the longest that a gate took, from which time limits follow.
+	Slowest time.Duration `json:"slowest"`
+	// Rewrites lists the tracked files that the gates change by themselves.
+	Rewrites []string `json:"rewrites,omitempty"`
 }
 
 // Stage is a part of a run.
@@ -178,6 +182,9 @@ type Log struct {
 type TestFile struct {
 	Path string `json:"path"`
 	Text string `json:"text"`
+	// Was is the digest of the text that it replaces. No other is overwritten.
+	Was   string   `json:"was"`
+	Tests []string `json:"tests"`
 }
 
 // Frozen is the whole set of checks.

@@ -42,6 +42,9 @@ type State struct {
 	// Live is true while a process holds the run. It comes from the lock, not from events.
 	Live bool
 
+	// Retired lists the IDs of criteria that an edit removed. None is given again.
+	Retired []string
+
 	Baseline *Baseline
 	Plan     *specs.Plan
 	Work     []Work
@@ -59,6 +62,10 @@ type State struct {
 	Pending  *Attempt
 	Best     *Attempt
 	Delivery Delivery
+
+	// Unbound is set once the code holds work that the plan did not order: a
+	// person's, or an earlier plan's.
+	Unbound bool
 
 	Opinions   []evidence.Opinion
 	Decisions  []evidence.Decision

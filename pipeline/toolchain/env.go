@@ -2,6 +2,8 @@ package toolchain
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
@@ -34,7 +36,7 @@ func (p Project) Env(dir, cache string) []string {
 		"npm_config_cache=" + filepath.Join(cache, "npm"),
 		"npm_config_update_notifier=false",
 		// Cargo trusts modification times, so worktrees cannot share its output.
-		"CARGO_TARGET_DIR=" + filepath.Join(cache, "cargo-target", url.PathEscape(dir)),
+		"CARGO_TARGET_DIR=" + filepath.Join(cache, "cargo-target", fmt.Sprintf("%.8x", sha256.Sum256([]byte(dir)))),
 	}
 	if p.Setup == cargoFetch {
 		env = append(env, "CARGO_HOME="+filepath.Join(cache, "cargo"))

@@ -15,6 +15,8 @@ import (
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 )
 
 const (
@@ -26,7 +28,8 @@ const (
 // pdfText runs PDFium in WebAssembly, with no access to the disk. The engine is
 // started only here, and its compiled form is cached between runs.
 func pdfText(data []byte) (string, error) {
-	runtime := wazero.NewRuntimeConfig().WithMemoryLimitPages(pdfMemoryPages)
+	runtime := wazero.NewRuntimeConfig().WithMemoryLimitPages(pdfMemoryPages).
+		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
 	if folder, err := os.UserCacheDir(); err == nil {
 		if cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(folder, "assay", "pdfium")); err == nil {
 			defer func() { _ = cache.Close(context.Background()) }()

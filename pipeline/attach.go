@@ -1,0 +1,131 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+
+	"assay/agents"
+	"assay/pipeline/config"
+	"assay/pipeline/evidence"
+	"assay/pipeline/run"
+	"assay/worktree/proc"
+)
+
+// attach gives the run its worktree, and takes in whatever a person did while it stood still.
+func (w *worker) attach() error {
+	state := w.state()
+	sandbox, err := w.sandbox()
+	if err != nil {
+		return err
+	}
+	if w.team == nil {
+		if w.team, err = agents.Load(os.DirFS(w.repo.Dir())); err != nil {
+			return err
+		}
+	}
+	if w.tree, err = w.repo.Acquire(w.ctx, config.StateDir(), state.ID, cmp.Or(state.Head, state.Verify)); err != nil {
+		return err
+	}
+	w.bench.logs = len(state.Logs)
+	if err := w.record(run.Event{Place: &run.Place{Worktree: w.tree.Dir, Sandbox: sandbox}}); err != nil {
+		return err
+	}
+	if state.Worktree != "" && state.Verify == "" {
+		if err := w.takeIn(); err != nil {
+			return err
+		}
+	}
+	w.bench.safe = true
+	if state.Baseline == nil {
+		return nil
+	}
+	return w.detect(state.Base())
+}
+
+func (s *Service) sandbox() (run.Sandbox, error) {
+	if s.Config.Sandbox.Off {
+		return run.Sandbox{Level: "off", Open: []string{"files", "network", "environment"}}, nil
+	}
+	found := proc.Probe()
+	if found.Level == "none" {
+		return run.Sandbox{}, errors.New("no sandbox works on this machine, and a model's code is about to run. Install bubblewrap, or accept that with --no-sandbox")
+	}
+	return run.Sandbox{Level: found.Level, Confined: found.Confined, Open: found.Open}, nil
+}
+
+// takeIn makes attempts of a person's commits on the branch and edits in the worktree.
+func (w *worker) takeIn() error {
+	state := w.state()
+	if tip, err := w.repo.Resolve(w.ctx, "refs/heads/"+state.Branch); err == nil && tip != state.Head {
+		ours, err := w.repo.IsAncestor(w.ctx, tip, state.Head)
+		if err != nil {
+			return err
+		}
+		if ours {
+			err = w.repo.SetBranch(w.ctx, state.Branch, state.Head)
+		} else {
+			err = w.adopt(tip)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	commit, err := w.tree.Capture(w.ctx, w.state().Head, w.message("Keep changes made by hand", nil))
+	if err != nil || commit == "" {
+		return err
+	}
+	return w.adopt(commit)
+}
+
+// adopt records a person's commit, and their changes to the tester's tests with it.
+func (w *worker) adopt(commit string) error {
+	state := w.state()
+	before, err := w.repo.Tree(w.ctx, state.Head)
+	if err != nil {
+		return err
+	}
+	after, err := w.repo.Tree(w.ctx, commit)
+	if err != nil {
+		return err
+	}
+	if err := w.record(run.Event{Attempt: &run.Attempt{Commit: commit, By: run.ByPerson}}); err != nil {
+		return err
+	}
+	for _, check := range state.Frozen.Checks {
+		was, _ := fs.ReadFile(before, check.File)
+		now, _ := fs.ReadFile(after, check.File)
+		if check.Origin != evidence.FromModel || check.Source == "" || string(was) == string(now) {
+			continue
+		}
+		command := run.Command{Kind: run.EditTest, Subject: check.Criterion, Text: string(now)}
+		if len(now) == 0 {
+			command.Kind = run.DropTest
+		}
+		if err := w.record(run.Event{Command: &command}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// park leaves the worktree at the branch's tip for a person to use, or gives it
+// back when the run has no more need of it.
+func (w *worker) park() error {
+	if !w.bench.safe {
+		return nil
+	}
+	w.ctx = context.WithoutCancel(w.ctx)
+	state := w.state()
+	err := errors.Join(os.RemoveAll(w.scratch()), w.checkOut(cmp.Or(state.Verify, state.Head)))
+	if err == nil && (state.Verify != "" || state.Stop != nil && settledForGood(state)) {
+		return w.tree.Release(w.ctx)
+	}
+	return err
+}
+
+func settledForGood(state run.State) bool {
+	return state.Stop.Kind == run.Merged || state.Stop.Kind == run.Finished && state.Table().Verdict == evidence.Pass
+}

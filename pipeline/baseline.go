@@ -1,0 +1,166 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/run"
+	"assay/pipeline/toolchain"
+	"assay/worktree"
+	"assay/worktree/patch"
+	"assay/worktree/syntax"
+)
+
+const setupLimit = 20 * time.Minute
+
+// baseline runs the project's gates on the base, before any model time is spent.
+func (w *worker) baseline() (run.Event, error) {
+	state := w.state()
+	event := run.Event{Baseline: &run.Baseline{Commit: state.Start}}
+	if state.Verify == "" && state.Plan == nil {
+		defer w.preload()()
+	}
+	err := w.detect(state.Start)
+	if err == nil && state.Verify == "" {
+		err = w.scaffold(&event)
+	}
+	base := event.Baseline
+	switch {
+	case err != nil:
+		return event, err
+	case len(w.project.Missing) > 0:
+		return event, fmt.Errorf("this project needs %s, which is not installed. Install it, then run `assay resume`", strings.Join(w.project.Missing, " and "))
+	case base.Commit == "":
+		base.Slowest, event.Ended = baselineLimit/slowerBy, &run.Ending{Note: "base not checked"}
+		return event, nil
+	}
+	if err := w.checkOut(base.Commit); err != nil {
+		return event, err
+	}
+	if err := w.setUp(w.project); err != nil {
+		return event, err
+	}
+	gates, err := w.runGates(w.task("base", baselineLimit))
+	if err != nil {
+		return event, err
+	}
+	base.Gates, base.Slowest = gates.results, gates.slowest
+	event.Ended = &run.Ending{Note: fmt.Sprintf("%d gates", len(base.Gates))}
+	base.Rewrites, err = w.rewritten()
+	return event, err
+}
+
+// detect finds the project's toolchain and gates. They are the base's, so that a
+// change cannot choose its own, unless the change brings the project with it.
+func (w *worker) detect(base string) error {
+	state := w.state()
+	for _, commit := range []string{base, state.Verify} {
+		if commit == "" {
+			continue
+		}
+		var err error
+		if w.project, err = w.projectAt(commit); err != nil || w.project.Language != "" || len(w.project.Gates) > 0 {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *worker) projectAt(commit string) (toolchain.Project, error) {
+	tree, err := w.repo.Tree(w.ctx, commit)
+	if err != nil {
+		return toolchain.Project{}, err
+	}
+	contract := w.state().Contract
+	project := toolchain.Detect(tree, tree.Paths(), toolchain.Hints{Language: contract.Language, Files: contract.Files, Installed: installed, Worktree: os.DirFS(w.tree.Dir)})
+	project.Setup = cmp.Or(w.Config.Setup, project.Setup)
+	if len(w.Config.Gates) > 0 {
+		project.Gates = w.Config.Gates
+	}
+	return project, nil
+}
+
+// scaffold gives a repository with no code a minimal project, unless the spec is about other kinds of file.
+func (w *worker) scaffold(event *run.Event) error {
+	state := w.state()
+	tree, err := w.repo.Tree(w.ctx, state.Start)
+	if err != nil {
+		return err
+	}
+	hasWork := slices.ContainsFunc(tree.Paths(), func(p string) bool {
+		return !syntax.IsDoc(p) && !strings.HasPrefix(p, ".") && !strings.HasPrefix(p, "docs/") && p != "LICENSE"
+	})
+	language := state.Contract.Language
+	if w.project.Language != "" || len(w.project.Gates) > 0 || language == "" && (hasWork || len(state.Contract.Files) > 0) {
+		return nil
+	}
+	if language == "" {
+		book, err := w.rulebook()
+		if err != nil {
+			return err
+		}
+		revision := state.Revision
+		revision.Contract.Assumptions = append(slices.Clip(revision.Contract.Assumptions), book.Assume("default-language"))
+		language, event.Revision = book.Language(), &revision
+	}
+	files := slices.DeleteFunc(toolchain.Scaffold(language, state.Contract.Slug()), func(f patch.File) bool { return exists(tree, f.Path) })
+	event.Baseline.Commit, err = w.repo.Commit(w.ctx, worktree.NewCommit{Parent: state.Start, From: state.Start, Files: files, Message: w.message("Start a "+language+" project", nil)})
+	if err != nil {
+		return err
+	}
+	return w.detect(event.Baseline.Commit)
+}
+
+// setUp fetches dependencies. It alone may use the network.
+func (w *worker) setUp(project toolchain.Project) error {
+	if w.bench.setUp = true; project.Setup == "" {
+		return nil
+	}
+	done, err := w.execute(task{label: "set-up", limit: setupLimit, network: true}, project.Setup)
+	if err == nil && done.Outcome.Broken() {
+		err = fmt.Errorf("the set-up command `%s` failed: see %s. Mend it, or name another as `setup` in .assay/config.toml", project.Setup, done.Ran[0].Log)
+	}
+	return err
+}
+
+// rewritten lists the tracked files that commands changed since the last checkout.
+func (w *worker) rewritten() ([]string, error) {
+	paths, err := w.tree.Modified(w.ctx)
+	if len(paths) > 0 {
+		w.bench.commit = ""
+	}
+	return paths, err
+}
+
+// gateRun is every gate on one tree.
+type gateRun struct {
+	results []evidence.GateResult
+	suites  []ran
+	slowest time.Duration
+}
+
+func (w *worker) runGates(t task) (gateRun, error) {
+	var all gateRun
+	for _, gate := range w.project.Gates {
+		done, err := w.runSuite(t, gate.Command)
+		if err != nil {
+			return all, err
+		}
+		result := evidence.GateResult{Gate: gate, Result: done.Result}
+		if gate.Kind == evidence.Suite {
+			all.suites = append(all.suites, done)
+		} else {
+			result.Complaints = done.report.Complaints
+		}
+		if done.Outcome != evidence.TimedOut {
+			all.slowest = max(all.slowest, done.took)
+		}
+		all.results = append(all.results, result)
+	}
+	return all, nil
+}

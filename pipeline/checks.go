@@ -1,0 +1,170 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/run"
+	"assay/specs"
+	"assay/worktree/patch"
+	"assay/worktree/syntax"
+)
+
+// checks fixes a check for each criterion, runs the new ones on the base, and
+// freezes them all. Checks that have not changed keep their results.
+func (w *worker) checks() (run.Event, error) {
+	state := w.state()
+	event := run.Event{Frozen: &run.Frozen{}, Ended: &run.Ending{}}
+	tester := w.newTester(&event)
+	checks, err := w.exampleChecks()
+	if err != nil {
+		return event, err
+	}
+	for _, criterion := range state.Contract.Criteria {
+		if criterion.Blocked != "" || state.Plan != nil && slices.Contains(state.Plan.Deferred, criterion.ID) {
+			continue
+		}
+		more, err := w.otherChecks(criterion, tester)
+		if err != nil {
+			return event, err
+		}
+		checks = append(checks, more...)
+	}
+	if event.Frozen.Updated, err = tester.updateReleased(); err != nil {
+		return event, err
+	}
+	w.yield()
+	for i := range checks {
+		checks[i].ID = identify(checks[i], state.Contract)
+		if old := slices.IndexFunc(state.Frozen.Checks, func(c evidence.Check) bool { return c.ID == checks[i].ID }); old >= 0 {
+			checks[i].Base = state.Frozen.Checks[old].Base
+		}
+	}
+	event.Frozen.Checks = checks
+	if unusable := len(only(checks, func(c evidence.Check) bool { return c.Unusable != "" && c.Origin == evidence.FromModel })); unusable > 0 && state.Model != "" {
+		event.Ended.Fallback = fmt.Sprintf("the tester gave no usable test for %d of the criteria", unusable)
+	}
+	if state.Verify != "" {
+		event.Decisions = append(event.Decisions, w.earlierDecisions()...)
+	}
+	err = w.runOnBase(checks)
+	event.Ended.Note = fmt.Sprintf("%d checks, %d red on the base", len(checks), len(only(checks, evidence.Check.WasRed)))
+	return event, err
+}
+
+// identify derives an ID from all that a check demands.
+func identify(check evidence.Check, contract specs.Contract) string {
+	criterion, _ := contract.Criterion(check.Criterion)
+	content := fmt.Sprintf("%q %q %q %q %v", check.Command, check.Console, check.Source, check.Target, criterion.Examples)
+	return fmt.Sprintf("%s/%s/%.8s", check.Criterion, check.Kind, digest(content))
+}
+
+// otherChecks makes a criterion's checks that are not examples.
+func (w *worker) otherChecks(criterion specs.Criterion, tester *tester) ([]evidence.Check, error) {
+	var checks []evidence.Check
+	own := evidence.Check{Criterion: criterion.ID, Origin: evidence.FromSpec}
+	if len(criterion.Console) > 0 {
+		console := own
+		console.Kind, console.Console = specs.CheckConsole, criterion.Console
+		checks = append(checks, console)
+	}
+	missing, err := w.namesMissingTest(criterion)
+	if err != nil {
+		return nil, err
+	}
+	if missing || criterion.Check == specs.CheckNone {
+		written, ok, err := tester.test(criterion)
+		if ok || err != nil {
+			return append(checks, written), err
+		}
+	}
+	if criterion.Command != "" {
+		own.Kind, own.Command = specs.CheckCommand, criterion.Command
+		checks = append(checks, own)
+	}
+	return checks, nil
+}
+
+// namesMissingTest reports whether a criterion's command selects a test that the base lacks.
+func (w *worker) namesMissingTest(criterion specs.Criterion) (bool, error) {
+	ref, named := w.project.NamedTest(criterion.Command)
+	base := w.state().Base()
+	if !named || base == "" {
+		return false, nil
+	}
+	tree, err := w.repo.Tree(w.ctx, base)
+	if err != nil {
+		return false, err
+	}
+	return testFileOf(tree, tree.Paths(), ref.Name) == "", nil
+}
+
+// runOnBase gives each new check its result on the base's code. Tests that a
+// change brings with it are copied there, so that they are seen to fail too.
+func (w *worker) runOnBase(checks []evidence.Check) error {
+	state := w.state()
+	fresh := only(checks, func(c evidence.Check) bool { return c.Base == nil && c.Unusable == "" })
+	if state.Base() == "" {
+		return nil
+	}
+	base := layout{commit: state.Base()}
+	if state.Verify != "" {
+		changed, err := w.changedFiles(state.Verify, syntax.IsTest)
+		if err != nil {
+			return err
+		}
+		base.files = slices.DeleteFunc(changed, func(f patch.File) bool {
+			return slices.ContainsFunc(checks, func(c evidence.Check) bool { return c.File == f.Path })
+		})
+	}
+	found, err := w.tryChecks(w.task("base", trialFloor), base, fresh, false)
+	for i, check := range checks {
+		if result, ok := found[check.ID]; ok {
+			checks[i].Base = &result
+		}
+	}
+	return err
+}
+
+// changedFiles reads the files of a kind that differ between the base and a
+// commit. With no base, that is all of them.
+func (w *worker) changedFiles(commit string, kind func(path string) bool) ([]patch.File, error) {
+	tree, err := w.repo.Tree(w.ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := w.changes(commit)
+	var files []patch.File
+	for _, change := range changes {
+		if !kind(change.Name) {
+			continue
+		}
+		if text, err := fs.ReadFile(tree, change.Name); err == nil {
+			files = append(files, patch.File{Path: change.Name, Text: string(text)})
+		}
+	}
+	return files, err
+}
+
+// earlierDecisions are what a person decided in the run that made the commit
+// under judgement, for the same spec. They hold here too.
+func (w *worker) earlierDecisions() []evidence.Decision {
+	state := w.state()
+	summaries, _ := w.store.List()
+	for _, summary := range summaries {
+		if summary.Branch == "" || summary.Title != state.Contract.Title {
+			continue
+		}
+		maker, err := w.State(summary.ID)
+		if err == nil && maker.Delivery.Commit == state.Verify && maker.Contract.Hash == state.Contract.Hash && len(state.Frozen.Checks) == 0 {
+			return slices.DeleteFunc(slices.Clone(maker.Decisions), func(d evidence.Decision) bool { return d.Lapsed || !d.ByPerson })
+		}
+	}
+	return nil
+}
+
+// judged is the commit whose files say where tests go.
+func judged(state run.State) string { return cmp.Or(state.Verify, state.Base()) }

@@ -1,0 +1,35 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+
+	"assay/pipeline/run"
+	"assay/worktree/patch"
+	"assay/worktree/syntax"
+)
+
+// document adds the documenter's text as one more attempt, which is kept only if it still passes.
+func (w *worker) document() (run.Event, error) {
+	state := w.state()
+	seat, brief, diff, err := w.showChange("documenter", state.Best.Trial.Changed)
+	if err != nil {
+		return run.Event{}, err
+	}
+	verified := state.Table().Verified()
+	docs, err := w.team.Document(w.ctx, seat, brief, diff, verified)
+	event := run.Event{Ended: &run.Ending{Fallback: docs.Fallback}}
+	if slices.ContainsFunc(docs.Files, func(f patch.File) bool { return !syntax.IsDoc(f.Path) || f.Delete }) {
+		docs.Files, event.Ended.Fallback = nil, "no docs: the documenter reached for a file that is not documentation"
+	}
+	if err != nil || len(docs.Files) == 0 {
+		return event, err
+	}
+	var paths []string
+	for _, file := range docs.Files {
+		paths = append(paths, file.Path)
+	}
+	commit, err := w.commit(state.Head, layout{state.Delivery.Commit, docs.Files}, state.ActiveChecks(), w.message("Document "+state.Contract.Title, verified))
+	event.Attempt, event.Ended.Note = &run.Attempt{Commit: commit, By: run.ByDocumenter}, strings.Join(paths, ", ")
+	return event, err
+}

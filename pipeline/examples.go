@@ -1,0 +1,143 @@
+package pipeline
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"assay/agents/repomap"
+	"assay/pipeline/evidence"
+	"assay/pipeline/toolchain"
+	"assay/specs"
+	"assay/worktree/patch"
+	"assay/worktree/syntax"
+)
+
+// exampleChecks turns every literal example into a test, by code alone.
+func (w *worker) exampleChecks() ([]evidence.Check, error) {
+	state := w.state()
+	tree, err := w.repo.Tree(w.ctx, judged(state))
+	if err != nil {
+		return nil, err
+	}
+	var checks []evidence.Check
+	byTarget, targets := map[string][]specs.Criterion{}, map[string]string{}
+	for _, criterion := range state.Contract.Criteria {
+		if len(criterion.Examples) == 0 || criterion.Blocked != "" {
+			continue
+		}
+		name := criterion.Examples[0].Func
+		if _, known := targets[name]; !known {
+			targets[name] = w.declaringFile(tree, tree.Paths(), name)
+		}
+		target := cmp.Or(targets[name], w.sourceFile(criterion.ID, nil))
+		_, _, err := w.examples(target, []specs.Criterion{criterion})
+		switch {
+		case target != "" && err == nil:
+			byTarget[target] = append(byTarget[target], criterion)
+		case criterion.Check == specs.CheckExample:
+			why := "no file declares " + name
+			if target != "" {
+				why = "its example cannot become a test: " + err.Error()
+			}
+			checks = append(checks, evidence.Check{Criterion: criterion.ID, Kind: specs.CheckExample, Origin: evidence.FromSpec, Unusable: why})
+		}
+	}
+	for _, target := range slices.Sorted(maps.Keys(byTarget)) {
+		_, refs, err := w.examples(target, byTarget[target])
+		if err != nil {
+			return nil, err
+		}
+		for i, ref := range refs {
+			checks = append(checks, evidence.Check{
+				Criterion: byTarget[target][i].ID, Kind: specs.CheckExample, Origin: evidence.FromSpec, File: ref.File, Test: ref.Name, Target: target,
+			})
+		}
+	}
+	return checks, nil
+}
+
+func (w *worker) examples(target string, criteria []specs.Criterion) (patch.File, []toolchain.TestRef, error) {
+	tree, err := w.testHome()
+	if err != nil {
+		return patch.File{}, nil, err
+	}
+	return w.project.Examples(tree, target, criteria)
+}
+
+// testHome is the tree beside whose files new tests go. For a commit under
+// judgement it leaves out example files that a run added, which are made afresh.
+func (w *worker) testHome() (fs.FS, error) {
+	state := w.state()
+	tree, err := w.repo.Tree(w.ctx, judged(state))
+	if err != nil || state.Verify == "" {
+		return tree, err
+	}
+	if w.home == nil {
+		made, err := w.changedFiles(state.Verify, syntax.IsTest)
+		if err != nil {
+			return nil, err
+		}
+		made = slices.DeleteFunc(made, func(f patch.File) bool { return state.Base() == "" || !w.addedByRun(f) })
+		for i := range made {
+			made[i].Delete = true
+		}
+		w.home = patch.Overlay(tree, made)
+	}
+	return w.home, nil
+}
+
+// addedByRun reports whether a file that the base lacks has the name of one of assay's own tests.
+func (w *worker) addedByRun(file patch.File) bool {
+	base, err := w.repo.Tree(w.ctx, w.state().Base())
+	return err == nil && !exists(base, file.Path) && toolchain.IsOwn(file.Path)
+}
+
+// declaringFile finds the source file that declares a name, or is to: by the
+// spec's word, then by what is there, then by the plan's.
+func (w *worker) declaringFile(tree fs.FS, paths []string, name string) string {
+	state := w.state()
+	declares := func(signatures []specs.Signature) string {
+		for _, s := range signatures {
+			if s.File != "" && (s.Name == name || strings.HasSuffix(name, "."+s.Name) || strings.HasPrefix(name, s.Name+".")) {
+				return s.File
+			}
+		}
+		return ""
+	}
+	planned, preferred := "", state.Contract.Files
+	if state.Plan != nil {
+		preferred = state.Plan.Files()
+		for _, step := range state.Plan.Steps {
+			planned = cmp.Or(planned, declares(step.Signatures))
+		}
+	}
+	if named := declares(state.Contract.Signatures); named != "" && (exists(tree, named) || slices.Contains(preferred, named) && state.Plan != nil) {
+		return named
+	}
+	if near := repomap.Locate(tree, slices.DeleteFunc(slices.Clone(preferred), func(f string) bool { return !exists(tree, f) }), name); len(near) > 0 {
+		return near[0]
+	}
+	if planned != "" {
+		return planned
+	}
+	return append(repomap.Locate(tree, paths, name), "")[0]
+}
+
+// sourceFile is the first file in the project's language that is planned for a
+// criterion or, with no plan, among others.
+func (w *worker) sourceFile(criterion string, others []string) string {
+	state := w.state()
+	files := slices.Concat(others, state.Contract.Files)
+	if state.Plan != nil {
+		files = state.Plan.FilesOf(criterion)
+	}
+	if i := slices.IndexFunc(files, isSource); i >= 0 {
+		return files[i]
+	}
+	return ""
+}
+
+func isSource(path string) bool { return syntax.LanguageOf(path) != "" && !syntax.IsTest(path) }

@@ -1,0 +1,181 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+
+	"assay/agents/llm"
+	"assay/agents/setup"
+	"assay/pipeline/config"
+	"assay/pipeline/run"
+)
+
+// ErrNoModel means that a model is needed where the person forbade one.
+var ErrNoModel = errors.New("this needs a model, and none is allowed")
+
+// host is one model server, and the queue for it.
+type host struct {
+	llm.Server
+	queue  turnstile
+	models map[string]llm.Model
+}
+
+// models connects to servers when a role first needs them.
+type models struct {
+	options Options
+	mu      sync.Mutex
+	hosts   map[config.Seat]*host
+	started *setup.Ollama
+}
+
+func newModels(o Options) *models { return &models{options: o, hosts: map[config.Seat]*host{}} }
+
+func (m *models) close() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.started == nil {
+		return nil
+	}
+	return m.started.Stop()
+}
+
+func (m *models) connect(ctx context.Context, seat config.Seat) (*host, error) {
+	seat.Model = ""
+	if m.options.Replay != nil {
+		seat = config.Seat{}
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if known, ok := m.hosts[seat]; ok {
+		return known, nil
+	}
+	server, err := m.dial(ctx, seat)
+	if err != nil {
+		return nil, err
+	}
+	m.hosts[seat] = &host{Server: server, models: map[string]llm.Model{}}
+	return m.hosts[seat], nil
+}
+
+func (m *models) dial(ctx context.Context, seat config.Seat) (llm.Server, error) {
+	o := m.options
+	settings := llm.Options{Host: seat.Host, Key: os.Getenv(seat.KeyEnv), Window: o.Config.Window, AllowRemote: o.Config.AllowRemote}
+	switch {
+	case o.NoModel:
+		return nil, InputError{ErrNoModel}
+	case o.Replay != nil:
+		return llm.NewReplay(*o.Replay), nil
+	case seat.API == "openai":
+		return llm.NewOpenAI(settings)
+	case seat.Host == "":
+		ollama, err := setup.Ensure(ctx, setup.Options{DataDir: config.DataDir(), Say: o.Say})
+		if err != nil {
+			return nil, err
+		}
+		m.started, settings.Host = ollama, ollama.Host
+	}
+	return llm.NewOllama(settings)
+}
+
+// describe fixes a model's window once, so that no call reloads it.
+func (m *models) describe(ctx context.Context, seat config.Seat) (*host, llm.Model, error) {
+	server, err := m.connect(ctx, seat)
+	if err != nil {
+		return nil, llm.Model{}, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	model, ok := server.models[seat.Model]
+	if !ok {
+		if model, err = server.Describe(ctx, seat.Model); err != nil {
+			return nil, model, err
+		}
+		server.models[seat.Model] = model
+	}
+	return server, model, nil
+}
+
+func (m *models) installed(ctx context.Context) ([]llm.Model, error) {
+	server, err := m.connect(ctx, config.Seat{})
+	if err != nil {
+		return nil, err
+	}
+	return server.Models(ctx)
+}
+
+// choose names the model of a new run, and makes sure that it is there.
+func (m *models) choose(ctx context.Context, asked string) (string, error) {
+	name := cmp.Or(asked, m.options.Config.Model, m.options.Config.Roles["implementer"].Model)
+	if m.options.Replay != nil {
+		name = m.options.Replay.Model.Name
+	}
+	if name == "" {
+		installed, err := m.installed(ctx)
+		if err != nil {
+			return "", err
+		}
+		model, ok := setup.Pick(installed)
+		if !ok {
+			return "", fmt.Errorf("no local chat model is installed. Run `ollama pull %s`, or `assay demo`", setup.Recommended())
+		}
+		name = model.Name
+	}
+	_, _, err := m.describe(ctx, m.seat(run.State{Origin: run.Origin{Model: name}}, "implementer"))
+	return name, err
+}
+
+// seat says which model plays a role. After an escalation the stronger one plays them all.
+func (m *models) seat(state run.State, role string) config.Seat {
+	settings := m.options.Config
+	if own, ok := settings.Roles[role]; ok && state.Rung == 0 {
+		own.Model = cmp.Or(own.Model, state.Model)
+		return own
+	}
+	for _, known := range append(slices.Clone(settings.Ladder), settings.Roles["implementer"]) {
+		if known.Model == state.Model {
+			return known
+		}
+	}
+	return config.Seat{Model: state.Model}
+}
+
+// stronger names the next rung of the configured ladder or, with none, the next
+// larger installed model. It is empty when only a person is left.
+func (m *models) stronger(ctx context.Context, state run.State) (string, error) {
+	current := m.seat(state, "implementer")
+	if ladder := m.options.Config.Ladder; len(ladder) > 0 {
+		next := slices.IndexFunc(ladder, func(s config.Seat) bool { return s.Model == current.Model }) + 1
+		if next == len(ladder) {
+			return "", nil
+		}
+		return ladder[next].Model, nil
+	}
+	_, model, err := m.describe(ctx, current)
+	if err != nil || current.Host != "" {
+		return "", err
+	}
+	installed, err := m.installed(ctx)
+	next, _ := setup.Stronger(installed, model)
+	return next.Name, err
+}
+
+// Models names the installed models, the one that a run would take first.
+func (s *Service) Models() ([]string, error) {
+	first, err := s.models.choose(s.ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	installed, err := s.models.installed(s.ctx)
+	names := []string{first}
+	for _, model := range installed {
+		if model.Name != first && (!model.Remote || s.Config.AllowRemote) {
+			names = append(names, model.Name)
+		}
+	}
+	return names, err
+}

@@ -1,0 +1,85 @@
+package pipeline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/run"
+	"assay/specs"
+	"assay/worktree"
+)
+
+// reconcile ends a stretch of work: it defers what is optional and still fails,
+// puts the best attempt at the branch's tip, and says why the run stops.
+func (w *worker) reconcile() (run.Event, error) {
+	state := w.state()
+	if state.Unapproved() {
+		message := "The plan and its checks wait for your approval."
+		if deletions := state.Deletions(); len(deletions) > 0 {
+			message = "The plan deletes " + strings.Join(deletions, ", ") + ", and waits for your approval."
+		}
+		return run.Event{Stop: &run.Stop{Kind: run.NeedsApproval, Message: message}}, nil
+	}
+	table := state.Table()
+	if deferrals := overdue(table); len(deferrals) > 0 && state.Best != nil {
+		return run.Event{Decisions: deferrals, Ended: &run.Ending{Note: fmt.Sprintf("%d optional criteria deferred", len(deferrals))}}, nil
+	}
+	event := run.Event{Stop: &run.Stop{Kind: run.Finished}, Ended: &run.Ending{Failed: table.Verdict != evidence.Pass, Note: string(table.Verdict)}}
+	if tests := inTheWay(state, table); len(tests) > 0 {
+		message := fmt.Sprintf("Every check passes, but old tests now fail: %s. If the spec changes what they assert, release them to the tester.", strings.Join(tests, ", "))
+		event.Stop = &run.Stop{Kind: run.NeedsRelease, Tests: tests, Message: message}
+	}
+	var err error
+	event.Delivery, err = w.deliver()
+	return event, err
+}
+
+// deliver puts the best attempt's tree at the tip, above the worse ones that came after it.
+func (w *worker) deliver() (*run.Delivery, error) {
+	state := w.state()
+	if state.Best == nil || state.Verify != "" || state.Head == state.Delivery.Commit {
+		return nil, nil
+	}
+	commit, err := w.repo.Commit(w.ctx, worktree.NewCommit{Parent: state.Head, From: state.Best.Commit, Message: w.message("Go back to the best attempt", state.Table().Verified())})
+	if err != nil {
+		return nil, err
+	}
+	tree, err := w.repo.Tree(w.ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	return &run.Delivery{Commit: commit, Tree: tree.ID}, nil
+}
+
+// overdue defers each optional criterion whose own evidence still falls short.
+func overdue(table evidence.Table) []evidence.Decision {
+	var deferrals []evidence.Decision
+	for _, row := range table.Rows {
+		open := row.Status == evidence.Generated || row.Status == evidence.Blocked && row.Criterion.Blocked == ""
+		if open && row.Criterion.Priority != specs.Must && (!allPass(row) || len(table.Verified()) > 0) {
+			deferrals = append(deferrals, evidence.Decision{Kind: evidence.Defer, Subject: row.Criterion.ID, Why: "optional, and not proved: " + row.Reason})
+		}
+	}
+	return deferrals
+}
+
+func allPass(row evidence.Row) bool {
+	return len(row.Proofs) > 0 && !slices.ContainsFunc(row.Proofs, func(p evidence.Proof) bool { return p.Result == nil || p.Result.Outcome != evidence.Passed })
+}
+
+// inTheWay lists the old tests that alone stand between a run and a PASS.
+func inTheWay(state run.State, table evidence.Table) []string {
+	if state.Verify != "" || slices.ContainsFunc(table.Rows, func(r evidence.Row) bool { return r.Status != evidence.Deferred && !allPass(r) }) {
+		return nil
+	}
+	var tests []string
+	for _, f := range table.Errors() {
+		if f.Rule != evidence.RuleRegression || evidence.Names(state.Released(), f.Test) {
+			return nil
+		}
+		tests = append(tests, f.Test)
+	}
+	return tests
+}

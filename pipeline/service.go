@@ -1,0 +1,163 @@
+// Package pipeline is the orchestrator: it chooses a run's next stage, does it
+// and records it. It owns control flow, and leaves every judgement to
+// pipeline/evidence and every change of a repository to worktree.
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"assay/agents/llm"
+	"assay/pipeline/config"
+	"assay/pipeline/journal"
+	"assay/pipeline/run"
+	"assay/worktree"
+)
+
+// mostAtOnce bounds the worktrees that one queue keeps busy.
+const mostAtOnce = 16
+
+// Options are the settings and flags of a Service.
+type Options struct {
+	// Dir is the folder that assay was started in.
+	Dir    string
+	Config config.Config
+	// Gated pauses for approval, Yes approves deletions, and Dirty includes uncommitted work.
+	Gated, Yes, Dirty bool
+	// NoModel forbids model calls. Replay answers them from a recording.
+	NoModel bool
+	Replay  *llm.Recording
+	// Observe sees every event of this process's runs, and Say other news. Both may be nil.
+	Observe func(run.State, run.Event)
+	Say     func(line string)
+}
+
+// InputError is a fault in what the person gave: a spec, a name or a command.
+type InputError struct{ error }
+
+// Unwrap gives the cause.
+func (e InputError) Unwrap() error { return e.error }
+
+// Service runs specs in one repository. Runs go on in the background until they
+// stop, or until the Service's context ends.
+type Service struct {
+	ctx    context.Context
+	cancel context.CancelFunc
+	Options
+	repo    *worktree.Repo
+	repoErr error
+	store   journal.Store
+	models  *models
+	slots   chan struct{}
+
+	mu      sync.Mutex
+	workers map[string]*worker
+	changed chan struct{}
+}
+
+// New opens a Service. Outside a repository it can still compile specs.
+func New(ctx context.Context, o Options) *Service {
+	if o.Say == nil {
+		o.Say = func(string) {}
+	}
+	s := &Service{Options: o, workers: map[string]*worker{}, changed: make(chan struct{}), slots: make(chan struct{}, mostAtOnce)}
+	s.ctx, s.cancel = context.WithCancel(ctx)
+	s.models = newModels(o)
+	if s.repo, s.repoErr = worktree.Open(ctx, o.Dir); s.repoErr == nil {
+		s.store = journal.In(s.repo.GitDir)
+	}
+	return s
+}
+
+// Close interrupts the runs that are going on, which stay resumable, and stops
+// an Ollama that the Service started.
+func (s *Service) Close() error {
+	s.cancel()
+	for w := s.anyWorker(); w != nil; w = s.anyWorker() {
+		<-w.done
+	}
+	return s.models.close()
+}
+
+func (s *Service) anyWorker() *worker {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, w := range s.workers {
+		return w
+	}
+	return nil
+}
+
+func (s *Service) workerOf(id string) *worker {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.workers[id]
+}
+
+// launch lets a run go on in the background. The worker gives up its journal when it ends.
+func (s *Service) launch(w *worker) {
+	id := w.state().ID
+	s.mu.Lock()
+	s.workers[id] = w
+	s.mu.Unlock()
+	go func() {
+		w.err = w.work()
+		s.mu.Lock()
+		w.err = errors.Join(w.err, w.journal.Close())
+		delete(s.workers, id)
+		s.mu.Unlock()
+		close(w.done)
+		s.notify()
+	}()
+}
+
+// Wait returns a run's state once this process has stopped working on it.
+func (s *Service) Wait(id string) (run.State, error) {
+	if w := s.workerOf(id); w != nil {
+		if <-w.done; w.err != nil {
+			state := w.state()
+			state.Live, state.Stop = false, &run.Stop{Kind: run.Broken, Message: w.err.Error()}
+			return state, nil
+		}
+	}
+	return s.State(id)
+}
+
+// Find resolves a run's ID, number or name. An empty one is the latest run.
+func (s *Service) Find(name string) (string, error) {
+	if s.repoErr != nil {
+		return "", s.repoErr
+	}
+	id, err := s.store.Find(name)
+	if errors.Is(err, journal.ErrNoRun) {
+		return "", InputError{err}
+	}
+	return id, err
+}
+
+// State reads a run as it is now.
+func (s *Service) State(id string) (run.State, error) {
+	state, _, err := s.store.Follow(id).Read()
+	return state, err
+}
+
+// Runs lists the repository's runs, newest first.
+func (s *Service) Runs() ([]run.Summary, error) {
+	if s.repoErr != nil {
+		return nil, s.repoErr
+	}
+	return s.store.List()
+}
+
+// Diff is what a run delivers, against its base.
+func (s *Service) Diff(id string) (string, error) {
+	state, err := s.State(id)
+	if err != nil || state.Delivery.Commit == "" || state.Start == "" {
+		return "", err
+	}
+	return s.repoOf(state).Diff(s.ctx, state.Start, state.Delivery.Commit)
+}
+
+// repoOf is the repository as seen from the folder that a run was started in.
+func (s *Service) repoOf(state run.State) *worktree.Repo { return s.repo.At(state.Subdir) }

@@ -1,0 +1,156 @@
+package pipeline
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"assay/agents"
+	"assay/pipeline/run"
+	"assay/specs"
+	"assay/specs/source"
+	"assay/worktree"
+)
+
+// Start begins a run, which goes on in the background. Bad input is refused
+// before anything is stored.
+func (s *Service) Start(request run.Request) (string, error) {
+	return s.begin(request, true, s.fromHead)
+}
+
+// Verify begins a run that only judges the commit at HEAD. The tester takes
+// part only if the request names a model.
+func (s *Service) Verify(request run.Request, base string) (string, error) {
+	return s.begin(request, request.Model != "", func() (run.Origin, error) { return s.fromBase(base) })
+}
+
+// Check says whether a request's spec can be found and compiled, without a model.
+func (s *Service) Check(request run.Request) error {
+	found, err := s.resolve(request)
+	if err == nil {
+		_, err = s.compile(found.Document, nil)
+	}
+	if errors.Is(err, specs.ErrProse) {
+		return nil
+	}
+	return err
+}
+
+func (s *Service) begin(request run.Request, useModel bool, locate func() (run.Origin, error)) (string, error) {
+	found, err := s.resolve(request)
+	if err != nil {
+		return "", err
+	}
+	contract, err := s.compile(found.Document, nil)
+	prose := useModel && errors.Is(err, specs.ErrProse)
+	if err != nil && !prose {
+		return "", err
+	}
+	if _, err := s.sandbox(); err != nil || s.repoErr != nil {
+		return "", cmp.Or(s.repoErr, err)
+	}
+	origin, err := locate()
+	if err != nil {
+		return "", err
+	}
+	if useModel {
+		if origin.Model, err = s.models.choose(s.ctx, request.Model); err != nil {
+			return "", err
+		}
+	}
+	origin.Subdir, origin.Seed, origin.Replay = s.repo.Subdir, s.Config.Seed, s.Replay != nil
+	if found.How != "" {
+		s.Say(found.How)
+	}
+	number, writer, err := s.store.Claim()
+	if err != nil {
+		return "", err
+	}
+	w := s.newWorker(writer, s.repo)
+	if err := w.open(number, origin, found, contract, prose); err != nil {
+		return "", errors.Join(err, writer.Close())
+	}
+	s.launch(w)
+	return w.state().ID, nil
+}
+
+// open records the spec stage. The run exists once it has a contract, and with it an ID.
+func (w *worker) open(number string, origin run.Origin, found source.Found, contract specs.Contract, prose bool) error {
+	if _, err := w.journal.Append(run.Event{Started: &origin}); err != nil {
+		return err
+	}
+	return w.stage(run.Action{Stage: run.StageSpec}, func(w *worker) (event run.Event, err error) {
+		if prose {
+			if contract, err = w.compile(found.Document, w.analyst); err != nil {
+				return event, err
+			}
+		}
+		event, err = w.revision(contract, run.Spec{Path: found.Path, Digest: digest(found.Text)}, found.Editable && found.Path != "" && !prose)
+		origin.ID = number + "-" + contract.Slug()
+		if origin.Verify == "" {
+			origin.Branch = w.freeBranch("assay/" + origin.ID)
+		}
+		event.Started, event.Ended = &origin, &run.Ending{Note: fmt.Sprintf("%d criteria from %s", len(contract.Criteria), found.Name)}
+		return event, err
+	})
+}
+
+func (w *worker) analyst() (agents.Seat, error) { return w.seat("analyst") }
+
+// freeBranch never names a branch that is there already, such as one from another clone.
+func (w *worker) freeBranch(name string) string {
+	for n, free := 2, name; ; n, free = n+1, fmt.Sprintf("%s-%d", name, n) {
+		if _, err := w.repo.Resolve(w.ctx, "refs/heads/"+free); err != nil {
+			return free
+		}
+	}
+}
+
+func (s *Service) fromHead() (run.Origin, error) {
+	origin := run.Origin{Gated: s.Gated, Yes: s.Yes}
+	var err error
+	if origin.Start, origin.Target, err = s.repo.Head(s.ctx); err != nil {
+		return origin, err
+	}
+	if s.Dirty {
+		origin.Start, err = s.repo.Snapshot(s.ctx)
+	} else {
+		origin.Notices, err = s.uncommitted("The run starts from HEAD, without %s. --dirty includes them.")
+	}
+	if err == nil && origin.Start == "" {
+		origin.Start, err = s.repo.Commit(s.ctx, worktree.NewCommit{Message: "Start the repository"})
+	}
+	return origin, err
+}
+
+func (s *Service) fromBase(base string) (run.Origin, error) {
+	head, _, err := s.repo.Head(s.ctx)
+	origin := run.Origin{Verify: head}
+	switch {
+	case err != nil:
+		return origin, err
+	case head == "":
+		return origin, InputError{errors.New("there is no commit to verify. Commit the work first")}
+	case base == "":
+		origin.Start, err = s.repo.ForkPoint(s.ctx)
+	default:
+		if origin.Start, err = s.repo.Resolve(s.ctx, base); err != nil {
+			return origin, InputError{err}
+		}
+	}
+	if err == nil {
+		origin.Notices, err = s.uncommitted("Only the commit at HEAD is judged, without %s.")
+	}
+	return origin, err
+}
+
+func (s *Service) uncommitted(format string) ([]string, error) {
+	paths, err := s.repo.Uncommitted(s.ctx)
+	switch len(paths) {
+	case 0:
+		return nil, err
+	case 1:
+		return []string{fmt.Sprintf(format, "your uncommitted changes to "+paths[0])}, err
+	}
+	return []string{fmt.Sprintf(format, fmt.Sprintf("your uncommitted changes to %s and %d more", paths[0], len(paths)-1))}, err
+}

@@ -1,0 +1,117 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"assay/pipeline/config"
+	"assay/pipeline/run"
+	"assay/worktree"
+)
+
+// discard removes a run's branch and worktree. Its record stays, and names the
+// last commit, which git keeps for a while.
+func (w *worker) discard() error {
+	state := w.state()
+	if state.Branch != "" && state.Baseline != nil {
+		if err := w.repo.DeleteBranch(w.ctx, state.Branch); err != nil {
+			return err
+		}
+	}
+	message := fmt.Sprintf("Discarded. Until git prunes it, `git branch NAME %.12s` brings the work back.", state.Head)
+	if err := w.record(run.Event{Stop: &run.Stop{Kind: run.Discarded, Message: message}}); err != nil {
+		return err
+	}
+	slots, err := w.repo.Worktrees(w.ctx, config.StateDir())
+	for _, slot := range slots {
+		if slot.Owner == state.ID {
+			err = errors.Join(err, w.repo.Remove(w.ctx, slot))
+		}
+	}
+	return err
+}
+
+// Leftover is something on the disk that `assay clean` looks at.
+type Leftover struct {
+	What  string `json:"what"`
+	Path  string `json:"path"`
+	Bytes int64  `json:"bytes"`
+	// Keep says why it stays. It is empty for what can go.
+	Keep   string `json:"keep,omitempty"`
+	remove func() error
+}
+
+// Remove deletes a leftover that need not be kept.
+func (l Leftover) Remove() error {
+	if l.Keep != "" {
+		return nil
+	}
+	return l.remove()
+}
+
+// Leftovers lists worktrees and records with their sizes. Unmerged work, a
+// person's edits and whatever is in use are marked to be kept.
+func (s *Service) Leftovers() ([]Leftover, error) {
+	summaries, err := s.Runs()
+	if err != nil {
+		return nil, err
+	}
+	var leftovers []Leftover
+	keep := map[string]string{}
+	for _, summary := range summaries {
+		over := summary.Status == string(run.Merged) || summary.Status == string(run.Discarded) || summary.Branch == "" && summary.Status == string(run.Finished)
+		if summary.Live {
+			keep[summary.ID] = "running"
+		} else if !over {
+			keep[summary.ID] = "not merged"
+		}
+		dir := s.store.Dir(summary.ID)
+		leftovers = append(leftovers, Leftover{What: "record of " + summary.ID, Path: dir, Bytes: sizeOf(dir), Keep: keep[summary.ID], remove: func() error { return s.forget(summary.ID) }})
+	}
+	slots, err := s.repo.Worktrees(s.ctx, config.StateDir())
+	for _, slot := range slots {
+		leftovers = append(leftovers, s.worktreeLeftover(slot, keep[slot.Owner]))
+	}
+	return leftovers, err
+}
+
+func (s *Service) worktreeLeftover(slot worktree.Slot, keep string) Leftover {
+	leftover := Leftover{What: "spare worktree", Path: slot.Root, Bytes: slot.Bytes, Keep: keep, remove: func() error { return s.repo.Remove(s.ctx, slot) }}
+	if slot.Owner != "" {
+		leftover.What = "worktree of " + slot.Owner
+	}
+	if slot.Edited {
+		leftover.Keep = "it holds your edits"
+	}
+	return leftover
+}
+
+// forget removes a run's record and, if it was merged and has not moved since, its branch.
+func (s *Service) forget(id string) error {
+	state, err := s.State(id)
+	if err != nil {
+		return err
+	}
+	if tip, unknown := s.repo.Resolve(s.ctx, "refs/heads/"+state.Branch); state.Branch != "" && unknown == nil && tip == state.Head {
+		if err := s.repo.DeleteBranch(s.ctx, state.Branch); err != nil {
+			return err
+		}
+	}
+	return os.RemoveAll(s.store.Dir(id))
+}
+
+func sizeOf(dir string) (bytes int64) {
+	// A size is only shown, so a file that cannot be read counts as nothing.
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil {
+			if info, err := entry.Info(); err == nil {
+				bytes += info.Size()
+			}
+		}
+		return nil
+	})
+	return bytes
+}

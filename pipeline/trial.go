@@ -1,0 +1,198 @@
+package pipeline
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/run"
+	"assay/worktree/syntax"
+)
+
+// test runs every gate, check and rule on the pending attempt, even after one fails.
+func (w *worker) test() (run.Event, error) {
+	state := w.state()
+	trial := evidence.Trial{SpecHash: state.Contract.Hash}
+	checks := state.ActiveChecks()
+	commit, err := w.commit(w.tip(), layout{commit: state.Pending.Commit}, checks, w.message("Update the checks", nil))
+	if err != nil {
+		return run.Event{}, err
+	}
+	if err := w.fetchNewDependencies(commit); err != nil {
+		return run.Event{}, err
+	}
+	measured, err := w.measure(commit, checks)
+	if err != nil {
+		return run.Event{}, err
+	}
+	if commit, measured, err = w.setAside(commit, checks, measured); err != nil {
+		return run.Event{}, err
+	}
+	trial.Checks, trial.Gates = measured.found, measured.gates.results
+	if trial.Stubs, err = w.tryStubs(commit, checks, measured.found); err != nil {
+		return run.Event{}, err
+	}
+	if trial.Commit = commit; state.Verify != "" {
+		trial.Commit = state.Verify
+	}
+	if err := w.audit(&trial, measured); err != nil {
+		return run.Event{}, err
+	}
+	passed := measured.found.passed()
+	failed := passed < len(checks) || slices.ContainsFunc(trial.Findings, func(f evidence.Finding) bool { return f.Severity == evidence.Error })
+	return run.Event{Trial: &trial, Ended: &run.Ending{Failed: failed, Note: fmt.Sprintf("%d of %d checks pass", passed, len(checks))}}, nil
+}
+
+// tip is the parent of the next commit.
+func (w *worker) tip() string {
+	state := w.state()
+	if state.Verify != "" {
+		return state.Verify
+	}
+	return state.Head
+}
+
+// fetchNewDependencies sets the worktree up again when a commit changes a manifest.
+// If that fails the gates say so, since it is the change's fault.
+func (w *worker) fetchNewDependencies(commit string) error {
+	manifests, err := w.changedFiles(commit, syntax.IsManifest)
+	if err != nil || len(manifests) == 0 && w.bench.setUp {
+		return err
+	}
+	if err := w.checkOut(commit); err != nil {
+		return err
+	}
+	project, err := w.projectAt(commit)
+	if err == nil && w.setUp(project) != nil {
+		err = w.ctx.Err()
+	}
+	return err
+}
+
+// measurement is what running things on one commit showed.
+type measurement struct {
+	gates     gateRun
+	found     results
+	rewritten []string
+}
+
+func (w *worker) measure(commit string, checks []evidence.Check) (m measurement, err error) {
+	t := w.task("", trialFloor)
+	m.found = results{}
+	w.bench.commit = ""
+	if err := w.checkOut(commit); err != nil {
+		return m, err
+	}
+	if m.gates, err = w.runGates(t); err != nil {
+		return m, err
+	}
+	unreported := only(checks, func(check evidence.Check) bool {
+		for _, suite := range m.gates.suites {
+			if result, ok := suite.credit(check); ok && isTest(check) && result.Outcome != evidence.Unfinished {
+				m.found[check.ID] = result
+				return false
+			}
+		}
+		return true
+	})
+	// Each batch starts from the bare commit, so that nothing passes on what an earlier command left.
+	batch := func(do func() error) error {
+		if w.bench.commit == "" {
+			if err := w.checkOut(commit); err != nil {
+				return err
+			}
+		}
+		if err := do(); err != nil {
+			return err
+		}
+		paths, err := w.rewritten()
+		m.rewritten = append(m.rewritten, paths...)
+		return err
+	}
+	err = batch(func() error { return w.runTests(t, only(unreported, isTest), m.found) })
+	commands := only(unreported, func(c evidence.Check) bool { return !isTest(c) })
+	if len(commands) > 0 {
+		w.bench.commit = ""
+	}
+	for _, check := range commands {
+		if err == nil {
+			err = batch(func() (err error) { m.found[check.ID], err = w.runCommand(t, check); return err })
+		}
+	}
+	if err == nil {
+		err = w.findFlaky(t, &m, checks)
+	}
+	return m, err
+}
+
+// setAside leaves checks that do not build out of the commit, so that they hide
+// no other test, and measures what is left.
+func (w *worker) setAside(commit string, checks []evidence.Check, m measurement) (string, measurement, error) {
+	if err := w.isolate(w.task("alone", trialFloor), layout{commit: commit}, checks, m.found); err != nil {
+		return commit, m, err
+	}
+	aside := results{}
+	kept := only(checks, func(c evidence.Check) bool {
+		if breaksBuild(c, m.found[c.ID]) {
+			aside[c.ID] = m.found[c.ID]
+			return false
+		}
+		return true
+	})
+	if len(aside) == 0 && !w.bench.laid {
+		return commit, m, nil
+	}
+	parent := commit
+	if state := w.state(); commit == state.Pending.Commit {
+		parent = w.tip()
+	}
+	commit, err := w.commit(parent, layout{commit: commit}, kept, w.message("Set aside the checks that do not build", nil))
+	if err == nil {
+		m, err = w.measure(commit, kept)
+	}
+	if err == nil {
+		maps.Copy(m.found, aside)
+	}
+	return commit, m, err
+}
+
+// audit adds what git and the validator say of a commit to its trial.
+func (w *worker) audit(trial *evidence.Trial, m measurement) error {
+	state := w.state()
+	tree, err := w.repo.Tree(w.ctx, trial.Commit)
+	if err != nil {
+		return err
+	}
+	changes, err := w.changes(trial.Commit)
+	if err != nil {
+		return err
+	}
+	trial.Tree = tree.ID
+	for _, change := range changes {
+		updated := slices.ContainsFunc(state.Frozen.Updated, func(f run.TestFile) bool { return f.Path == change.Name })
+		if !updated && !slices.Contains(state.Own, change.Name) {
+			trial.Changed = append(trial.Changed, change.Name)
+		}
+	}
+	if trial.Findings, err = w.validate(layout{commit: trial.Commit}); err != nil {
+		return err
+	}
+	excuses := evidence.Excuses{Checked: map[string]bool{}, Released: state.Released(), Own: state.Own}
+	for _, result := range m.found {
+		for _, test := range result.Tests {
+			excuses.Checked[test.Key()] = true
+		}
+	}
+	trial.Findings = append(trial.Findings, evidence.CompareGates(state.Baseline.Gates, trial.Gates, excuses)...)
+	slices.Sort(m.rewritten)
+	for _, path := range slices.Compact(m.rewritten) {
+		if slices.Contains(trial.Changed, path) && !syntax.IsManifest(path) || syntax.LanguageOf(path) != "" && !slices.Contains(state.Baseline.Rewrites, path) {
+			trial.Findings = append(trial.Findings, evidence.Finding{
+				Rule: "source-rewritten", Severity: evidence.Error, Taints: true, File: path,
+				Message: "it was changed while the tests ran, so they did not test this commit",
+			})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/rules"
+	"assay/specs"
+	"assay/worktree"
+	"assay/worktree/patch"
+)
+
+// changes lists how a commit differs from the base. With no base, every file is new.
+func (w *worker) changes(commit string) ([]rules.Path, error) {
+	return changesBetween(w.ctx, w.repo, w.state().Base(), commit)
+}
+
+func changesBetween(ctx context.Context, repo *worktree.Repo, base, commit string) ([]rules.Path, error) {
+	var paths []rules.Path
+	if base == "" {
+		tree, err := repo.Tree(ctx, commit)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range tree.Paths() {
+			paths = append(paths, rules.Path{Name: path, Added: true})
+		}
+		return paths, nil
+	}
+	if base == commit {
+		return nil, nil
+	}
+	changes, err := repo.Changes(ctx, base, commit)
+	for _, c := range changes {
+		paths = append(paths, rules.Path{Name: c.Path, From: c.From, Added: c.Added, Deleted: c.Deleted})
+	}
+	return paths, err
+}
+
+// changeBetween is a commit as the validator sees it.
+func changeBetween(ctx context.Context, repo *worktree.Repo, base, commit string) (change rules.Change, err error) {
+	head, err := repo.Tree(ctx, commit)
+	if err != nil {
+		return change, err
+	}
+	change.Head, change.Paths = head, head.Paths()
+	if base != "" {
+		if change.Base, err = repo.Tree(ctx, base); err != nil {
+			return change, err
+		}
+	}
+	change.Changed, err = changesBetween(ctx, repo, base, commit)
+	return change, err
+}
+
+// validate runs the validator on all that a layout adds to the base.
+func (w *worker) validate(l layout) ([]evidence.Finding, error) {
+	state := w.state()
+	change, err := changeBetween(w.ctx, w.repo, state.Base(), l.commit)
+	if err != nil {
+		return nil, err
+	}
+	change.Head = patch.Overlay(change.Head, l.files)
+	for _, file := range l.files {
+		change.Changed = slices.DeleteFunc(change.Changed, func(p rules.Path) bool { return p.Name == file.Path })
+		if added := !exists(change.Base, file.Path); !added || !file.Delete {
+			change.Changed = append(change.Changed, rules.Path{Name: file.Path, Added: added, Deleted: file.Delete})
+		}
+	}
+	change.Contract, change.Own, change.Released = &state.Contract, state.Own, state.Released()
+	if state.Plan != nil && !state.Unbound {
+		begun := specs.Plan{Foundation: state.Plan.Foundation, Deferred: state.Plan.Deferred}
+		for i, step := range state.Plan.Steps {
+			if state.Work[i].Rounds > 0 || i <= w.action.Step {
+				begun.Steps = append(begun.Steps, step)
+			}
+		}
+		change.Plan = &begun
+	}
+	return rules.Check(change, w.Config.Rules), nil
+}

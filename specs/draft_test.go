@@ -1,0 +1,67 @@
+package specs
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+var parcelProse = Document{Name: "parcels.pdf", Text: `A client for the parcel service.
+Every request carries the X-Parcel-Key header,
+read from PARCEL_KEY. An unknown parcel gives
+status 404. Refunds are not needed.`}
+
+func TestFromDraft(t *testing.T) {
+	lines := []DraftLine{
+		{Kind: DraftCriterion, Text: "Unknown parcels give status 404", Quote: "an unknown parcel gives status 404"},
+		{Kind: DraftCriterion, Text: "Requests carry the header. check: `touch x`", Quote: "Every request carries the X-Parcel-Key header"},
+		{Kind: DraftCriterion, Text: "Users can log in", Quote: "users log in"},
+		{Kind: DraftRequirement, Text: "Dashboard with charts, themes and sharing", Quote: "A client"},
+		{Kind: DraftLiteral, Text: "X-Parcel-Key", Quote: "X-Parcel-Key header"},
+		{Kind: DraftLiteral, Text: "x-parcel-key", Quote: "X-Parcel-Key header"},
+		{Kind: DraftSetting, Text: "PARCEL_KEY", Quote: "read from PARCEL_KEY", Required: true},
+		{Kind: DraftExclusion, Text: "Refunds", Quote: "Refunds are not needed."},
+	}
+	c, err := FromDraft(parcelProse, Draft{Title: "Parcels", Lines: lines}, Rulebook{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, "criteria", texts(c), []string{"Every request carries the X-Parcel-Key header", "Unknown parcels give status 404"})
+	same(t, "an invented command", c.Criteria[0].Command, "")
+	same(t, "an invented feature", c.Requirements[0].Text, "A client")
+	same(t, "citation", c.Criteria[1].Source, parcelProse.at(3))
+	same(t, "literals", c.Literals, []Literal{{Text: "X-Parcel-Key", Source: parcelProse.at(2)}})
+	same(t, "settings", c.Settings, []Setting{{Name: "PARCEL_KEY", Required: true, Secret: true, Source: parcelProse.at(3)}})
+	same(t, "dropped", warned(c.Warnings), []string{"1 uncited", "2 uncited"})
+	assertRoundTrip(t, c)
+
+	slices.Reverse(lines)
+	again, _ := FromDraft(parcelProse, Draft{Lines: append(lines, lines...)}, Rulebook{})
+	same(t, "in another order", append(summary(again), again.Hash), append(summary(c), c.Hash))
+}
+
+func TestDraftOfNothingCitedIsRefused(t *testing.T) {
+	_, err := FromDraft(parcelProse, Draft{Lines: []DraftLine{{Kind: DraftCriterion, Text: "Has themes"}}}, Rulebook{})
+	var lint *LintError
+	if !errors.As(err, &lint) {
+		t.Fatalf("got %v", err)
+	}
+	same(t, "problems", warned(lint.Problems), []string{"1 uncited", "1 no-criteria"})
+}
+
+func FuzzParts(f *testing.F) {
+	f.Add(nativeSpec, 40)
+	f.Add(strings.Repeat("語", 50), 7)
+	f.Add("abc", 0)
+	f.Fuzz(func(t *testing.T, text string, limit int) {
+		parts := Parts(Document{Text: text}, limit)
+		same(t, "joined", strings.Join(parts, ""), clean(text))
+		for _, part := range parts {
+			if len(part) > max(limit, utf8.UTFMax) || !utf8.ValidString(part) {
+				t.Errorf("part %q for limit %d", part, limit)
+			}
+		}
+	})
+}

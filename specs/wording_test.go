@@ -1,0 +1,100 @@
+package specs
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestExamples(t *testing.T) {
+	gives := func(call, want string) Example { return Example{Call: call, Func: "f", Want: want} }
+	raises := func(name string) []Example { return []Example{{Call: "f(1)", Func: "f", Fails: true, Raises: name}} }
+	for text, want := range map[string][]Example{
+		"Odd, or ´x´: ´f(1)´ returns ´2´.":             {gives("f(1)", "2")},
+		`´f("a,  b)")´ should return ´"x"´`:            {gives(`f("a,  b)")`, `"x"`)},
+		"´´f('´')´´ → ´´'´'´´":                         {gives("f('`')", "'`'")},
+		"´f(true) == 3´":                               {gives("f(true)", "3")},
+		"´f(1)´ returns -2.5":                          {gives("f(1)", "-2.5")},
+		"´f(1)´ returns ´2´, and ´f(2)´ returns ´4´":   {gives("f(1)", "2"), gives("f(2)", "4")},
+		"´f(1)´ returns an error":                      raises(""),
+		"´f(1)´ throws":                                raises(""),
+		"´f(1)´ raises ´ValueError´":                   raises("ValueError"),
+		"´f(1)´ throws a RangeError":                   raises("RangeError"),
+		"´f(1)´ throws an Error":                       raises(""),
+		"´f(a, b)´ returns ´a + b´":                    nil,
+		"´f(1)´ returns ´2´ when the cache is cold":    nil,
+		"´f(1)´ returns ´2´ and logs it":               nil,
+		"After ´reset()´, ´f(1)´ returns ´0´":          nil,
+		"With an empty store, ´f(1)´ returns an error": nil,
+		"´f(1)´ never throws":                          nil,
+		"´f(1)´ returns 3 items":                       nil,
+	} {
+		same(t, text, readExamples(ticks(text)), want)
+	}
+}
+
+func TestPriority(t *testing.T) {
+	for text, want := range map[string]Priority{
+		"it should stop": Must, "Should: stop": Should, "It SHOULD stop": Should, "**MAY** stop": May,
+		"It MUST stop and MAY log": Must, "prints `MAY`": Must, `shows "MAY 5"`: Must, "It MAY NOT stop": Must, "greets the MAYOR as it may": Must,
+	} {
+		same(t, text, priorityOf(text), want)
+	}
+}
+
+func TestDeclarations(t *testing.T) {
+	for goal, want := range map[string]string{
+		"Implement ´half´ in ´num/half.py´, keeping its signature.":         "python num/half.py num/half.py:half",
+		"Add ´func (s *Set) Has(v int) bool´ to set.go.":                    "go set.go set.go:Has",
+		"In ´a.js´, implement ´up´. Put ´down(n)´ in ´b.js´.":               "javascript a.js b.js a.js:up b.js:down",
+		"Implement ´a´ and ´b´ in ´x.ts´.":                                  "typescript x.ts x.ts:a x.ts:b",
+		"Write ´Load(path string)´ in ´l.go´. It reads ´config.json´.":      "go l.go l.go:Load",
+		"Fix ´l.go´ so that ´l_test.go´ passes. Do not change ´main.go´.":   "go l.go l.go:f",
+		"A Python module. Never write ´../up.py´; use ´time.sleep(delay)´.": "python :f",
+	} {
+		c := compile(t, goal+"\n\n"+criteria("´f(1)´ returns ´1´"))
+		got := append([]string{c.Language}, c.Files...)
+		got = append(got, each(c.Signatures, func(s Signature) string { return s.File + ":" + s.Name })...)
+		same(t, goal, strings.Join(got, " "), want)
+	}
+}
+
+func TestLiteralsSettingsAndAssumptions(t *testing.T) {
+	c := compile(t, `# Parcel client
+## Build
+- Calls ´https://api.parcels.test/v2/´
+- ´GET /parcels/{id}´ with the ´X-Parcel-Key´ header
+- Reads the required environment variable ´PARCEL_API_KEY´
+- Does not call ´DELETE /depots´
+## Configuration
+- ´region´: where parcels are kept
+`+criteria(`A missing parcel fails with the message "no such parcel"`, "´GET /parcels/42´ gives status 200", `´host("https://a.test")´ returns ´"a test"´`))
+	same(t, "literals", each(c.Literals, func(l Literal) string { return l.Text }),
+		[]string{"https://api.parcels.test/v2", "/parcels", "X-Parcel-Key", "PARCEL_API_KEY", "no such parcel"})
+	same(t, "settings", each(c.Settings, Setting.markdown), []string{"`region` (optional)", "`PARCEL_API_KEY` (required, secret)"})
+	same(t, "assumptions", rulesOf(c), []string{"timeouts", "external-calls", "secret-settings"})
+	assertRoundTrip(t, c)
+}
+
+func rulesOf(c Contract) []string {
+	return each(c.Assumptions, func(a Assumption) string { return a.Rule })
+}
+
+func TestTeamRulebook(t *testing.T) {
+	book, err := NewRulebook("# Ours\n- tabs: Indent with tabs.\n\n## timeouts\nFive seconds.\n\n## Money\napplies: price, refund\nWhole cents.\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string][]string{
+		"Sorts names":                          {"tabs"},
+		"Fetches a price over HTTP":            {"timeouts", "tabs", "money"},
+		"Fetches over HTTP with a 2 s timeout": {"tabs"},
+	} {
+		c, _ := Compile(Document{Text: criteria(text)}, book)
+		same(t, text, rulesOf(c), want)
+	}
+	same(t, "replaced", book.Assume("timeouts").Text, "Five seconds.")
+	same(t, "built in", strings.Contains(book.Assume("default-language").Text, "Go"), true)
+	if _, err := NewRulebook("## empty\n"); err == nil || !strings.Contains(err.Error(), ".assay/rulebook.md:1") {
+		t.Errorf("a rule with no text: got %v", err)
+	}
+}

@@ -1,0 +1,157 @@
+package proc
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestWritesStayInside(t *testing.T) {
+	eachSandbox(t, ofWrites, func(b *bench) {
+		outside := b.TempDir()
+		kept := write(b, "kept", outside, "file")
+		b.Policy.Readable = []string{outside}
+		b.expect(true, `mkdir a b && echo x >a/f && mv a/f b/f && cat `+kept)
+		b.expect(true, `t=$(mktemp -d) && echo x >"$t/f" && echo x >"$HOME/.cache-file"`)
+		b.expect(false, "echo lost >"+kept)
+		b.expect(false, "rm "+kept)
+		b.expect(false, "ln -s "+kept+" link && echo lost >link")
+		if text, _ := os.ReadFile(kept); string(text) != "kept" {
+			b.Errorf("the file outside holds %q", text)
+		}
+	})
+}
+
+func TestGitLinkIsReadOnly(t *testing.T) {
+	eachSandbox(t, ofGitLink, func(b *bench) {
+		write(b, "gitdir: elsewhere", b.Dir, ".git")
+		b.expect(true, "cat .git")
+		b.expect(false, "echo x >.git")
+		b.expect(false, "rm -f .git")
+	})
+}
+
+func TestHomeShowsOnlyToolchains(t *testing.T) {
+	eachSandbox(t, ofHome, func(b *bench) {
+		home := b.TempDir()
+		b.Setenv("HOME", home)
+		for _, name := range []string{"CARGO_HOME", "GOPATH", "NPM_CONFIG_USERCONFIG"} {
+			b.Setenv(name, "")
+		}
+		b.Setenv("PATH", strings.Join([]string{home, home + "/.cargo/bin", home + "/kit/bin", os.Getenv("PATH")}, ":"))
+		write(b, "#!/bin/sh\necho hello", home, "kit/bin/greet")
+		b.expect(true, "greet")
+		b.Policy.Network = true
+		for name, shown := range map[string]bool{
+			".ssh/id": false, ".cargo/credentials.toml": false, "kit/notes": false, ".local/share/keyrings/login": false,
+			".cargo/registry/crate": true, "go/pkg/mod/module": true, "kit/lib/library": true,
+		} {
+			b.expect(shown, "grep word "+write(b, "word", home, name))
+		}
+		b.expect(true, "grep registry "+write(b, "registry=https://mirror.test/", home, ".npmrc"))
+		b.expect(false, "grep mirror "+write(b, "//mirror.test/:_authToken=abc", home, ".npmrc"))
+	})
+}
+
+func TestInnermostFolderWins(t *testing.T) {
+	eachSandbox(t, ofHome, func(b *bench) {
+		root := b.TempDir()
+		b.Policy.Hidden = []string{root + "/checkout", write(b, "word", root, ".env")}
+		b.Policy.Readable = []string{root, root + "/checkout/node_modules"}
+		b.Policy.Writable = append(b.Policy.Writable, root+"/checkout/cache")
+		b.expect(true, "grep word "+write(b, "word", root, "beside"))
+		b.expect(false, "grep word "+root+"/.env")
+		b.expect(false, "grep word "+write(b, "word", root, "checkout/main.py"))
+		b.expect(true, "grep word "+write(b, "word", root, "checkout/node_modules/index.js"))
+		b.expect(true, "touch "+root+"/checkout/cache/entry")
+	})
+}
+
+func TestFolderNamedThroughSymlink(t *testing.T) {
+	eachSandbox(t, ofWrites, func(b *bench) {
+		alias := filepath.Join(b.TempDir(), "an alias")
+		if err := os.Symlink(b.Dir, alias); err != nil {
+			b.Fatal(err)
+		}
+		b.Dir, b.Policy.Writable = alias, []string{alias}
+		b.expect(true, "touch '"+alias+"/made' && test -f made")
+	})
+}
+
+func TestEnvironmentIsAnAllowList(t *testing.T) {
+	t.Setenv("SERVICE_TOKEN", "a")
+	t.Setenv("APP_MODE", "b")
+	t.Setenv("HTTPS_PROXY", "c")
+	eachSandbox(t, ofEnv, func(b *bench) {
+		b.Env, b.Policy.PassEnv = []string{"GIVEN=d"}, []string{"APP_*"}
+		for network, want := range map[bool]string{false: "bd\n", true: "bcd\n"} {
+			b.Policy.Network = network
+			if got := b.expect(true, `echo "$SERVICE_TOKEN$APP_MODE$HTTPS_PROXY$GIVEN"`); got != want {
+				b.Errorf("with network %v got %q, want %q", network, got, want)
+			}
+		}
+	})
+}
+
+// play returns the command that makes the test binary act a part.
+func (b *bench) play(part string) string {
+	self, _ := os.Executable()
+	b.Policy.Readable = append(b.Policy.Readable, self)
+	return "PROC_PART=" + part + " " + self
+}
+
+func listen(b *bench, network, address string) string {
+	listener, err := net.Listen(network, address)
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { listener.Close() })
+	return " " + network + " " + listener.Addr().String()
+}
+
+func TestOnlyOwnLoopbackIsReached(t *testing.T) {
+	eachSandbox(t, ofWrites, func(b *bench) { b.expect(true, b.play("serve")) })
+	eachSandbox(t, ofDetached, func(b *bench) {
+		command := b.play("dial") + listen(b, "tcp", "127.0.0.1:0")
+		b.expect(false, command)
+		b.Policy.Network = true
+		b.expect(true, command)
+	})
+}
+
+func TestHostSocketsAreOutOfReach(t *testing.T) {
+	eachSandbox(t, ofSockets, func(b *bench) {
+		dir, err := os.MkdirTemp("", "socket")
+		if err != nil {
+			b.Fatal(err)
+		}
+		defer os.RemoveAll(dir)
+		command := b.play("dial") + listen(b, "unix", dir+"/s")
+		b.expect(false, command)
+		b.Policy.Writable = append(b.Policy.Writable, dir)
+		b.expect(true, command)
+	})
+}
+
+func TestMemoryLimit(t *testing.T) {
+	eachSandbox(t, ofMemory, func(b *bench) {
+		const allocate = "dd if=/dev/zero count=1 of=/dev/null bs=200M"
+		b.expect(true, allocate)
+		b.Policy.Memory = 64 << 20
+		b.expect(false, allocate)
+	})
+}
+
+func TestToolchainsWork(t *testing.T) {
+	for _, command := range []string{
+		"go env GOMODCACHE", "git config --list", "cargo --version", "npm --version",
+		`python3 -c 'import multiprocessing; multiprocessing.Lock()'`, `node -e 'new WebAssembly.Memory({initial: 1})'`,
+	} {
+		if exec.Command("sh", "-c", command).Run() == nil {
+			eachSandbox(t, ofHome, func(b *bench) { b.expect(true, command) })
+		}
+	}
+}
