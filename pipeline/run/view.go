@@ -117,3 +117,23 @@ func (s State) outcome() string {
 	}
 	return "Nothing is verified."
 }
+
+// EvidenceLogs lists the logs behind the table or, before there is one, all so far.
+func (s State) EvidenceLogs() []Log {
+	if s.Best == nil {
+		return s.Logs
+	}
+	cited := map[string]bool{}
+	cite := func(result evidence.Result) {
+		for _, ran := range result.Ran {
+			cited[ran.Log] = true
+		}
+	}
+	for _, gate := range s.Best.Trial.Gates {
+		cite(gate.Result)
+	}
+	for _, result := range s.Best.Trial.Checks {
+		cite(result)
+	}
+	return slices.DeleteFunc(slices.Clone(s.Logs), func(l Log) bool { return !cited[l.Path] })
+}
