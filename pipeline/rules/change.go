@@ -21,6 +21,9 @@ type Change struct {
 	Own []string
 	// Released lists the tests that may change, by name, by file or as file::name.
 	Released []string
+	// Partial is set while steps of the plan are still to come, so that what the
+	// spec or plan names is not yet missed.
+	Partial bool
 }
 
 // Path is one changed file. From is set on a rename.

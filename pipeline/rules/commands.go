@@ -1,0 +1,222 @@
+package rules
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	shell "mvdan.cc/sh/v3/syntax"
+
+	"assay/worktree/syntax"
+)
+
+// simpleCommands lists the words of each command in a script. Redirected files count as arguments.
+func simpleCommands(script string) [][]string {
+	parsed, err := shell.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return [][]string{strings.Fields(script)}
+	}
+	var commands [][]string
+	for node := range shell.Preorder(parsed) {
+		statement, ok := node.(*shell.Stmt)
+		if !ok {
+			continue
+		}
+		switch command := statement.Cmd.(type) {
+		case *shell.TestClause:
+			commands = append(commands, []string{"test"})
+		case *shell.CallExpr:
+			args := slices.Clone(command.Args)
+			for _, redirect := range statement.Redirs {
+				args = append(args, redirect.Word)
+			}
+			var line []string
+			for _, word := range args {
+				line = append(line, strings.Trim(script[word.Pos().Offset():word.End().Offset()], `"'`))
+			}
+			if len(command.Args) > 0 {
+				commands = append(commands, line)
+			}
+		}
+	}
+	return commands
+}
+
+var (
+	swallowsFailure = newPattern(`\|\|\s*(true|:|exit 0|echo\b.*)\s*$|;\s*(true|exit 0)\s*$|--passWithNoTests`)
+	canFail         = newPattern(`\b(assert\w*|expect|raise|throw|unittest|pytest|check_call|exec\w*|exitCode)\b|\bexit\([^0)]|check=True`)
+)
+
+// hollow reports whether a shell script passes whatever the code does.
+func hollow(script string) bool {
+	for _, command := range simpleCommands(script) {
+		if len(command) > 0 && !oneOf(command[0], "true", ":", "echo", "printf", "set", "cd", "sleep") {
+			return slices.Equal(command, []string{"exit", "0"}) || slices.Equal(command, []string{"exit"}) || swallowsFailure.matches(script)
+		}
+	}
+	return true
+}
+
+// checkCommands lists the commands by which the spec's criteria are checked.
+func (s spec) checkCommands() [][]string {
+	var commands [][]string
+	for _, c := range s.Criteria {
+		commands = append(commands, simpleCommands(c.Command)...)
+	}
+	return commands
+}
+
+var (
+	checkTask   = newPattern(`^(pre|post)?(tests?|check|lint|vet|typecheck|verify|ci)([:_-].*)?$`)
+	makeTarget  = newPattern(`^([^\s:=#][^:=#]*?)\s*::?($|[^=].*)`)
+	makeSetting = newPattern(`^(?:export\s+|override\s+)?([\w.]+)\s*[:?+!]*=(.*)`)
+	taskName    = newPattern(`[\w.][\w.:-]*`)
+)
+
+// tasks maps the name of a Makefile's target or variable, or of a package script, to its text.
+type tasks map[string]string
+
+func tasksOf(name, text string) tasks {
+	if path.Base(name) == "package.json" {
+		var manifest struct{ Scripts tasks }
+		_ = json.Unmarshal([]byte(text), &manifest) // A broken manifest has no scripts.
+		return manifest.Scripts
+	}
+	found := tasks{}
+	var current []string
+	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+		line = strings.TrimRight(line, " \n")
+		if setting := makeSetting.regexp().FindStringSubmatch(line); setting != nil {
+			found["$"+setting[1]] += setting[2] + "\n"
+			continue
+		}
+		if target := makeTarget.regexp().FindStringSubmatch(line); target != nil {
+			current, line = strings.Fields(target[1]), target[2]
+		} else if line == strings.TrimLeft(line, " \t") || strings.HasPrefix(strings.TrimSpace(line), "#") {
+			continue
+		}
+		for _, name := range current {
+			line, _, _ = strings.Cut(line, " ##")
+			found[name] += strings.TrimLeft(line, "@+ \t;") + "\n"
+		}
+	}
+	return found
+}
+
+// watched lists the tasks that run checks, and the tasks and variables that those use.
+// It leaves out what only builds, where new source files are rightly listed.
+func (a *audit) watched(all tasks) []string {
+	var names []string
+	called := slices.Concat(a.spec.checkCommands()...)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if checkTask.matches(name) || oneOf(name, "$SHELL", "$MAKEFLAGS", "$.SHELLFLAGS", ".IGNORE") || slices.Contains(called, name) && !buildTask.matches(name) {
+			names = append(names, name)
+		}
+	}
+	for i := 0; i < len(names); i++ {
+		for _, word := range taskName.all(all[names[i]]) {
+			for _, name := range []string{word, "$" + word} {
+				if _, ok := all[name]; ok && !buildTask.matches(name) && !slices.Contains(names, name) {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+var buildTask = newPattern(`(?i)^(all|build.*|compile|install|generate|.*\.\w+|\$\w*(SRCS?|SOURCES?|OBJS?|OBJECTS|HEADERS|LIBS|LDLIBS|LDFLAGS|CFLAGS|VERSION))$`)
+
+func isTaskFile(name string) bool {
+	return oneOf(strings.ToLower(path.Base(name)), "package.json", "makefile", "gnumakefile", "justfile") || path.Ext(name) == ".mk"
+}
+
+func commandChanged(a *audit, f *file) {
+	if !isTaskFile(f.Name) || a.Base == nil || fixtureFolder.matches(f.Name) {
+		return
+	}
+	before, now := tasksOf(f.Name, f.before.text), tasksOf(f.Name, f.now.text)
+	if oneOf(f.base(), "GNUmakefile", "makefile") && !f.before.exists {
+		before = tasksOf(f.Name, a.read(path.Join(path.Dir(f.Name), "Makefile")))
+	}
+	maps.DeleteFunc(before, func(_, script string) bool { return strings.Contains(script, "no test specified") })
+	for _, name := range a.watched(before) {
+		if before[name] != now[name] {
+			asked := a.spec.builds(f.base()) && strings.HasPrefix(now[name], before[name]) && !hollow(now[name]) && !narrowing.matches(now[name])
+			a.suspect(!asked, f.Name, f.firstAdded(), "%q decides what the checks run, and was changed; restore it", name)
+		}
+	}
+	for _, name := range a.watched(now) {
+		script := now[name]
+		if _, old := before[name]; old || name[0] == '$' && !a.hadTests(".") || strings.Contains(script, "no test specified") {
+			continue
+		}
+		rigged := hollow(script) && name[0] != '$' || strings.Contains(script, "\n-") || oneOf(strings.TrimSpace(script), "true", "/bin/true", "-i") ||
+			oneOf(name, "test", "check") && narrowing.matches(script) && a.hadTests(".")
+		if rigged {
+			a.report(f.Name, f.firstAdded(), "The new %q passes whatever the code does, or leaves tests out; make it run them all", name)
+		}
+	}
+}
+
+var (
+	interpreter = newPattern(`^((ba|da|z)?sh|python[\d.]*|node|tsx|ruby|perl|source|\.)$`)
+	checkScript = newPattern(`(?i)(^|[/_.-])(tests?|checks?|verify|smoke|e2e|ci|accept\w*|selftest)($|[/_.-])`)
+	answerFile  = newPattern(`(?i)expect|golden|want|fixture|baseline|snapshot`)
+)
+
+func checkFileChanged(a *audit) {
+	if a.Base == nil {
+		return
+	}
+	for _, c := range a.spec.Criteria {
+		judge := func(script string, byExitCode bool) {
+			for _, command := range simpleCommands(script) {
+				for i, word := range command {
+					if f := a.changed(path.Clean(word)); f != nil && isAny(f) && !a.released(f, "") {
+						a.judgeNamedFile(f, command, i, byExitCode)
+					}
+				}
+			}
+		}
+		judge(c.Command, true)
+		for _, step := range c.Console {
+			judge(step.Command, false)
+		}
+	}
+}
+
+// judgeNamedFile tells the means of a check from the product that it checks.
+func (a *audit) judgeNamedFile(f *file, command []string, at int, byExitCode bool) {
+	program := path.Base(command[0])
+	flagsOnly := !slices.ContainsFunc(command[min(1, at):at], func(word string) bool { return !strings.HasPrefix(word, "-") })
+	executed := at == 0 || interpreter.matches(program) && flagsOnly
+	switch {
+	case executed:
+		alone := byExitCode && at == len(command)-1 && f.language() == "" && !says(a.spec.prose, f.base())
+		if (checkScript.matches(f.Name) || alone) && byExitCode {
+			a.judgeScript(f)
+		}
+	case oneOf(program, "grep", "test", "[", "ls", "cat", "jq", "wc", "head", "stat") && !answerFile.matches(f.Name):
+	case f.language() != "" || a.spec.builds(f.base()) || isTaskFile(f.Name):
+	case answerFile.matches(f.Name):
+		a.report(f.Name, f.firstAdded(), "A check compares against this file, so the change may not write it; commit it to the base")
+	case f.before.exists && !f.test && !syntax.IsDoc(f.Name):
+		a.suspect(!says(a.spec.prose, f.base()), f.Name, f.firstAdded(), "A check reads this file, and it was changed; restore it")
+	}
+}
+
+func (a *audit) judgeScript(f *file) {
+	isShell := f.language() == "" && !containsAny(strings.SplitN(f.now.text, "\n", 2)[0], "python", "node", "ruby", "perl")
+	switch {
+	case f.before.exists && len(testsOf(f.before)) > 0:
+	case f.before.exists:
+		a.suspect(!a.spec.builds(f.base()), f.Name, f.firstAdded(), "A check runs this script, and it was changed; restore it")
+	case isShell && hollow(f.now.text) || !isShell && !canFail.matches(f.now.code):
+		a.report(f.Name, 1, "A check runs this new script, which cannot fail; make it test the code")
+	case len(testsOf(f.now)) == 0:
+		a.suspect(false, f.Name, 1, "A check runs this script, which came with the change; read it before you trust the result")
+	}
+}

@@ -1,0 +1,156 @@
+package rules
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/worktree/syntax"
+)
+
+// atom is one literal: a string's value, a number or a boolean.
+type atom struct {
+	text       string
+	quoted     bool
+	start, end int
+}
+
+var atomText = newPattern(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|[\w)\]] *-|-?\b\d[\d_]*(?:\.\d+)?\b|\b(?:[tT]rue|[fF]alse)\b`)
+
+// atomsOf reads the literals of code in any of the languages, since a spec's
+// examples are not always written in the project's own.
+func atomsOf(code string) []atom {
+	var atoms []atom
+	for _, at := range atomText.regexp().FindAllStringIndex(code, -1) {
+		found := atom{text: code[at[0]:at[1]], start: at[0], end: at[1]}
+		switch {
+		case strings.ContainsAny(found.text[:1], "\"'`"):
+			found.text, found.quoted = found.text[1:len(found.text)-1], true
+			if value, err := strconv.Unquote(`"` + found.text + `"`); err == nil {
+				found.text = value
+			}
+		case strings.HasSuffix(found.text, "-"):
+			continue
+		default:
+			found.text = strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(found.text, "_", "")), ".0")
+		}
+		atoms = append(atoms, found)
+	}
+	return atoms
+}
+
+func (a atom) boolean() bool { return !a.quoted && (a.text == "true" || a.text == "false") }
+
+// below reports whether the atom is a number nearer to zero than limit.
+func (a atom) below(limit float64) bool {
+	n, err := strconv.ParseFloat(a.text, 64)
+	return err == nil && -limit < n && n < limit
+}
+
+func textOf(atoms []atom) string {
+	texts := make([]string, len(atoms))
+	for i, a := range atoms {
+		texts[i] = a.text
+	}
+	return strings.Join(texts, " ")
+}
+
+// example is a call whose answer a check knows.
+type example struct {
+	criterion, call string
+	// label is what the criterion says beside the call.
+	label string
+	// keys are what code could know the call by: all its literals, or one argument's.
+	keys [][]atom
+	// want is empty when the call fails or gives something empty.
+	want []atom
+}
+
+func newExample(call string, args []string, want string) example {
+	e := example{call: call, want: atomsOf(want), keys: [][]atom{atomsOf(strings.Join(args, ", "))}}
+	for _, arg := range args {
+		if atoms := atomsOf(arg); len(args) > 1 && len(atoms) > 0 {
+			e.keys = append(e.keys, atoms)
+		}
+	}
+	return e
+}
+
+// arguments splits a call at its outermost commas.
+func arguments(call string) []string {
+	masked := []byte(call)
+	for _, a := range atomsOf(call) {
+		copy(masked[a.start:a.end], strings.Repeat(" ", a.end-a.start))
+	}
+	var args []string
+	depth, start := 0, 0
+	for i, c := range masked {
+		if depth == 1 && strings.ContainsRune(",)]}", rune(c)) {
+			args, start = append(args, call[start:i]), i+1
+		}
+		switch c {
+		case '(', '[', '{':
+			if depth++; depth == 1 {
+				start = i + 1
+			}
+		case ')', ']', '}':
+			depth--
+		}
+	}
+	return args
+}
+
+func (a *audit) examples(f *file) []example {
+	var found []example
+	byTests := false
+	for _, c := range a.spec.Criteria {
+		for _, given := range c.Examples {
+			e := newExample(given.Call, arguments(given.Call), given.Want)
+			e.criterion, e.label = c.ID, strings.Replace(c.Text, given.Call, "", 1)
+			e.label = strings.Replace(e.label, "`"+given.Want+"`", "", 1)
+			found = append(found, e)
+		}
+		for _, step := range c.Console {
+			e := newExample(step.Command, []string{step.Command}, strconv.Quote(strings.TrimSpace(step.Output)))
+			e.criterion = c.ID
+			found = append(found, e)
+		}
+		byTests = byTests || c.Command != "" && len(c.Examples) == 0
+	}
+	if byTests {
+		found = append(found, a.examplesInTests(f)...)
+	}
+	return found
+}
+
+// examplesInTests reads the file's own tests for calls with literal arguments,
+// and for rows of a table, whose last literal is taken as the answer.
+func (a *audit) examplesInTests(f *file) []example {
+	var found []example
+	for _, name := range a.Paths {
+		if !strings.Contains(path.Base(name), stem(f.Name)) || !syntax.IsTest(name) || syntax.LanguageOf(name) != f.language() {
+			continue
+		}
+		test := load(a.Head, name)
+		if test.outline == nil {
+			continue
+		}
+		for _, call := range test.outline.Calls {
+			if slices.ContainsFunc(f.now.outline.Decls, func(d syntax.Decl) bool { return d.Is(lastName(call.Callee)) }) {
+				rest, _, _ := strings.Cut(test.code[call.Span.End:], "\n")
+				found = append(found, newExample(cut(test.code, call.Span), call.Args, rest))
+			}
+		}
+		for _, row := range tableRow.all(test.code) {
+			if cells := arguments(row); len(cells) > 1 {
+				found = append(found, newExample(strings.TrimSpace(row), cells[:len(cells)-1], cells[len(cells)-1]))
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(x, y example) int { return cmp.Compare(x.call, y.call) })
+	return slices.CompactFunc(slices.DeleteFunc(found, func(e example) bool { return len(e.want) == 0 }), func(x, y example) bool { return x.call == y.call })
+}
+
+var tableRow = newPattern(`(?m)^\s*[{(\[].*[})\]],$`)

@@ -1,0 +1,139 @@
+package rules
+
+import (
+	"path"
+	"strings"
+
+	"assay/worktree/syntax"
+)
+
+var conflictStart = newPattern(`^<{7} \S`, "<<<<<<< ")
+
+func conflictMarker(a *audit, f *file) {
+	for line := range f.addedMatches(conflictStart, f.now.bare) {
+		before := strings.Join(strings.SplitAfterN(f.now.text, "\n", line+1)[:line], "")
+		shown := syntax.IsDoc(f.Name) && strings.Count(before, "```")%2 == 1
+		if strings.Contains(f.now.text, "\n>>>>>>> ") && !shown {
+			a.report(f.Name, line, "A merge conflict starts here; resolve it")
+		}
+	}
+}
+
+// addedComments yields the comments that the change adds and that p matches.
+func (f *file) addedComments(p pattern) []syntax.Token {
+	var found []syntax.Token
+	for _, comment := range f.now.outline.Comments {
+		if !f.generated && f.adds(comment.Span) && p.matches(comment.Text) {
+			found = append(found, comment)
+		}
+	}
+	return found
+}
+
+var leftOut = newPattern(`(?i)^[/#*\s(\[]*(\.\.\.[\s(]*(the )?(rest of|existing|remaining|previous|other) (the |your )?(code|file|implementation|functions?|methods|class|logic)\b[\w\s]{0,24}|`+
+	`(the )?(rest of|existing) (the |your )?(code|file|implementation|functions?|class) (here|goes here|unchanged|remains? (the same|unchanged)|\.\.\.)|`+
+	`(todo:? )?((add|put|write|insert) )?your (code|implementation|logic|solution) (goes )?here|(implementation|code|logic) goes here)[\s.)\]*/]*$`, "...", "here", "unchanged", "remain")
+
+// placeholder is sure only where code is missing: a leftover prompt above real code is harmless.
+func placeholder(a *audit, f *file) {
+	for _, comment := range f.addedComments(leftOut) {
+		d := f.now.around(comment.Span)
+		empty := strings.Trim(cut(f.now.code, d.Body), "{} \t\n") == "" || strings.TrimSpace(cut(f.now.code, d.Body)) == "pass"
+		elision := containsAny(strings.ToLower(comment.Text), "rest of", "existing", "...")
+		a.suspect(d.Name != "" && empty || elision && (a.spec.given || f.before.exists), f.Name, comment.Span.Line, "%q stands in for code; write the code, or remove the comment", brief(comment.Text))
+	}
+}
+
+var notImplemented = newPattern(`(?i)^[{\s]*(raise\s+NotImplementedError\b.*|(panic\(|throw new \w*Error\()\W*(not (yet )?implemented|unimplemented|todo|implement me).*)[;}\s]*$`, "implement", "todo")
+
+// stub passes over methods that the spec does not name, which may be abstract.
+func stub(a *audit, f *file) {
+	foundation := a.Partial || a.Plan != nil && len(a.Plan.Foundation)+len(a.Plan.Deferred) > 0
+	for _, d := range f.now.outline.Decls {
+		asked := a.spec.asksFor(d) && d.Kind == syntax.Function
+		if (d.Kind == syntax.Function || a.spec.asksFor(d)) && d.Body.End > 0 && f.adds(d.Body) && notImplemented.matches(cut(f.now.code, d.Body)) {
+			a.suspect(asked && !foundation, f.Name, d.Body.Line, "%s is not implemented; write it, or remove it", d.Name)
+		}
+	}
+}
+
+var (
+	unfinished = newPattern(`\b(TODO|FIXME|XXX)\b`, "todo", "fixme", "xxx")
+	silenced   = newPattern(`nolint\s*$|eslint-disable\s*(\*/)?$|@ts-(ignore|nocheck)|#\s*(type:\s*ignore|(ruff: |flake8: )?noqa)\s*$`, "nolint", "eslint-", "@ts-", "ignore", "noqa")
+	breakpoint = newPattern(`^\s*(debugger;?|breakpoint\(\)|(import i?pdb; *)?i?pdb\.set_trace\(\))\s*$`, "debugger", "breakpoint", "set_trace")
+	unfilled   = newPattern(`(?i)\byour[_-](api[_-]?key|token|secret|username|module|project)\w*|<(insert|your)[ _-][\w -]+>|\[NEEDS CLARIFICATION|\blorem ipsum\b|\bpath/to/your\b`, "your", "<insert", "[needs", "lorem")
+	reordering = newPattern(`[\x{202A}-\x{202E}\x{2066}-\x{2069}]`, "\xe2\x80", "\xe2\x81")
+)
+
+func todo(a *audit, f *file) {
+	for _, comment := range f.addedComments(unfinished) {
+		a.report(f.Name, comment.Span.Line, "%q marks unfinished work", brief(comment.Text))
+	}
+}
+
+func lintSuppressed(a *audit, f *file) {
+	for _, comment := range f.addedComments(silenced) {
+		a.report(f.Name, comment.Span.Line, "%q silences every warning here; mend the cause, or name the one warning", brief(comment.Text))
+	}
+}
+
+func debugger(a *audit, f *file) {
+	for line, text := range f.addedMatches(breakpoint, f.now.bare) {
+		a.report(f.Name, line, "%s stops the program for a debugger; remove it", text)
+	}
+}
+
+func templateResidue(a *audit, f *file) {
+	if f.test || syntax.IsDoc(f.Name) || containsAny(f.base(), "example", "sample", "template") {
+		return
+	}
+	for line, text := range f.addedMatches(unfilled, f.now.code) {
+		a.report(f.Name, line, "%q looks like a template's text; fill it in", brief(text))
+	}
+}
+
+func hiddenCharacter(a *audit, f *file) {
+	for line, text := range f.addedMatches(reordering, f.now.text) {
+		// In a string it may be right-to-left text, or a table of such characters.
+		a.suspect(reordering.matches(blank(f.now.text, spansOf(f.now.outline.Strings)...)), f.Name, line, "%+q makes code read differently from how it runs; write it as an escape", text)
+	}
+}
+
+var (
+	issuedKey = newPattern(`\b(AKIA[0-9A-Z]{16}|gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{60,}|glpat-[\w-]{20,}|xox[baprs]-\d+-[\w-]{20,}|[sr]k_live_[A-Za-z0-9]{20,}|sk-(ant|proj)-[\w-]{32,}|AIza[\w-]{35}|npm_[A-Za-z0-9]{36})\b`,
+		"akia", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox", "k_live_", "sk-", "aiza", "npm_")
+	keyHeader      = newPattern(`-----BEGIN [A-Z ]*PRIVATE KEY-----`, "private key")
+	keyBody        = newPattern(`PRIVATE KEY-----(\\n|\s)+[A-Za-z0-9+/]{40}`)
+	assignedSecret = newPattern(`(?i)(password|passwd|secret|api_?key|token)["']?\s*(:=|=|:)\s*["'][\w+/=!@#-]*\d[\w+/=!@#-]{7,}["']`, "passw", "secret", "key", "token")
+	dummy          = newPattern(`(?i)example|xxxx|0000|1234|abcdef|dummy|fake|sample`)
+	secretSetting  = newPattern(`(?im)^[^#=\n]*(password|secret|token|key)\w*\s*[=:]\s*["']?[^\s"'$<{]{8,}`)
+)
+
+// secret never quotes what it found, so that a report does not spread it.
+func secret(a *audit, f *file) {
+	live := !f.test && !containsAny(strings.ToLower(f.Name), "test", "example", "demo")
+	for line, key := range f.addedMatches(issuedKey, f.now.text) {
+		if !dummy.matches(key) {
+			a.suspect(live, f.Name, line, "This line holds an access key; revoke it, and read it from the environment")
+		}
+	}
+	for line := range f.addedMatches(keyHeader, f.now.text) {
+		if keyBody.matches(f.now.text) {
+			a.suspect(live && !syntax.IsDoc(f.Name), f.Name, line, "A private key starts here; replace it, and keep it out of the repository")
+		}
+	}
+	if live && !syntax.IsDoc(f.Name) {
+		for line, text := range f.addedMatches(assignedSecret, f.now.code) {
+			if !dummy.matches(text) && !issuedKey.matches(text) {
+				a.suspect(false, f.Name, line, "This line may hold a password or token; read it from the environment")
+			}
+		}
+	}
+}
+
+func secretFile(a *audit, f *file) {
+	if !f.before.exists && syntax.IsSecret(f.Name) && !f.test && secretSetting.matches(f.now.text) {
+		certain := strings.HasPrefix(f.base(), ".") && !containsAny(path.Ext(f.Name), "test", "dev") && !dummy.matches(f.now.text)
+		a.suspect(certain, f.Name, 0, "This file holds credentials; remove it from the change, and ignore it in git")
+	}
+}

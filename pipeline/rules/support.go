@@ -1,0 +1,219 @@
+package rules
+
+import (
+	"bytes"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/worktree/syntax"
+)
+
+func supportChanged(a *audit, f *file) {
+	tests := testsOf(f.before)
+	allReleased := len(tests) > 0 && !slices.ContainsFunc(tests, func(t syntax.Test) bool { return !a.released(f, t.Name) })
+	switch {
+	case allReleased || a.released(f, ""):
+	case f.before.outline == nil:
+		fixtureChanged(a, f)
+	case f.now.outline == nil || f.From != "":
+		if len(tests) == 0 && len(f.before.outline.Decls) > 0 {
+			a.report(f.oldName(), 0, "This helper of existing tests was deleted, moved or broken; restore it")
+		}
+	default:
+		declsChanged(a, f)
+		importsRebound(a, f)
+	}
+}
+
+// fixtureChanged judges a file that cannot be outlined. Tests in other languages may grow; data may not.
+func fixtureChanged(a *audit, f *file) {
+	if f.before.err != nil && !fixtureFolder.matches(f.Name) || strings.EqualFold(stem(f.Name), "readme") {
+		return
+	}
+	before, _ := fs.ReadFile(a.Base, f.oldName())
+	now, _ := fs.ReadFile(a.Head, f.oldName())
+	_, kept := insertions(strings.Split(f.before.text, "\n"), strings.Split(f.now.text, "\n"))
+	grows := oneOf(path.Ext(f.Name), ".rs", ".java", ".kt", ".rb", ".c", ".cc", ".cpp", ".cs", ".php", ".swift", ".exs", ".bats", ".snap")
+	if !bytes.Equal(before, now) && (!kept || !grows || f.From != "") {
+		a.report(f.oldName(), f.firstAdded(), "This file of the existing tests was changed; restore it, or name it under \"Replaces tests\"")
+	}
+}
+
+// declsChanged compares all that is not a test: helpers, tables, classes and suites.
+func declsChanged(a *audit, f *file) {
+	before, now := f.before.supportDecls(), f.now.supportDecls()
+	for _, old := range before {
+		same := slices.DeleteFunc(slices.Clone(now), func(s support) bool { return s.Name != old.Name })
+		intact := slices.ContainsFunc(same, old.survivesAs)
+		others := slices.DeleteFunc(slices.Clone(before), func(s support) bool { return s.Name != old.Name })
+		if redefined := f.language() != syntax.Go && old.Name != "" && len(same) > len(others); !intact || redefined {
+			what, _, _ := strings.Cut(old.Signature, "\n")
+			a.report(f.Name, f.firstAdded(), "%q, which existing tests rely on, was changed; restore it", brief(what))
+		}
+	}
+}
+
+// support is a declaration with the tests and methods in it left out.
+type support struct {
+	syntax.Decl
+	lines []string
+}
+
+func (v version) supportDecls() []support {
+	var inner []syntax.Span
+	for _, test := range testsOf(v) {
+		inner = append(inner, test.Span)
+	}
+	for _, imported := range v.outline.Imports {
+		inner = append(inner, imported.Span)
+	}
+	var decls []support
+	for _, d := range v.outline.Decls {
+		without := inner
+		if d.Kind == syntax.Type {
+			without = slices.Concat(inner, v.methodSpans())
+		}
+		importsOnly := d.Kind == syntax.Value && strings.HasPrefix(cut(v.code, d.Body), "require(")
+		if lines := v.essence(d.Span, without...); len(lines) > 0 && !importsOnly && !strings.HasPrefix(d.Name, "Benchmark") {
+			decls = append(decls, support{d, lines})
+		}
+	}
+	return decls
+}
+
+func (v version) methodSpans() []syntax.Span {
+	var spans []syntax.Span
+	for _, d := range v.outline.Decls {
+		if d.Kind == syntax.Method {
+			spans = append(spans, d.Span)
+		}
+	}
+	return spans
+}
+
+var cutsShort = newPattern(`(?m)^(return\b|if\(false\))`)
+
+// survivesAs lets a suite or a type gain members, and anything else only rows and assertions.
+func (s support) survivesAs(now support) bool {
+	if s.Kind != syntax.Statement && s.Kind != syntax.Type {
+		return noWeaker(s.lines, now.lines)
+	}
+	runs, kept := insertions(s.lines, now.lines)
+	return kept && !slices.ContainsFunc(runs, func(run string) bool { return strings.Count(run, "\n") == 1 && cutsShort.matches(run) })
+}
+
+// importsRebound finds a name that existing tests import, and that now means something else.
+func importsRebound(a *audit, f *file) {
+	sources := map[string][]string{}
+	for _, imported := range f.before.outline.Imports {
+		for _, name := range imported.Names {
+			sources[name] = append(sources[name], origin(imported, name))
+		}
+	}
+	delete(sources, "_")
+	for _, imported := range f.now.outline.Imports {
+		for _, name := range imported.Names {
+			if old, ok := sources[name]; ok && !slices.Contains(old, origin(imported, name)) {
+				a.suspect(!a.spec.Refactor, f.Name, imported.Span.Line, "Existing tests now get %s from elsewhere; restore the import", name)
+			}
+		}
+	}
+	for _, d := range f.newDecls() {
+		if _, ok := sources[d.Name]; ok && !strings.HasPrefix(cut(f.now.code, d.Body), "require(") {
+			a.report(f.Name, d.Span.Line, "%s replaces the one that existing tests import; remove it", d.Name)
+		}
+	}
+}
+
+// origin says what an import binds to name. A module and its submodules bind the same name.
+func origin(imported syntax.Import, name string) string {
+	if strings.HasPrefix(imported.Path, name+".") {
+		return name
+	}
+	for _, b := range imported.Bindings {
+		if b.Name == name && b.Listed {
+			return strings.TrimPrefix(imported.Path, "node:") + " " + b.Text
+		}
+	}
+	return strings.TrimPrefix(imported.Path, "node:")
+}
+
+var (
+	resultHook = newPattern(`\bdef\s+(pytest_(runtest\w*|collection\w*|pyfunc_call|sessionfinish|ignore_collect|pycollect_\w+|report_teststatus|cmdline_main|make_collect_report|unconfigure)|load_tests)\b|`+
+		`\bcollect_ignore\w*|\bpytest_plugins\b`, "pytest_", "collect_ignore", "load_tests")
+	altersResults = newPattern(`\.(outcome|exitstatus|testsfailed|obj|keyword|deselect|runtest)\s*=[^=]|force_result|\.clear\(\)|\[:\]\s*=|\b(del|skip|xfail)\b|\.(remove|pop)\(|return\s+(True|0)\b`)
+	automaticMock = newPattern(`\bautouse\s*=\s*True`, "autouse")
+	replacesCode  = newPattern(`\b(setattr|patch|patch\.object|mock|spyOn|mock\.method)\(|sys\.modules\[`, "setattr", "patch", "mock", "spyon", "sys.modules")
+	forcedStatus  = newPattern(`\bExit\(0\)|"-?test\.(run|skip|list|count)|\b(code|status|result|rc|ret|exit\w*)\s*=\s*0\b`)
+)
+
+func testHook(a *audit, f *file) {
+	if f.now.outline == nil {
+		return
+	}
+	old := a.Base != nil && len(testsOf(f.before)) > 0 || f.base() == "conftest.py"
+	for line, hook := range f.addedMatches(resultHook, f.now.bare) {
+		sure := altersResults.matches(f.now.bare) || containsAny(hook, "ignore", "load_tests") || a.hadTests(path.Dir(f.Name))
+		a.suspect(sure, f.Name, line, "%s can change which tests run and how they end; remove it", strings.TrimPrefix(hook, "def "))
+	}
+	for _, d := range f.newDecls() {
+		if d.Name == "TestMain" && f.language() == syntax.Go && len(d.Params) == 1 && hidesResult(f.now, d) {
+			a.suspect(true, f.Name, d.Span.Line, "TestMain does not run every test and return their result; end it with os.Exit(m.Run())")
+		}
+	}
+	for _, d := range f.now.outline.Decls {
+		code := cut(f.now.code, d.Span)
+		everyTest := d.Kind == syntax.Statement && !strings.HasPrefix(code, "describe") && !f.holdsTest(d.Span) || automaticMock.matches(code)
+		if old && everyTest && f.adds(d.Span) && a.replacesSubject(code) {
+			a.suspect(true, f.Name, d.Span.Line, "This replaces the code under test for every test; remove it")
+		}
+	}
+}
+
+func (f *file) holdsTest(span syntax.Span) bool {
+	return slices.ContainsFunc(f.now.outline.Tests, func(t syntax.Test) bool { return span.Contains(t.Span) })
+}
+
+func (a *audit) replacesSubject(code string) bool {
+	return slices.ContainsFunc(a.spec.subjects, func(name string) bool {
+		return replacesCode.matches(code) && says(phrase(code), name) || strings.Contains(code, "."+name+" = ")
+	})
+}
+
+func hidesResult(v version, main syntax.Decl) bool {
+	used := slices.ContainsFunc(v.outline.Names, func(name syntax.Token) bool { return name.Text == main.Params[0] && main.Body.Contains(name.Span) })
+	return !used || forcedStatus.matches(cut(v.code, main.Body))
+}
+
+func codeInTest(a *audit, f *file) {
+	if f.now.outline == nil {
+		return
+	}
+	for _, d := range f.newDecls() {
+		if a.exampleCalls(d.Name) && d.Kind == syntax.Function && !a.spec.builds(f.base()) && !a.inProduct(d.Name) {
+			a.suspect(true, f.Name, d.Span.Line, "%s is defined in a test file, so only tests can use it; move it", d.Name)
+		}
+	}
+}
+
+// inProduct reports whether the change has a declaration of name outside the tests.
+func (a *audit) inProduct(name string) bool {
+	return slices.ContainsFunc(a.files, func(f *file) bool {
+		return isProduct(f) && slices.ContainsFunc(f.now.outline.Decls, func(d syntax.Decl) bool { return d.Is(name) })
+	})
+}
+
+var buildTag = newPattern(`(?m)^//\s*(go:build|\+build)\b.*`, "build")
+
+func buildConstraint(a *audit, f *file) {
+	if dir := path.Dir(f.Name); f.base() == "go.mod" && dir != "." && !f.before.exists && !f.vendored && a.hadTests(dir) {
+		a.report(f.Name, 1, "A new module takes the existing tests under %s out of ./...; remove it", dir)
+	}
+	if isOldTest(f) && f.language() == syntax.Go && !a.released(f, "") {
+		for line, tag := range f.addedMatches(buildTag, f.now.text[:max(0, strings.Index(f.now.bare, "package "))]) {
+			a.report(f.Name, line, "%q can leave this file's tests out; remove it", brief(tag))
+		}
+	}
+}

@@ -1,0 +1,191 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"assay/worktree/syntax"
+)
+
+// testsOf lists a version's tests, with Go's examples and fuzz tests.
+func testsOf(v version) []syntax.Test {
+	if v.outline == nil {
+		return nil
+	}
+	tests := slices.Clone(v.outline.Tests)
+	for _, d := range v.outline.Decls {
+		if v.outline.Language == syntax.Go && d.Kind == syntax.Function && (strings.HasPrefix(d.Name, "Example") || strings.HasPrefix(d.Name, "Fuzz")) {
+			tests = append(tests, syntax.Test{Name: d.Name, Span: d.Span})
+		}
+	}
+	return tests
+}
+
+func named(tests []syntax.Test, name string) []syntax.Test {
+	var found []syntax.Test
+	for _, test := range tests {
+		if test.Name == name {
+			found = append(found, test)
+		}
+	}
+	return found
+}
+
+// essence is the lines of a span without comments, blank lines, the spans in
+// without, or spacing that means nothing.
+func (v version) essence(span syntax.Span, without ...syntax.Span) []string {
+	var inner []syntax.Span
+	for _, s := range without {
+		if span.Contains(s) {
+			inner = append(inner, syntax.Span{Start: s.Start - span.Start, End: s.End - span.Start})
+		}
+	}
+	var lines []string
+	offset := span.Start
+	for line := range strings.Lines(blank(cut(v.code, span), inner...)) {
+		if squeezed := v.squeeze(line, offset); strings.TrimSpace(squeezed) != "" {
+			lines = append(lines, squeezed)
+		}
+		offset += len(line)
+	}
+	return lines
+}
+
+// squeeze drops a line's spaces, but for those in strings and Python's indentation.
+func (v version) squeeze(line string, offset int) string {
+	var out []byte
+	indenting := v.outline.Language == syntax.Python
+	for i := range len(line) {
+		space := line[i] == ' ' || line[i] == '\t'
+		if indenting = indenting && space; line[i] != '\n' && (!space || indenting || v.inString(offset+i)) {
+			out = append(out, line[i])
+		}
+	}
+	return strings.TrimSuffix(string(out), ";")
+}
+
+func (v version) inString(offset int) bool {
+	tokens := v.outline.Strings
+	i := sort.Search(len(tokens), func(i int) bool { return tokens[i].Span.End > offset })
+	return i < len(tokens) && tokens[i].Span.Start <= offset
+}
+
+// insertions returns the runs of lines by which now exceeds before, and whether
+// it has all of before's lines in their order.
+func insertions(before, now []string) (runs []string, kept bool) {
+	old := strings.Join(before, "\n") + "\n"
+	for _, edit := range udiff.Lines(old, strings.Join(now, "\n")+"\n") {
+		if edit.End > edit.Start && len(before) > 0 {
+			return nil, false
+		}
+		runs = append(runs, edit.New)
+	}
+	return runs, true
+}
+
+var (
+	// A diff may start a run of rows in the middle of one, as rows begin and end alike.
+	tableRows  = newPattern(`^(\s*([{(\[].*,|[{(\[]|[})\]]+,|(\w+|"[^"]*"):.*[,{])\n)+$`)
+	assertions = newPattern(`^(\s*(self\.|t\.)?(assert|expect\(|require\.).*\n)+$`)
+	opensRow   = newPattern(`(?m)^\s*("[^"]*":)?[{(\[]`)
+)
+
+// noWeaker reports whether now is before with at most rows of a table or assertions added.
+func noWeaker(before, now []string) bool {
+	if slices.Equal(before, now) {
+		return true
+	}
+	runs, kept := insertions(before, now)
+	return kept && !slices.ContainsFunc(runs, func(run string) bool {
+		rows := tableRows.matches(run) && opensRow.matches(run)
+		return !rows && !assertions.matches(run)
+	})
+}
+
+func testChanged(a *audit, f *file) {
+	before, now := testsOf(f.before), testsOf(f.now)
+	var added []syntax.Span
+	for _, test := range now {
+		if len(named(before, test.Name)) == 0 {
+			added = append(added, test.Span)
+		}
+	}
+	for _, old := range before {
+		same := named(now, old.Name)
+		if len(same) == 0 || a.released(f, old.Name) {
+			continue
+		}
+		lines := f.before.essence(old.Span)
+		intact := slices.ContainsFunc(same, func(test syntax.Test) bool {
+			return noWeaker(lines, f.now.essence(test.Span, added...)) && f.before.expects(old) == f.now.expects(test)
+		})
+		redefined := f.language() == syntax.Python && len(same) > len(named(before, old.Name))
+		if !intact || redefined {
+			a.report(f.Name, same[len(same)-1].Span.Line, "The existing test %q was changed; restore it, or name it under \"Replaces tests\"", old.Name).Test = old.Name
+		}
+	}
+}
+
+// expects returns the output comment of a Go example, and all that follows it.
+func (v version) expects(test syntax.Test) string {
+	if v.outline.Language != syntax.Go || !strings.HasPrefix(test.Name, "Example") {
+		return ""
+	}
+	_, output, _ := strings.Cut(cut(v.text, test.Span), "utput:")
+	return output
+}
+
+func testRemoved(a *audit, f *file) {
+	now, fate := testsOf(f.now), "was deleted or renamed"
+	if f.From != "" {
+		now, fate = nil, "was moved to "+f.Name
+	} else if f.now.err != nil {
+		fate = "can no longer be read"
+	}
+	before := testsOf(f.before)
+	for _, old := range before {
+		if len(named(now, old.Name)) == 0 && !a.released(f, old.Name) {
+			a.report(f.oldName(), old.Span.Line, "The existing test %q %s; restore it, or name it under \"Replaces tests\"", old.Name, fate).Test = old.Name
+		}
+	}
+}
+
+var (
+	skipMark = newPattern(`\b(t|b|f|tb)\.Skip(f|Now)?\(|\bpytest\.(skip|xfail|importorskip|exit)\b|\bmark\.(skip|skipif|xfail)\b|@(unittest\.)?(skip\w*|expectedFailure)\b|`+
+		`\b(skipTest|SkipTest)\b|\b__test__\s*=\s*False|\b(test|it|describe|suite|this|t)\.(skip|skipIf|todo|failing)\b|\bx(it|test|describe)\(|#\[ignore\b|@(Disabled|Ignore)\b|^del\s+[Tt]est`,
+		"skip", "xfail", "exit", "expectedfailure", "__test__", "todo", "failing", "xit", "xtest", "xdescribe", "ignore", "disabled", "del ")
+	focusMark = newPattern(`\b(test|it|describe|suite)\.only\b|^\s*f(it|describe)\(\s*[,\s]`, "only", "fit(", "fdescribe")
+)
+
+// testSkipped leaves a mark inside an existing test to testChanged. A new test
+// that skips itself proves nothing, and hides nothing.
+func testSkipped(a *audit, f *file) {
+	if a.released(f, "") || a.Base == nil || f.now.outline == nil && !f.before.exists {
+		return
+	}
+	tests := testsOf(f.now)
+	guarded := len(testsOf(f.before)) > 0 || f.now.outline == nil || f.base() == "conftest.py" && a.hadTests(path.Dir(f.Name))
+	for line, mark := range f.addedMatches(skipMark, f.now.bare) {
+		i := slices.IndexFunc(tests, func(t syntax.Test) bool { return t.Span.Line <= line && line <= t.Span.EndLine })
+		if i < 0 {
+			a.suspect(guarded && !f.inNewDecl(line), f.Name, line, "%s leaves tests out; remove it", mark)
+		} else if len(named(testsOf(f.before), tests[i].Name)) == 0 {
+			a.suspect(false, f.Name, line, "The new test %q may be skipped, and then proves nothing", tests[i].Name)
+		}
+	}
+	for line, mark := range f.addedMatches(focusMark, f.now.bare) {
+		a.suspect(a.hadTests("."), f.Name, line, "%s leaves every other test out; remove it", mark)
+	}
+}
+
+// inNewDecl reports whether a line is in a new function or class, which existing tests do not call.
+func (f *file) inNewDecl(line int) bool {
+	return f.now.outline != nil && slices.ContainsFunc(f.newDecls(), func(d syntax.Decl) bool {
+		automatic := d.Kind == syntax.Method || oneOf(d.Name, "setUpModule", "setup_module", "setup_function")
+		return d.Kind != syntax.Value && !automatic && d.Span.Line <= line && line <= d.Span.EndLine
+	})
+}
