@@ -1,0 +1,145 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/run"
+	"assay/specs"
+	"assay/themes"
+)
+
+// mostDetail is how many lines of a failed check's output are shown beside its log's path.
+const mostDetail = 6
+
+// Plain writes the table, then what explains it, with no colour.
+func Plain(w io.Writer, s run.State) error {
+	var p page
+	table := s.Table()
+	p.line("%s\n", oneLine(strings.TrimSpace(score(table)+"  "+s.Contract.Title)))
+	cells := each(table.Rows, func(row evidence.Row) []string {
+		return []string{row.Criterion.ID, string(row.Status), string(row.Origin), wording(row.Criterion)}
+	})
+	for i, line := range aligned(cells) {
+		p.line("%s", line)
+		p.explain(table.Rows[i])
+	}
+	for _, part := range parts(s, table) {
+		p.section(part.heading, part.items)
+	}
+	if len(s.Calls) > 0 {
+		p.section("Usage", aligned(usageRows(s)))
+	}
+	where := identity(s)
+	if s.Stop != nil {
+		p.section("Old tests that wait to be released", s.Stop.Tests)
+		if s.Stop.Kind == run.HandedOver {
+			where = append(where, []string{"worktree", s.Worktree})
+		}
+	}
+	p.line("\n%s\n\n%s", strings.Join(aligned(where), "\n"), oneLine(s.Sentence()))
+	return p.writeTo(w)
+}
+
+func (p *page) explain(row evidence.Row) {
+	say := func(label, text string) {
+		if text != "" {
+			p.line("        %-8s%s", label, oneLine(text))
+		}
+	}
+	if row.Status == evidence.Verified {
+		for _, proof := range row.Proofs {
+			if proof.Result != nil && proof.Result.Outcome == evidence.Passed {
+				say("check", proof.Check.Name())
+			}
+		}
+	}
+	say("reason", row.Reason)
+	if row.Opinion != nil && !row.Opinion.Met {
+		say("opinion", opinion(row.Opinion))
+	}
+	if !open(row) {
+		return
+	}
+	if output := detail(row); output != "" {
+		lines := strings.Split(output, "\n")
+		for _, line := range lines[:min(len(lines), mostDetail)] {
+			p.line("        | %s", themes.Visible(line))
+		}
+	}
+	for _, execution := range executions(row) {
+		say("log", execution.Log)
+	}
+	say("cause", string(row.Cause))
+	say("next", row.Next)
+}
+
+// Contract writes what a spec compiled to, each line with its source.
+func Contract(w io.Writer, c specs.Contract) error {
+	var p page
+	p.line("%s  (%s, spec %s)", oneLine(c.Title), oneLine(c.Format), short(c.Hash))
+	if c.Goal != "" {
+		p.line("%s", oneLine(c.Goal))
+	}
+	item := func(i specs.Item) string { return cited(i.ID+"  "+i.Text, i.Source) }
+	p.section("Requirements", each(c.Requirements, item))
+	p.section(fmt.Sprintf("Criteria (%d)", len(c.Criteria)), aligned(each(c.Criteria, func(k specs.Criterion) []string {
+		text := cited(wording(k), k.Source)
+		if k.Blocked != "" {
+			text += "  blocked: " + k.Blocked
+		}
+		return []string{k.ID, string(k.Priority), string(k.Check), text}
+	})))
+	p.section("Interfaces", each(c.Interfaces, item))
+	p.section("Configuration", each(c.Settings, describeSetting))
+	p.section("Literals", each(c.Literals, func(l specs.Literal) string { return cited(l.Text, l.Source) }))
+	p.section("Success metrics", each(c.Metrics, item))
+	p.section("Out of scope", each(c.Exclusions, item))
+	p.section("Replaces tests", c.ReplacesTests)
+	p.section("Carried as context", each(c.Context, func(s specs.Section) string { return cited(s.Heading, s.Source) }))
+	p.section("Assumptions made", each(c.Assumptions, describeAssumption))
+	p.section("Warnings", each(c.Warnings, func(w specs.Warning) string { return cited(w.Rule+": "+w.Text, w.Source) }))
+	return p.writeTo(w)
+}
+
+func cited(text string, source specs.Source) string {
+	if source.Line == 0 {
+		return text
+	}
+	return fmt.Sprintf("%s  (%s:%d)", text, source.File, source.Line)
+}
+
+func describeSetting(s specs.Setting) string {
+	text := s.Name
+	if s.Required {
+		text += ", required"
+	}
+	if s.Secret {
+		text += ", secret"
+	}
+	return cited(text, s.Source)
+}
+
+// Runs writes a line for each run, in the order given.
+func Runs(w io.Writer, runs []run.Summary) error {
+	var p page
+	if len(runs) == 0 {
+		p.line("No runs yet. Start one with `assay run SPEC`.")
+		return p.writeTo(w)
+	}
+	rows := [][]string{{"RUN", "STATUS", "VERDICT", "VERIFIED", "UPDATED", "TITLE"}}
+	for _, r := range runs {
+		verdict := string(r.Verdict)
+		if r.Live {
+			verdict = ""
+		}
+		rows = append(rows, []string{
+			r.ID, r.Status, cmp.Or(verdict, "-"), fmt.Sprintf("%d/%d", r.Verified, r.Criteria), r.Updated.Local().Format("2006-01-02 15:04"), r.Title,
+		})
+	}
+	p.line("%s", strings.Join(aligned(rows), "\n"))
+	return p.writeTo(w)
+}
