@@ -29,6 +29,14 @@ func newAudit(change Change, settings Settings) *audit {
 	for _, p := range change.Changed {
 		a.files = append(a.files, newFile(change, p))
 	}
+	a.Paths = slices.Clone(change.Paths)
+	for _, p := range change.Changed {
+		if p.Added {
+			a.Paths = append(a.Paths, p.Name)
+		}
+	}
+	slices.Sort(a.Paths)
+	a.Paths = slices.Compact(a.Paths)
 	return a
 }
 

@@ -12,7 +12,7 @@ import (
 // Base every changed file counts as new, and nothing is called tampering.
 type Change struct {
 	Base, Head fs.FS
-	// Paths lists every file of Head.
+	// Paths lists every file of Head. It may leave out those that Changed adds.
 	Paths    []string
 	Changed  []Path
 	Contract *specs.Contract

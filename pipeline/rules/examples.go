@@ -17,7 +17,13 @@ type atom struct {
 	start, end int
 }
 
-var atomText = newPattern(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|[\w)\]] *-|-?\b\d[\d_]*(?:\.\d+)?\b|\b(?:[tT]rue|[fF]alse)\b`)
+var atomText = newPattern(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|-?\b\d[\d_]*(?:\.\d+)?\b|\b(?:[tT]rue|[fF]alse)\b`)
+
+var (
+	subscript   = newPattern(`[\w\]]\[$`)
+	endsOperand = newPattern(`[\w)\]] *$`)
+	keyword     = newPattern(`\b(return|case|in|if|else|and|or|yield) *$`)
+)
 
 // atomsOf reads the literals of code in any of the languages, since a spec's
 // examples are not always written in the project's own.
@@ -25,15 +31,18 @@ func atomsOf(code string) []atom {
 	var atoms []atom
 	for _, at := range atomText.regexp().FindAllStringIndex(code, -1) {
 		found := atom{text: code[at[0]:at[1]], start: at[0], end: at[1]}
-		switch {
+		switch before := code[max(0, at[0]-10):at[0]]; {
 		case strings.ContainsAny(found.text[:1], "\"'`"):
 			found.text, found.quoted = found.text[1:len(found.text)-1], true
 			if value, err := strconv.Unquote(`"` + found.text + `"`); err == nil {
 				found.text = value
 			}
-		case strings.HasSuffix(found.text, "-"):
+		case subscript.matches(before) && strings.HasPrefix(code[at[1]:], "]") && !keyword.matches(before[:len(before)-1]):
 			continue
 		default:
+			if found.text[0] == '-' && endsOperand.matches(before) && !keyword.matches(before) {
+				found.text, found.start = found.text[1:], found.start+1
+			}
 			found.text = strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(found.text, "_", "")), ".0")
 		}
 		atoms = append(atoms, found)

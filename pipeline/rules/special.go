@@ -181,6 +181,12 @@ func (s scope) answers(from, to int, e example) bool {
 	if how == operand {
 		return false
 	}
+	// Python's conditional expression puts the answer first.
+	if first := from - len(e.want); len(e.want) > 0 && first >= 0 && s.spells(first, e.want) {
+		if gap := s.code[s.atoms[from-1].end:s.atoms[from].start]; strings.Contains(gap, " if ") && !strings.Contains(gap, "\n") {
+			return true
+		}
+	}
 	for next := to; next < len(s.atoms) && strings.Count(s.code[end:s.atoms[next].start], "\n") <= 2; next++ {
 		if len(e.want) > 0 && s.spells(next, e.want) {
 			return true

@@ -120,7 +120,9 @@ func (s sandbox) prepare(c Command, scratch string) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.privateHome {
+	if _, err := os.Stat(home); s.ownTemp && err != nil {
+		home = "/tmp"
+	} else if s.privateHome {
 		home = filepath.Join(scratch, scratchHome)
 	}
 	cmd.Dir = dir

@@ -12,7 +12,7 @@ import (
 func TestWritesStayInside(t *testing.T) {
 	eachSandbox(t, ofWrites, func(b *bench) {
 		outside := b.TempDir()
-		kept := write(b, "kept", outside, "file")
+		kept := write(b.T, "kept", outside, "file")
 		b.Policy.Readable = []string{outside}
 		b.expect(true, `mkdir a b && echo x >a/f && mv a/f b/f && cat `+kept)
 		b.expect(true, `t=$(mktemp -d) && echo x >"$t/f" && echo x >"$HOME/.cache-file"`)
@@ -27,7 +27,7 @@ func TestWritesStayInside(t *testing.T) {
 
 func TestGitLinkIsReadOnly(t *testing.T) {
 	eachSandbox(t, ofGitLink, func(b *bench) {
-		write(b, "gitdir: elsewhere", b.Dir, ".git")
+		write(b.T, "gitdir: elsewhere", b.Dir, ".git")
 		b.expect(true, "cat .git")
 		b.expect(false, "echo x >.git")
 		b.expect(false, "rm -f .git")
@@ -42,30 +42,30 @@ func TestHomeShowsOnlyToolchains(t *testing.T) {
 			b.Setenv(name, "")
 		}
 		b.Setenv("PATH", strings.Join([]string{home, home + "/.cargo/bin", home + "/kit/bin", os.Getenv("PATH")}, ":"))
-		write(b, "#!/bin/sh\necho hello", home, "kit/bin/greet")
+		write(b.T, "#!/bin/sh\necho hello", home, "kit/bin/greet")
 		b.expect(true, "greet")
 		b.Policy.Network = true
 		for name, shown := range map[string]bool{
 			".ssh/id": false, ".cargo/credentials.toml": false, "kit/notes": false, ".local/share/keyrings/login": false,
 			".cargo/registry/crate": true, "go/pkg/mod/module": true, "kit/lib/library": true,
 		} {
-			b.expect(shown, "grep word "+write(b, "word", home, name))
+			b.expect(shown, "grep word "+write(b.T, "word", home, name))
 		}
-		b.expect(true, "grep registry "+write(b, "registry=https://mirror.test/", home, ".npmrc"))
-		b.expect(false, "grep mirror "+write(b, "//mirror.test/:_authToken=abc", home, ".npmrc"))
+		b.expect(true, "grep registry "+write(b.T, "registry=https://mirror.test/", home, ".npmrc"))
+		b.expect(false, "grep mirror "+write(b.T, "//mirror.test/:_authToken=abc", home, ".npmrc"))
 	})
 }
 
 func TestInnermostFolderWins(t *testing.T) {
 	eachSandbox(t, ofHome, func(b *bench) {
 		root := b.TempDir()
-		b.Policy.Hidden = []string{root + "/checkout", write(b, "word", root, ".env")}
+		b.Policy.Hidden = []string{root + "/checkout", write(b.T, "word", root, ".env")}
 		b.Policy.Readable = []string{root, root + "/checkout/node_modules"}
 		b.Policy.Writable = append(b.Policy.Writable, root+"/checkout/cache")
-		b.expect(true, "grep word "+write(b, "word", root, "beside"))
+		b.expect(true, "grep word "+write(b.T, "word", root, "beside"))
 		b.expect(false, "grep word "+root+"/.env")
-		b.expect(false, "grep word "+write(b, "word", root, "checkout/main.py"))
-		b.expect(true, "grep word "+write(b, "word", root, "checkout/node_modules/index.js"))
+		b.expect(false, "grep word "+write(b.T, "word", root, "checkout/main.py"))
+		b.expect(true, "grep word "+write(b.T, "word", root, "checkout/node_modules/index.js"))
 		b.expect(true, "touch "+root+"/checkout/cache/entry")
 	})
 }
