@@ -82,6 +82,8 @@ type body struct {
 	console  []ConsoleStep
 	// withChecks takes checks out of the text.
 	withChecks bool
+	// awaitsCommand is set by a "check:" with nothing after it, whose command is in the next fence.
+	awaitsCommand bool
 	// closed is set after a table row or a fence, which no prose may follow on its line.
 	closed bool
 }
@@ -113,6 +115,12 @@ func (b *body) addFence(f fenced) {
 		b.console = append(b.console, steps...)
 		return
 	}
+	if b.awaitsCommand {
+		script := strings.Split(strings.ReplaceAll(strings.Join(f.content, "\n"), "\\\n", ""), "\n")
+		b.commands = append(b.commands, slices.DeleteFunc(each(script, strings.TrimSpace), func(line string) bool { return line == "" || line[0] == '#' })...)
+		b.awaitsCommand = false
+		return
+	}
 	b.write("\n", f.String(), true)
 }
 
@@ -121,7 +129,7 @@ func (b *body) addProse(line string, first bool) {
 		line = strings.TrimSpace(comment().ReplaceAllString(line, ""))
 	}
 	separator := " "
-	if marker := itemMarker().FindString(line); marker != "" && !first {
+	if marker := markerOf(line); marker != "" && !first {
 		line = line[len(marker):]
 		if soFar := b.text.String(); soFar != "" && !strings.ContainsAny(soFar[len(soFar)-1:], ".:;,") {
 			separator = "; "
@@ -131,6 +139,7 @@ func (b *body) addProse(line string, first bool) {
 		line = b.cutCheck(line, first)
 	}
 	if line != "" {
+		b.awaitsCommand = false
 		b.write(separator, line, false)
 	}
 }
@@ -138,8 +147,11 @@ func (b *body) addProse(line string, first bool) {
 // cutCheck takes a check off a line. A command with no backticks counts only on
 // a line of its own, where it cannot be the criterion's wording.
 func (b *body) cutCheck(line string, first bool) string {
-	if match := checkLine().FindStringSubmatch(line); match != nil && match[1] != "" && (!first || match[1][0] == '`') {
-		b.commands = append(b.commands, unwrapCode(match[1]))
+	if match := checkLine().FindStringSubmatch(line); match != nil && (!first || strings.HasPrefix(match[1], "`")) {
+		command := unwrapCode(match[1])
+		if b.awaitsCommand = command == ""; !b.awaitsCommand {
+			b.commands = append(b.commands, command)
+		}
 		return ""
 	}
 	if match := inlineCheck().FindStringSubmatch(line); match != nil {

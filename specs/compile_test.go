@@ -117,6 +117,8 @@ func TestSavedAnotherWay(t *testing.T) {
 		"bare labels":      replaced("\n\n## Acceptance criteria", "\nAcceptance criteria:", "## ", ""),
 		"underlined":       replaced("## Acceptance criteria", "Acceptance criteria\n---"),
 		"no space":         replaced("## ", "##"),
+		"colour codes":     replaced("## Out of scope", "\x1b[1;32m## Out of scope\x1b[0m"),
+		"fenced check":     replaced("check: `go test -run TestLong ./...`", "check:\n  ```sh\n  go test -run TestLong ./...\n  ```"),
 		"title above":      "Team handbook\n\n" + nativeSpec,
 		"heading above":    "# Team handbook\n\n" + nativeSpec,
 		"front matter":     "---\nowner: a: b\ntags:\n  - x\n---\n" + nativeSpec,
@@ -179,11 +181,12 @@ func TestLintBlocksOnlyWhatCannotBeBuilt(t *testing.T) {
 		"´Next()´ returns ´2´",
 		"The list shows \"TBD\" for a missing date",
 		"Prints [done] beside each finished item",
+		"´Half(n)´ returns ´n / 2´",
 	)+"## Out of scope\n- No dark mode\n## Open questions\n- Which port?\n## Edge cases\n- An empty file\n")
 	same(t, "warnings", warned(c.Warnings), []string{"2 open-question", "3 unfalsifiable", "4 contradiction", "5 contradiction",
-		"6 contradiction", "7 contradiction", "8 contradiction", "16 open-question", "17 unchecked"})
+		"6 contradiction", "7 contradiction", "8 contradiction", "13 example", "17 open-question", "18 unchecked"})
 	same(t, "first buildable", slices.IndexFunc(c.Criteria, func(c Criterion) bool { return c.Blocked == "" }), 7)
-	same(t, "count", len(c.Criteria), 11)
+	same(t, "count", len(c.Criteria), 12)
 }
 
 func TestMissingTools(t *testing.T) {

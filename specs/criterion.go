@@ -8,7 +8,7 @@ import (
 
 var (
 	// ownLabel is a spec's name for a criterion: AC1, **FR-002a**, [R3], #4 or 2.1.
-	ownLabel = pattern(`^(?:[*_\[]*((?i:AC|CA|AK|N?FR|REQ|RF|SC|TC|R)[- _]?#?\d+(?:[.-]\d+)*[a-z]?)(?:[*_\]]+\s*[:.：—–-]?|\s*[:.：)—–]|\s+-|\s|$)[*_]*` +
+	ownLabel = pattern(`^(?:[*_\[]*((?i:AC|CA|AK|N?FR|REQ|RF|SC|TC|R)(?:-[A-Z]{1,8}-?|[- _]?#?)\d+(?:[.-]\d+)*[a-z]?)(?:[*_\]]+\s*[:.：—–-]?|\s*[:.：)—–]|\s+-|\s|$)[*_]*` +
 		`|(#\d+)\s|\**(\d+(?:\.\d+)+)\.?\**\s+(?:\p{Lu}|\p{Lo}))`)
 	// normalLabel is how a normalised spec writes an ID, a label and a requirement.
 	normalLabel  = pattern(`^(AC-\d{3,9})(?: \[([^\[\]]+)\])?(?: \((REQ-\d{3,9})\))?:(?:\s+|$)`)

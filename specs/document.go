@@ -63,9 +63,14 @@ func (d Document) lines() ([]string, error) {
 	return dedent(strings.Split(text, "\n")), nil
 }
 
-// clean gives text with plain line ends, no byte-order mark, and no character
-// that could steer a terminal.
+var colourCode = pattern(`\x1b\[[\d;]*m`)
+
+// clean gives text with plain line ends, no byte-order mark or colour codes,
+// and no character that could steer a terminal.
 func clean(text string) string {
+	if strings.Contains(text, "\x1b[") {
+		text = colourCode().ReplaceAllString(text, "")
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n' || r == '\t':
@@ -85,30 +90,29 @@ func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
 
 const tabWidth = 4
 
-// indentOf is the width in columns of a line's leading white space.
-func indentOf(line string) int {
-	width := 0
-	for _, r := range line {
-		switch r {
-		case ' ', '\u00A0':
-			width++
-		case '\t':
+// cutIndent takes up to most columns of white space off a line.
+func cutIndent(line string, most int) (width int, rest string) {
+	for i, r := range line {
+		switch {
+		case width >= most || r != ' ' && r != '\t' && r != '\u00A0':
+			return width, line[i:]
+		case r == '\t':
 			width += tabWidth - width%tabWidth
 		default:
-			return width
+			width++
 		}
 	}
+	return width, ""
+}
+
+func indentOf(line string) int {
+	width, _ := cutIndent(line, MaxBytes)
 	return width
 }
 
-// outdent removes up to width columns of leading white space.
 func outdent(line string, width int) string {
-	for i, r := range line {
-		if r != ' ' && r != '\t' && r != '\u00A0' || indentOf(line[:i]) >= width {
-			return line[i:]
-		}
-	}
-	return ""
+	_, rest := cutIndent(line, width)
+	return rest
 }
 
 // dedent removes the indentation that all lines share.

@@ -162,6 +162,13 @@ func (q quoteIndex) cite(line DraftLine) (cited citedLine, problem string) {
 		if cited.Text == "" || !strings.Contains(q.text, cited.Text) {
 			return cited, "the document does not spell it that way"
 		}
+		if line.Kind == DraftLiteral {
+			fixed := fixedPart(cited.Text, strings.Contains(q.text, `"`+cited.Text+`"`))
+			if fixed == "" {
+				return cited, "it is not an address, a name or a quoted message"
+			}
+			cited.Text = fixed
+		}
 		return cited, ""
 	}
 	if !q.supports(line) {

@@ -21,6 +21,7 @@ func TestFromDraft(t *testing.T) {
 		{Kind: DraftRequirement, Text: "Dashboard with charts, themes and sharing", Quote: "A client"},
 		{Kind: DraftLiteral, Text: "X-Parcel-Key", Quote: "X-Parcel-Key header"},
 		{Kind: DraftLiteral, Text: "x-parcel-key", Quote: "X-Parcel-Key header"},
+		{Kind: DraftLiteral, Text: "parcel service", Quote: "the parcel service"},
 		{Kind: DraftSetting, Text: "PARCEL_KEY", Quote: "read from PARCEL_KEY", Required: true},
 		{Kind: DraftExclusion, Text: "Refunds", Quote: "Refunds are not needed."},
 	}
@@ -34,7 +35,7 @@ func TestFromDraft(t *testing.T) {
 	same(t, "citation", c.Criteria[1].Source, parcelProse.at(3))
 	same(t, "literals", c.Literals, []Literal{{Text: "X-Parcel-Key", Source: parcelProse.at(2)}})
 	same(t, "settings", c.Settings, []Setting{{Name: "PARCEL_KEY", Required: true, Secret: true, Source: parcelProse.at(3)}})
-	same(t, "dropped", warned(c.Warnings), []string{"1 uncited", "2 uncited"})
+	same(t, "dropped", warned(c.Warnings), []string{"1 uncited", "1 uncited", "2 uncited"})
 	assertRoundTrip(t, c)
 
 	slices.Reverse(lines)

@@ -51,6 +51,17 @@ func readExamples(text string) []Example {
 	}
 }
 
+// resemblesExample reports whether text has a call that "returns" a code span.
+func resemblesExample(text string) bool {
+	spans, _ := codeSpans(text)
+	for i := 1; i < len(spans); i++ {
+		if callShape().MatchString(spans[i-1].code) && returns().MatchString(spans[i].before) {
+			return true
+		}
+	}
+	return false
+}
+
 // cutExample reads a call and its outcome. The last span holds only prose, and
 // is always among those returned.
 func cutExample(spans []span) (Example, []span, bool) {

@@ -64,14 +64,20 @@ func (r *reader) readMarkdown(root *section) {
 }
 
 // readChecklist takes the checkboxes of a document that has no criteria
-// section, or failing those its success criteria.
+// section, or failing those its success criteria and lists of checks.
 func (r *reader) readChecklist(root *section) {
 	root.takeCheckboxes(func(b block) { r.addCriterion(b.unmarked(), b.line, scope{}) })
 	for s := range root.all() {
-		if len(r.Criteria) == 0 && s.hasItems() && mentions(phrase(s.heading.title), "success criteria|definition of done") {
+		if len(r.Criteria) == 0 && s.hasItems() && (s.listsOnlyChecks() || mentions(phrase(s.heading.title), "success criteria|definition of done")) {
 			s.topic = topicCriteria
 		}
 	}
+}
+
+func (s *section) listsOnlyChecks() bool {
+	return s.topic != topicExclusions && !slices.ContainsFunc(s.blocks, func(b block) bool {
+		return b.kind == blockItem && readCriterion(b.unmarked(), Source{}).Check == CheckNone
+	})
 }
 
 func (s *section) takeCheckboxes(take func(block)) {

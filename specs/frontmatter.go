@@ -61,8 +61,9 @@ func (f field) text() string {
 	return strings.ReplaceAll(value[1:len(value)-1], `\"`, `"`)
 }
 
+// get is the last value given for a key, or "".
 func (fs fields) get(key string) string {
-	for _, f := range fs {
+	for _, f := range slices.Backward(fs) {
 		if strings.EqualFold(f.key, key) {
 			return f.text()
 		}
@@ -113,7 +114,7 @@ func cutFrontMatter(lines []string) fields {
 			if length < 0 || titled && slices.ContainsFunc(lines[i+1:i+1+length], isBlank) {
 				return matter
 			}
-			matter = append(readFields(lines[i+1:i+1+length], i+2), matter...)
+			matter = append(matter, readFields(lines[i+1:i+1+length], i+2)...)
 			clear(lines[i : i+length+2])
 		case titled:
 			return matter

@@ -8,7 +8,7 @@ import (
 
 var (
 	placeholder  = pattern(`\[[^\[\]]*\pL[^\[\]]*\](?:[^(\[]|$)|<\pL[^<>]*>|\{\{?[^{}]*\}\}?|\.\.\.|…`)
-	openQuestion = pattern(`(?i:\[\s*needs[ _]clarification)|\bTB[DC]\b|\bTODO:|\?\?\?`)
+	openQuestion = pattern(`(?i:\[\s*needs[ _]clarification)|[\[(:]\s*TB[DC]\b|\b(?:is|are|within|of|after) TB[DC]\b|\bTB[DC]\s*(?:[:.]|$)|\bTODO:|\?\?\?`)
 	vague        = pattern(`^ (?:\S+ ){0,4}(?:looks?|feels?|works?|is|are|be|seems?) (?:very |really )?(?:good|nice|great|well|right|fine|ok|clean|fast|intuitive|beautiful|modern|pretty|elegant|robust|` +
 		`correctly|properly|as expected|user friendly|easy to use|high quality)(?: and \S+)? $`)
 )
@@ -112,6 +112,8 @@ func (c *Contract) lintCriteria() {
 			c.block(i, "unfalsifiable", "no test could show it false; say what can be observed, or give it a check")
 		case isExcluded && !mentions(said, "no|not|never|don t"):
 			c.block(i, "contradiction", fmt.Sprintf("line %d puts it out of scope; remove one of the two", source.Line))
+		case resemblesExample(criterion.Text):
+			c.warn(criterion.Source, "example", excerpt(criterion.Text)+" has variables or other words around its example, so a model writes its test: put literal values, and any label before a colon")
 		}
 	}
 	c.lintContradictions()
@@ -144,7 +146,7 @@ func (c *Contract) lintContradictions() {
 func (c Criterion) claim() (subject, outcome string) {
 	if len(c.Examples) == 1 && !strings.HasSuffix(c.Examples[0].Call, "()") {
 		example := c.Examples[0]
-		return example.Call, strings.NewReplacer(" ", "", "'", `"`).Replace(example.Want)
+		return example.Call, strings.ReplaceAll(strings.ReplaceAll(example.Want, " ", ""), "'", `"`)
 	}
 	if c.Check != CheckNone {
 		return "", ""

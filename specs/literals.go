@@ -78,6 +78,26 @@ func address(code string) string {
 	return strings.TrimRight(urlShape().FindString(code), "/")
 }
 
+var nameShape = pattern(`^(?:[A-Za-z]+\d?(?:_[A-Za-z]+\d?)+|[a-z]+[A-Z]\w*|[a-z]+/[a-z+-]+)$`)
+
+// fixedPart is what code must spell out of a proposed literal, or "" if it is
+// plain words or a sample value.
+func fixedPart(text string, inQuotes bool) string {
+	if strings.HasPrefix(text, "/") {
+		text = "GET " + text
+	}
+	if fixed := address(text); fixed != "" {
+		return fixed
+	}
+	if match := headerShape().FindStringSubmatch(text); match != nil && isOwnHeader(match[1]) {
+		return match[1]
+	}
+	if nameShape().MatchString(text) || inQuotes && messageShape().MatchString(text) {
+		return text
+	}
+	return ""
+}
+
 func looksSecret(name string) bool {
 	said := phrase(name)
 	return mentions(said, "key|apikey|token|secret|password|passphrase|credential|credentials") && !mentions(said, "public|url|path|file|ttl")

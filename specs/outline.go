@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -35,16 +37,28 @@ type block struct {
 // labelLevel puts a bold or bare label below every real heading.
 const labelLevel = 7
 
-const bulletGlyphs = `•◦▪▫‣⁃●○■·・–—➢➤►\x{F0B7}\x{F0A7}`
+const (
+	bulletGlyphs = `•◦▪▫‣⁃●○■·・–—➢➤►\x{F0B7}\x{F0A7}`
+	checkGlyphs  = "☐☑☒□✅"
+)
 
 var (
 	bullet = pattern(`^(?:[-*+][\s\x{A0}]+|[` + bulletGlyphs + `][\s\x{A0}]*)`)
 	// itemMarker is a bullet or a number, then a checkbox; either may be missing.
 	itemMarker = pattern(`^[\s\x{A0}]*(?:(?:[-*+]|\(?\d{1,9}[.)])(?:[\s\x{A0}]+|$)|\d{1,3}[、．）]\s*|[` + bulletGlyphs + `][\s\x{A0}]*)?` +
-		`(\[[ xX✓~-]?\](?:[\s\x{A0}]+|$)|[☐☑☒□✅]\x{FE0F}?\s*)?`)
+		`(?:\[[ xX✓~-]?\](?:[\s\x{A0}]+|$)|[` + checkGlyphs + `]\x{FE0F}?\s*)?`)
 	// bareLabel begins a line that is an item though it has no bullet.
 	bareLabel = pattern(`^(?:\*\*)?(?:\d+\.\d+\.?(?:\*\*)?\s+\pL|(?i:AC|N?FR|SC)-?\d+[a-z]?(?:\*\*)?\s*[:.：])`)
 )
+
+// markerOf is the bullet, number and checkbox that a line begins with, or "".
+func markerOf(line string) string {
+	const longest = 256
+	if first, _ := utf8.DecodeRuneInString(line); unicode.IsLetter(first) || first == '`' {
+		return ""
+	}
+	return itemMarker().FindString(line[:min(len(line), longest)])
+}
 
 // plainLine respells a line so that a CommonMark parser sees the structure that
 // a reader sees. Only structure is taken from it, never text.
@@ -54,7 +68,7 @@ func plainLine(line string) string {
 	if body == "" {
 		return ""
 	}
-	marker := itemMarker().FindString(body)
+	marker := markerOf(body)
 	if marker == "" || marker[0] >= '0' && marker[0] <= '9' {
 		if _, ok := labelOf(body); ok && indent == "" && !strings.HasPrefix(strings.TrimLeft(body, "#"), " ") && (marker == "" || namedTopic(body) == topicCriteria) {
 			return "# label"
@@ -74,26 +88,30 @@ func plainLine(line string) string {
 	return indent + body
 }
 
-// nesting counts the lists and quotes that a line opens or stands in, roughly.
+// nesting counts the lists and quotes that a line opens or stands in, up to just past the limit.
 func nesting(line string) int {
-	lead := line[:len(line)-len(strings.TrimLeft(line, " \t>-*+.)0123456789"))]
-	depth := strings.Count(lead, ">")
-	if len(lead) == len(line) {
-		return max(depth, strings.Count(lead, "+ ")+strings.Count(lead, ". ")+strings.Count(lead, ") "), strings.Count(lead, "- ")/4, strings.Count(lead, "* ")/4)
+	depth, rest := 0, line
+	for ; depth <= maxNesting; depth++ {
+		rest = strings.TrimLeft(rest, " \t")
+		marker := markerOf(rest)
+		if strings.HasPrefix(rest, ">") {
+			marker = ">"
+		}
+		if marker == "" {
+			break
+		}
+		rest = rest[len(marker):]
 	}
-	for _, marker := range []string{"- ", "* ", "+ ", ". ", ") "} {
-		depth += strings.Count(lead, marker)
+	if depth == 0 {
+		return 0
 	}
-	if depth > 0 {
-		depth += indentOf(line) / tabWidth
-	}
-	return depth
+	return depth + indentOf(line)/tabWidth
 }
 
 // checkNesting refuses a document whose depth would make parsing slow.
 func (d Document) checkNesting(lines []string) error {
 	for i, line := range lines {
-		if nesting(strings.ReplaceAll(line, "\t", "    ")) > maxNesting {
+		if nesting(line) > maxNesting {
 			return d.refuse(i+1, "too-deep", fmt.Sprintf("lists or quotes nest more than %d deep: flatten them", maxNesting))
 		}
 	}
@@ -157,7 +175,7 @@ func blocksOf(node ast.Node, b block) []block {
 		b.kind = blockFence
 	case *ast.CodeBlock:
 		b.kind = blockFence
-		if inner := dedent(b.lines); indentOf(inner[0]) == 0 && itemMarker().FindString(inner[0]) != "" {
+		if inner := dedent(b.lines); indentOf(inner[0]) == 0 && markerOf(inner[0]) != "" {
 			return readBlocks(inner, b.line)
 		}
 	case *ast.Blockquote:
@@ -201,11 +219,11 @@ func (b block) unmarked() []string {
 	if b.kind != blockItem {
 		return b.lines
 	}
-	return append([]string{b.lines[0][len(itemMarker().FindString(b.lines[0])):]}, b.lines[1:]...)
+	return append([]string{b.lines[0][len(markerOf(b.lines[0])):]}, b.lines[1:]...)
 }
 
 func (b block) hasCheckbox() bool {
-	return b.kind == blockItem && itemMarker().FindStringSubmatch(b.lines[0])[1] != ""
+	return b.kind == blockItem && strings.ContainsAny(markerOf(b.lines[0]), "["+checkGlyphs)
 }
 
 func (b block) isTable() bool {

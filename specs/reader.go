@@ -119,7 +119,9 @@ func (r *reader) addRequirement(text string, line int) string {
 // readBlocks takes what a section's topic asks for, and keeps the rest as context.
 func (r *reader) readBlocks(s *section, in scope) {
 	var rest []block
-	grouped := slices.ContainsFunc(s.children, func(child *section) bool { return r.isCriterion(child, in) })
+	grouped := slices.ContainsFunc(s.children, func(child *section) bool {
+		return r.isCriterion(child, in) && ownLabel().MatchString(child.heading.title)
+	})
 	for i := 0; i < len(s.blocks); i++ {
 		b := s.blocks[i]
 		switch {
