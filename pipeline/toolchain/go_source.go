@@ -12,8 +12,9 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/module"
 	"golang.org/x/tools/go/ast/astutil"
+
+	"assay/worktree/syntax"
 )
 
 // goPackageName is the package of target or its neighbours, else the name that
@@ -37,12 +38,12 @@ func goPackageName(tree fs.FS, target string) string {
 		return "main"
 	}
 	if dir == "." {
-		dir, _, _ = module.SplitPathVersion(modfile.ModulePath([]byte(readText(tree, "go.mod"))))
+		dir = modfile.ModulePath([]byte(readText(tree, "go.mod")))
 	}
-	if name := strings.ToLower(strings.Join(wordsOf(path.Base(dir)), "")); token.IsIdentifier(name) {
+	if name := syntax.PackageName(dir); token.IsIdentifier(name) {
 		return name
 	}
-	return "app"
+	return "main"
 }
 
 func isCallOf(text, name string) bool {
