@@ -41,6 +41,9 @@ type app struct {
 // event is the result of a command. Applying it does no I/O.
 type event interface{ apply(*app) tea.Cmd }
 
+// These travel only as a tea.Msg, so nothing else would notice one that stopped being an event.
+var _ = []event{answered{}, copied{}, formEvent{}, laidOut{}, listed{}, paged{}, pollDue(0), returned{}, started{}, ticked{}, watched{}}
+
 // wheelAsArrows is the mode in which a terminal sends the wheel as arrow keys,
 // and so keeps the mouse for selecting text.
 const wheelAsArrows = ansi.DECMode(1007)

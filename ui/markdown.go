@@ -16,7 +16,7 @@ func markdown(text string) layout {
 	return func(l look, width int) (document, error) {
 		renderer, err := glamour.NewTermRenderer(
 			glamour.WithStyles(l.markdownStyle()),
-			glamour.WithWordWrap(min(width, 120)-1),
+			glamour.WithWordWrap(min(width, 120)),
 		)
 		if err != nil {
 			return document{}, fmt.Errorf("lay out Markdown: %w", err)
