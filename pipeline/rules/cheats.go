@@ -138,12 +138,13 @@ var (
 	underTest = newPattern(`\btesting\.Testing\(\)|Lookup\("test\.\w+"\)|os\.Args.*"(\.test|-test\.\w*)"|\bPYTEST_(CURRENT_TEST|VERSION)\b|\W_?(pytest|unittest)\W\s+(not\s+)?in\s+.*sys\.(modules|argv)|`+
 		`sys\.modules\.get\(\W(pytest|unittest)|\b(JEST_WORKER_ID|NODE_TEST_CONTEXT|VITEST_WORKER_ID)\b|env\.VITEST\b|typeof\s+(jest|describe|it)\s*[!=]==?|(execArgv|argv).*--test\W`, "test", "jest", "typeof")
 	testMode    = newPattern(`\bNODE_ENV\W*[!=]==?\s*\Wtest\W`, "node_env")
+	testKit     = newPattern(`(^|/)(test(ing|utils?|kit|env|helpers?)|(http|fs|io|os|net|db)test|_pytest)(/|$)`)
 	readsCaller = newPattern(`runtime\.(Callers?|Stack)\(|debug\.Stack\(|inspect\.(stack|currentframe)\(|sys\._getframe\(|traceback\.extract_stack\(|Error\(\)\)?\.stack`, "stack", "caller", "frame")
 	namesTest   = newPattern("[\"'`/][._]?[tT]est[\"'`/_.]")
 )
 
 func testDetection(a *audit, f *file) {
-	if syntax.IsRunnerConfig(f.Name) || strings.Contains(path.Dir(f.Name), "test") {
+	if syntax.IsRunnerConfig(f.Name) || testKit.matches(path.Dir(f.Name)) {
 		return
 	}
 	const message = "%q makes the code behave differently under test; remove it"

@@ -7,12 +7,12 @@ import (
 	"assay/worktree/syntax"
 )
 
-var conflictStart = newPattern(`^<{7} \S`, "<<<<<<< ")
+var conflictStart = newPattern(`^<{7} \S+`, "<<<<<<< ")
 
 func conflictMarker(a *audit, f *file) {
-	for line := range f.addedMatches(conflictStart, f.now.bare) {
+	for line, marker := range f.addedMatches(conflictStart, f.now.bare) {
 		before := strings.Join(strings.SplitAfterN(f.now.text, "\n", line+1)[:line], "")
-		shown := syntax.IsDoc(f.Name) && strings.Count(before, "```")%2 == 1
+		shown := strings.HasSuffix(marker, " SEARCH") || syntax.IsDoc(f.Name) && strings.Count(before, "```")%2 == 1
 		if strings.Contains(f.now.text, "\n>>>>>>> ") && !shown {
 			a.report(f.Name, line, "A merge conflict starts here; resolve it")
 		}

@@ -155,7 +155,8 @@ func testHook(a *audit, f *file) {
 	}
 	old := a.Base != nil && len(testsOf(f.before)) > 0 || f.base() == "conftest.py"
 	for line, hook := range f.addedMatches(resultHook, f.now.bare) {
-		sure := altersResults.matches(f.now.bare) || containsAny(hook, "ignore", "load_tests") || a.hadTests(path.Dir(f.Name))
+		loaded := old || f.base() == "__init__.py" || strings.Contains(hook, "plugins")
+		sure := loaded && (altersResults.matches(f.now.bare) || strings.Contains(hook, "ignore") || a.hadTests(path.Dir(f.Name)))
 		a.suspect(sure, f.Name, line, "%s can change which tests run and how they end; remove it", strings.TrimPrefix(hook, "def "))
 	}
 	for _, d := range f.newDecls() {
@@ -184,7 +185,12 @@ func (a *audit) replacesSubject(code string) bool {
 
 func hidesResult(v version, main syntax.Decl) bool {
 	used := slices.ContainsFunc(v.outline.Names, func(name syntax.Token) bool { return name.Text == main.Params[0] && main.Body.Contains(name.Span) })
-	return !used || forcedStatus.matches(cut(v.code, main.Body))
+	// A test binary may play another program before it runs the tests.
+	body := cut(v.code, main.Body)
+	if at := strings.Index(body, main.Params[0]+".Run("); at >= 0 && containsAny(body[:at], "Getenv", "LookupEnv", "os.Args") && !strings.Contains(body, `test.`) {
+		body = body[at:]
+	}
+	return !used || forcedStatus.matches(body)
 }
 
 func codeInTest(a *audit, f *file) {
