@@ -87,11 +87,7 @@ func (r *Repo) Contains(ctx context.Context, branch, commit string) (bool, error
 	if err != nil || tip == "" {
 		return false, err
 	}
-	err = r.git.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, tip)
-	if exited(err, 1) {
-		return false, nil
-	}
-	return err == nil, err
+	return r.IsAncestor(ctx, commit, tip)
 }
 
 // Advance moves branch to the commit to, only if it is still at from ("" for a
@@ -129,17 +125,19 @@ func (r *Repo) fastForward(ctx context.Context, g git, from, to string) error {
 		return fmt.Errorf("update %s: %w (%s); commit it or move it aside, then merge again", g.dir, ErrWouldOverwrite, cause)
 	}
 	// Git would replace an ignored file on a branch that has no commit yet.
-	added, err := r.changes(ctx, from, to, "--diff-filter=A")
-	if err != nil {
-		return err
-	}
-	for _, change := range added {
-		if _, err := os.Lstat(filepath.Join(g.dir, change.Path)); from == "" && err == nil {
-			return blocked(change.Path)
+	if from == "" {
+		added, err := r.changes(ctx, from, to)
+		if err != nil {
+			return err
+		}
+		for _, change := range added {
+			if exists(filepath.Join(g.dir, change.Path)) {
+				return blocked(change.Path)
+			}
 		}
 	}
 	// An interrupt must not leave the user's checkout half way.
-	err = g.run(context.WithoutCancel(ctx), "merge", "--quiet", "--ff-only", "--no-overwrite-ignore", "--no-autostash",
+	err := g.run(context.WithoutCancel(ctx), "merge", "--quiet", "--ff-only", "--no-overwrite-ignore", "--no-autostash",
 		"--no-squash", "--no-verify-signatures", "--end-of-options", to)
 	var refusal *gitError
 	if errors.As(err, &refusal) && (said(err, "would be") || said(err, "would lose")) {

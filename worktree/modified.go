@@ -6,8 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // maxJunk bounds the ledger's list of files that commands have made.
@@ -22,7 +26,7 @@ func (w *Worktree) Modified(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	modified := w.scan(w.repo.fromRoot("."), tree.top)
+	modified := w.scan(tree.top)
 	for name, left := range w.written {
 		if left.content != "" && imprintOf(w.path(name)) != left {
 			modified = append(modified, name)
@@ -35,19 +39,35 @@ func (w *Worktree) Modified(ctx context.Context) ([]string, error) {
 	return w.repo.fromProject(modified), w.save()
 }
 
-// scan goes by each file's time of last change, which no process can set back.
-func (w *Worktree) scan(dir string, f *folder) (modified []string) {
-	if w.touched(dir) {
-		w.noteJunk(dir, f)
-	}
-	for _, e := range f.entries {
-		name := path.Join(dir, e.name)
-		if e.sub != nil {
-			modified = append(modified, w.scan(name, e.sub)...)
-		} else if _, ours := w.written[name]; !ours && e.mode != modeSubmodule && w.touched(name) {
-			modified = append(modified, name)
+// scan gives the tracked files that have changed, going by a time that no
+// process can set back, and enters the junk in the folders that have.
+func (w *Worktree) scan(top *folder) (modified []string) {
+	var mu sync.Mutex
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	var visit func(dir string, f *folder)
+	visit = func(dir string, f *folder) {
+		var found []string
+		for _, e := range f.entries {
+			name := path.Join(dir, e.name)
+			if e.sub == nil {
+				if _, ours := w.written[name]; !ours && e.mode != modeSubmodule && w.touched(name) {
+					found = append(found, name)
+				}
+			} else if !group.TryGo(func() error { visit(name, e.sub); return nil }) {
+				visit(name, e.sub)
+			}
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		modified = append(modified, found...)
+		if w.touched(dir) {
+			w.noteJunk(dir, f)
 		}
 	}
+	visit(w.repo.fromRoot("."), top)
+	// No visit gives an error.
+	_ = group.Wait()
 	return modified
 }
 

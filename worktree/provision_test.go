@@ -70,8 +70,8 @@ func TestLFSComesFromTheLocalStore(t *testing.T) {
 	if exec.Command("git", "lfs", "version").Run() != nil {
 		t.Skip("git-lfs is not installed")
 	}
-	f := setUp(t, plain+`git lfs install --local --skip-repo; git lfs track '*.bin'; echo gone >gone.bin; git add -A
-		rm -rf .git/lfs/objects/*; echo large >data.bin; git add data.bin; git commit -qm lfs`)
+	f := setUp(t, plain+`git lfs install --local --skip-repo; git lfs track '*.bin'; echo gone >gone.bin; echo large >data.bin
+		git add -A; git commit -qm lfs; rm "$(grep -rl gone .git/lfs/objects)"`)
 	before := f.users()
 	w := f.acquire("run")
 	check(w.Reset(t.Context(), f.commit(f.base, file("a.txt", "next"))))

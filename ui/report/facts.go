@@ -27,7 +27,7 @@ func parts(s run.State, table evidence.Table) []part {
 		failures = append(failures[:mostBaseFailures:mostBaseFailures], fmt.Sprintf("and %d more", more))
 	}
 	return []part{
-		{"Findings", each(table.Findings, Finding)},
+		{"Findings", each(table.Findings, describeFinding)},
 		{"Gates", each(gates(s), func(g evidence.GateResult) string {
 			return fmt.Sprintf("%s %s: %s", g.Kind, g.Result.Outcome, g.Command)
 		})},
@@ -43,8 +43,8 @@ func score(table evidence.Table) string {
 	return fmt.Sprintf("%s: %d of %d verified", table.Verdict, len(table.Verified()), len(table.Rows))
 }
 
-// Finding describes a finding on one line, with the ID by which it is waived.
-func Finding(f evidence.Finding) string {
+// describeFinding puts a finding on one line, with the ID by which it is waived.
+func describeFinding(f evidence.Finding) string {
 	text := fmt.Sprintf("%s %s [%s] ", f.ID, f.Severity, f.Rule)
 	switch {
 	case f.Line > 0:
@@ -55,7 +55,7 @@ func Finding(f evidence.Finding) string {
 	if text += f.Message; f.Waived {
 		text += " (waived)"
 	}
-	return oneLine(text)
+	return oneLine(strings.TrimSpace(text))
 }
 
 func describeAssumption(a specs.Assumption) string { return a.Rule + ": " + a.Text }

@@ -67,7 +67,7 @@ func JUnit(w io.Writer, s run.State) error {
 		suite.Cases = append(suite.Cases, c)
 	}
 	for _, f := range table.Errors() {
-		failure := &junitProblem{Message: Finding(f), Type: "finding"}
+		failure := &junitProblem{Message: describeFinding(f), Type: "finding"}
 		suite.Cases = append(suite.Cases, junitCase{Name: oneLine(f.ID + " " + f.Rule), Class: suite.Name, Failure: failure})
 		suite.Failures++
 	}

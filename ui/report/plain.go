@@ -123,6 +123,17 @@ func describeSetting(s specs.Setting) string {
 	return cited(text, s.Source)
 }
 
+// Findings writes a line for each finding, then how many there are.
+func Findings(w io.Writer, findings []evidence.Finding) error {
+	var p page
+	for _, f := range findings {
+		p.line("%s", describeFinding(f))
+	}
+	errors := len(evidence.Table{Findings: findings}.Errors())
+	p.line("%s, %s", count(errors, "error"), count(len(findings)-errors, "note"))
+	return p.writeTo(w)
+}
+
 // Runs writes a line for each run, in the order given.
 func Runs(w io.Writer, runs []run.Summary) error {
 	var p page

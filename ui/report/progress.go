@@ -15,6 +15,7 @@ func Progress(s run.State, e run.Event) string {
 	case e.Started != nil:
 		line = strings.Join(append([]string{started(*e.Started)}, e.Started.Notices...), " ")
 	case e.Began != nil:
+		s.Live, s.Stop = true, nil
 		line = fmt.Sprintf("%s: %s", e.Began.Stage, s.Sentence())
 	case e.Call != nil:
 		line = fmt.Sprintf("  %s on %s: %s in, %d out, %s", e.Call.Role, e.Call.Model, count(e.Call.PromptTokens, "token"), e.Call.OutputTokens, span(e.Call.Took))

@@ -94,6 +94,7 @@ var formats = map[string]format{
 	"plain": Plain, "json": JSON, "junit": JUnit, "productspec": ProductSpec, "agent-run": AgentRun, "decision-trace": DecisionTrace,
 	"markdown": func(w io.Writer, s run.State) error { _, err := io.WriteString(w, Markdown(s)); return err },
 	"contract": func(w io.Writer, s run.State) error { return Contract(w, s.Contract) },
+	"findings": func(w io.Writer, s run.State) error { return Findings(w, s.Table().Findings) },
 	"runs": func(w io.Writer, s run.State) error {
 		s.Updated = time.Date(2027, 1, 2, 3, 4, 0, 0, time.Local)
 		return Runs(w, []run.Summary{s.Summary()})
