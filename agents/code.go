@@ -2,8 +2,11 @@ package agents
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
+
+	"golang.org/x/mod/modfile"
 
 	"assay/agents/repomap"
 	"assay/specs"
@@ -97,4 +100,32 @@ func projectLine(brief Brief) string {
 		line += ". Tests: " + brief.Framework
 	}
 	return line + "."
+}
+
+// goModule is the path by which a Go project's packages import each other.
+func goModule(brief Brief) string {
+	return modfile.ModulePath([]byte(brief.read("go.mod")))
+}
+
+// moduleLine says how the project's files import each other, where a new file cannot show it.
+func moduleLine(brief Brief) string {
+	switch {
+	case brief.Language == string(syntax.Go):
+		return "Go module: " + goModule(brief)
+	case brief.Language != string(syntax.JavaScript):
+		return ""
+	case usesESM(brief):
+		return "A new .js file is an ES module: use import and export."
+	}
+	return "A new .js file is CommonJS: use require and module.exports."
+}
+
+func usesESM(brief Brief) bool {
+	var manifest struct{ Type string }
+	if err := json.Unmarshal([]byte(brief.read("package.json")), &manifest); err == nil && manifest.Type == "module" {
+		return true
+	}
+	return slices.ContainsFunc(sources(brief.Plan.Files()), func(file string) bool {
+		return strings.HasSuffix(file, ".js") && strings.Contains("\n"+brief.read(file), "\nexport ")
+	})
 }

@@ -3,6 +3,7 @@ package agents
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func (t *Team) Document(ctx context.Context, seat Seat, brief Brief, diff string
 	if !t.roles[Documenter].grant.writes(page.path) {
 		return Docs{Fallback: "the documenter's grant does not cover " + page.path}, nil
 	}
-	if page.text != "" && !slices.Contains(brief.Paths, page.path) {
+	if info, err := fs.Lstat(brief.Tree, page.path); err == nil && !info.Mode().IsRegular() {
 		return Docs{Fallback: page.path + " is not a regular file"}, nil
 	}
 	proved := slices.DeleteFunc(buildable(brief.Contract), func(k specs.Criterion) bool { return !slices.Contains(verified, k.ID) })
@@ -62,7 +63,7 @@ func (t *Team) describe(ctx context.Context, seat Seat, brief Brief, known facts
 	if isTiny(seat.Model) {
 		name := append(signatureNames(planSignatures(brief.Plan)), brief.Contract.Title)[0]
 		q = question{
-			role: documenter, replyTokens: 40, prefill: span(name) + " returns", stop: []string{"\n", ". "},
+			role: documenter, replyTokens: 24, prefill: span(name) + " returns", stop: []string{"\n", ". "},
 			parts: []part{fixed(gist(brief.Contract)), tinyPart(documenter, brief, name, "")},
 		}
 	}
@@ -75,8 +76,22 @@ func (t *Team) describe(ctx context.Context, seat Seat, brief Brief, known facts
 			text = q.prefill + strings.TrimRight(text, ". \n") + "."
 		}
 		text = plainProse(text)
+		if isTiny(seat.Model) && strays(text, known.code+" returns "+gist(brief.Contract)) {
+			return "", errors.New("it says what the spec does not")
+		}
 		return text, known.check(text)
 	})
+}
+
+// strays reports whether a text uses more than a few words that its source
+// lacks. A tiny model's own words are as often false as true.
+func strays(text, source string) bool {
+	const shortWord, allowed = 3, 2
+	source = strings.ToLower(source)
+	own := slices.DeleteFunc(identifier().FindAllString(strings.ToLower(text), -1), func(word string) bool {
+		return len(word) <= shortWord || strings.Contains(source, word)
+	})
+	return len(own) > allowed
 }
 
 // plainProse takes off a wrapping fence and a leading heading, and keeps other headings below the section's own.

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"assay/agents/llm"
 	"assay/agents/reply"
 	"assay/specs"
@@ -104,6 +102,7 @@ func (t *Team) implementQuestion(seat Seat, brief Brief, order Order) question {
 			contractPart(slice, seat.Model),
 			{needs: theGuidance, most: mostGuidance, rank: 1, fill: func(room int) string { return t.guidance.render(step.Files, room) }},
 			{needs: theCode, most: mostCode, fill: func(room int) string { return showFiles(brief, step.Files, names, room) }},
+			namedTestsPart(brief, slice.Criteria),
 			relatedPart(brief, step.Files),
 			fixed(stepText(brief, step)),
 			fixed(clip(bullets(fixes, order.Fixes), min(mostFixes, window(seat.Model)/2))),
@@ -131,18 +130,13 @@ func stepText(brief Brief, step specs.Step) string {
 	if len(step.Delete) > 0 {
 		lines = append(lines, "Deleted for you: "+strings.Join(step.Delete, ", "))
 	}
-	if module := goModule(brief); module != "" && len(sources(distinct(slices.Concat(brief.Paths, step.Files)))) > 1 {
-		lines = append(lines, "Go module: "+module)
+	if len(sources(brief.Paths)) > 1 || slices.ContainsFunc(step.Files, func(file string) bool { return brief.read(file) == "" }) {
+		lines = append(lines, moduleLine(brief))
 	}
 	if at := slices.IndexFunc(brief.Plan.Steps, func(s specs.Step) bool { return s.ID == step.ID }); at >= 0 {
 		lines = append(lines, bullets("Left to later steps:", each(brief.Plan.Steps[at+1:], func(s specs.Step) string { return s.Title })))
 	}
 	return strings.Join(distinct(append(lines, bullets("Signatures:", signatureLines(step.Signatures)))), "\n")
-}
-
-// goModule is the path by which a Go project's packages import each other.
-func goModule(brief Brief) string {
-	return modfile.ModulePath([]byte(brief.read("go.mod")))
 }
 
 // editForms are the parts of the instruction that this step has a use for.

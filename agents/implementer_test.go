@@ -64,11 +64,20 @@ func TestTinyRepliesAreReadContinuedOrFresh(t *testing.T) {
 	for candidate, text := range []string{"\n\treturn w * h", "\n\treturn w * h\n}\n\nfunc main() {", "'''go\n" + areaCode + "'''"} {
 		seat, chat := seated(t, tiny, text)
 		seat.Model.Continues = candidate < 2
-		files := must(team(t).Implement(t.Context(), seat, brief, Order{Step: brief.Plan.Steps[0], Candidate: candidate * 12, Fixes: []string{"old fault"}}))
+		files := must(team(t).Implement(t.Context(), seat, brief, Order{Step: brief.Plan.Steps[0], Candidate: candidate * 15, Fixes: []string{"old fault"}}))
 		if files[0].Text != areaCode || seeds[chat.calls[0].Seed] || (chat.calls[0].Prefill != "") != seat.Model.Continues {
 			t.Errorf("%q: got %q from %+v", text, files[0].Text, chat.calls[0])
 		}
 		seeds[chat.calls[0].Seed] = true
 		lacks(t, chat.lastPrompt(), "old fault")
 	}
+}
+
+func TestATestThatACheckNamesIsShown(t *testing.T) {
+	brief := areaBrief(t, "area_test.go", "package shape\n\nfunc TestSquare(t *testing.T) { wanted() }\n\nfunc TestOther(t *testing.T) { unrelated() }\n")
+	brief.Contract.Criteria[0].Examples, brief.Contract.Criteria[0].Command = nil, "go test -run '^TestSquare$' ./..."
+	seat, chat := seated(t, strong, areaCode)
+	must(team(t).Implement(t.Context(), seat, brief, Order{Step: brief.Plan.Steps[0]}))
+	contains(t, chat.lastPrompt(), "wanted()")
+	lacks(t, chat.lastPrompt(), "unrelated()")
 }

@@ -74,6 +74,7 @@ func (t *Team) planQuestion(seat Seat, brief Brief) question {
 		parts: []part{
 			contractPart(c, seat.Model),
 			{needs: theCode, most: mostPlanCode, rank: 1, fill: func(room int) string { return showFiles(brief, files, wanted, room) }},
+			namedTestsPart(brief, criteria),
 			{needs: theMap, most: mostMap, fill: func(room int) string {
 				return titled("The project:", repomap.Map(brief.Tree, brief.Paths, wanted, max(room, 1)).Text)
 			}},

@@ -80,3 +80,18 @@ func TestInDoubtAFollowUpChangesTheScope(t *testing.T) {
 		}
 	}
 }
+
+func TestATinyPlanHasAStepForEachFunction(t *testing.T) {
+	brief := areaBrief(t)
+	brief.Contract.Criteria[1].Examples = []specs.Example{{Call: "Side(4)", Func: "Side", Want: "2"}}
+	brief.Contract.Signatures = append(brief.Contract.Signatures, specs.Signature{File: "area.go", Name: "Side", Text: "Side(n int) int"})
+	seat, _ := seated(t, tiny, `{"AC-001":"area.go","AC-002":"area.go"}`)
+	var got []string
+	for _, step := range must(team(t).Plan(t.Context(), seat, brief, noProblems)).Steps {
+		function, _ := soleFunction(brief, step)
+		got = append(got, opening(function))
+	}
+	if want := []string{"func Area(w, h int) int {", "func Side(n int) int {"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

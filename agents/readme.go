@@ -16,6 +16,9 @@ func findReadme(brief Brief) readme {
 	path := "README.md"
 	if at := slices.IndexFunc(brief.Paths, func(file string) bool { return strings.EqualFold(file, path) }); at >= 0 {
 		path = brief.Paths[at]
+	} else if slices.ContainsFunc(brief.Paths, func(file string) bool { return strings.HasPrefix(strings.ToUpper(file), "README") }) {
+		// A new README.md would be shown in place of the project's own.
+		path = "docs/" + brief.Contract.Slug() + ".md"
 	}
 	return readme{path, brief.read(path)}
 }

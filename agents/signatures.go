@@ -16,13 +16,13 @@ func placeSignatures(plan *specs.Plan, brief Brief) []string {
 	var problems []string
 	for i := range plan.Steps {
 		step := &plan.Steps[i]
+		called := calledBy(brief.Contract, plan.Due(i))
 		for _, wanted := range brief.Contract.Signatures {
-			if file := home(brief, *step, wanted); slices.Contains(step.Files, file) && !planned(*plan, wanted.Name) {
-				wanted.File = file
+			if !planned(*plan, wanted.Name) && (slices.Contains(called, wanted.Name) || belongsIn(*plan, i, brief, wanted)) {
 				step.Signatures = append(step.Signatures, wanted)
 			}
 		}
-		for _, name := range calledBy(brief.Contract, plan.Due(i)) {
+		for _, name := range called {
 			if !planned(*plan, name) && !strings.Contains(name, ".") {
 				step.Signatures = append(step.Signatures, specs.Signature{Name: name})
 			}
@@ -36,6 +36,13 @@ func placeSignatures(plan *specs.Plan, brief Brief) []string {
 		}
 	}
 	return problems
+}
+
+// belongsIn reports whether step i is the last that could hold a signature which no example calls.
+func belongsIn(plan specs.Plan, i int, brief Brief, s specs.Signature) bool {
+	holds := func(step specs.Step) bool { return slices.Contains(step.Files, home(brief, step, s)) }
+	called := slices.Contains(calledBy(brief.Contract, each(brief.Contract.Criteria, criterionID)), s.Name)
+	return !called && holds(plan.Steps[i]) && !slices.ContainsFunc(plan.Steps[i+1:], holds)
 }
 
 func planned(plan specs.Plan, name string) bool {

@@ -58,6 +58,9 @@ func (t *Team) override(project fs.FS, file string) error {
 	if !known {
 		return errors.New("there is no such role; name it analyst, planner, tester, implementer, reviewer or documenter")
 	}
+	if info, err := fs.Lstat(project, file); err == nil && !info.Mode().IsRegular() {
+		return errors.New("it is not a regular file; copy the role's text there")
+	}
 	text, err := fs.ReadFile(project, file)
 	if err != nil {
 		return err

@@ -62,19 +62,15 @@ func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order Test
 // testerParts are the same for every test of a run, so that the server reads them once.
 func testerParts(seat Seat, brief Brief) []part {
 	files := sources(brief.Plan.Files())
-	parts := []part{
+	return []part{
 		contractPart(brief.Contract, seat.Model),
 		{needs: theSignatures, most: mostOutline, fill: func(room int) string {
 			return clip(bullets("Already declared:", outlines(brief, files)), room)
 		}},
 		relatedPart(brief, files),
 		{needs: theSignatures, text: bullets("The code will have these signatures:", signatureLines(planSignatures(brief.Plan)))},
-		fixed(projectLine(brief)),
+		fixed(projectLine(brief) + " " + moduleLine(brief)),
 	}
-	if module := goModule(brief); module != "" {
-		parts = append(parts, fixed("Go module: "+module))
-	}
-	return parts
 }
 
 // outlines lists what the files export beside the plan's signatures, with no function's body.

@@ -3,6 +3,7 @@ package agents
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"assay/agents/llm"
@@ -29,7 +30,7 @@ func soleFunction(brief Brief, step specs.Step) (specs.Signature, bool) {
 // opening is a function's first line, as far as it is known.
 func opening(s specs.Signature) string {
 	text := strings.TrimRight(s.Text, ":{; \n")
-	keyword, brace := "export function ", " {"
+	keyword, brace := "function ", " {"
 	switch syntax.LanguageOf(s.File) {
 	case syntax.Go:
 		keyword = "func "
@@ -50,11 +51,13 @@ type continuation struct {
 	language syntax.Language
 	// begun is the code that the model is to continue, and first its opening line.
 	begun, first string
-	continues    bool
+	// above sets the scene for the model, and is no part of the code.
+	above     string
+	continues bool
 }
 
 func (c continuation) shape(q question) question {
-	q.prefill = "```" + string(c.language) + "\n" + c.begun
+	q.prefill = "```" + string(c.language) + "\n" + c.above + c.begun
 	q.stop = []string{"\n```", "\n}"}
 	if c.language == syntax.Python {
 		q.stop = []string{"\n```", "\n\n\n", "\ndef ", "\nprint", "\n#", "\nif "}
@@ -75,8 +78,9 @@ func (c continuation) text(answer llm.Reply) (string, error) {
 	switch {
 	case !ended && answer.Capped:
 		return "", errors.New("the function never ends")
-	case !ended && c.language != syntax.Python && strings.Count(code, "{") > strings.Count(code, "}"):
-		code += "\n}" // The stop string took it.
+	case c.language != syntax.Python:
+		// A stop string takes the last brace, and a tiny model often forgets the one before.
+		code = strings.TrimRight(code, "\n") + strings.Repeat("\n}", max(strings.Count(code, "{")-strings.Count(code, "}"), 0))
 	}
 	return fence(string(c.language), code), nil
 }
@@ -85,12 +89,23 @@ func (c continuation) text(answer llm.Reply) (string, error) {
 func (t *Team) implementTiny(ctx context.Context, seat Seat, brief Brief, order Order) ([]patch.File, error) {
 	implementer := t.roles[Implementer]
 	signature, _ := soleFunction(brief, order.Step)
-	task := strings.TrimSpace(gist(brief.Contract.Slice(order.Step.Criteria)) + " " + order.Hint)
-	first := opening(signature)
-	begin := continuation{language: syntax.LanguageOf(signature.File), begun: first, first: first, continues: seat.Model.Continues}
+	slice := brief.Contract.Slice(order.Step.Criteria)
+	task := gist(slice)
+	first, language := opening(signature), syntax.LanguageOf(signature.File)
+	ways := leads(language, first)
+	begin := continuation{language: language, begun: first + ways[order.Candidate%len(ways)], first: first, continues: seat.Model.Continues}
+	switch {
+	case order.Candidate%3 != 2:
+		task += someExamples(slice, order.Candidate)
+	case language == syntax.Go:
+		begin.above = "package main\n\n// " + signature.Name + ": " + oneLine(task) + "\n"
+	}
 	q := question{
 		role: implementer, replyTokens: tinyFunctionTokens, temperature: 0.7, sample: order.Candidate,
-		parts: []part{tinyPart(implementer, brief, signature.Text, task)},
+		parts: []part{tinyPart(implementer, brief, signature.Text, strings.TrimSpace(task+" "+order.Hint))},
+	}
+	if order.Candidate == 0 {
+		q.temperature = 0.2
 	}
 	return ask(ctx, seat, begin.shape(q), func(answer llm.Reply) ([]patch.File, error) {
 		text, err := begin.text(answer)
@@ -99,4 +114,19 @@ func (t *Team) implementTiny(ctx context.Context, seat Seat, brief Brief, order 
 		}
 		return applyChange(brief, order.Step, reply.ReadChange(text, targetsOf(brief, order.Step)), true)
 	})
+}
+
+// someExamples gives two of the spec's examples, a different pair for each candidate.
+func someExamples(c specs.Contract, candidate int) string {
+	const longest = 120
+	var texts []string
+	for _, k := range c.Criteria {
+		texts = append(texts, each(k.Examples, exampleText)...)
+	}
+	texts = slices.DeleteFunc(texts, func(text string) bool { return len(text) > longest })
+	if len(texts) == 0 {
+		return ""
+	}
+	pair := distinct([]string{texts[candidate%len(texts)], texts[(candidate+1)%len(texts)]})
+	return " For example, " + strings.Join(pair, " and ") + "."
 }

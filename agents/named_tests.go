@@ -1,0 +1,53 @@
+package agents
+
+import (
+	"slices"
+	"strings"
+
+	"assay/specs"
+	"assay/worktree/syntax"
+)
+
+const mostNamedTests = 4000
+
+// namedTestsPart shows the existing tests that criteria name in their commands.
+// Where a criterion has no example, they alone say what the code must look like.
+func namedTestsPart(brief Brief, criteria []specs.Criterion) part {
+	var commands string
+	for _, k := range criteria {
+		if len(k.Examples) == 0 && k.Command != "" {
+			commands += k.Command + "\n"
+		}
+	}
+	var pieces []piece
+	for _, file := range brief.Paths {
+		if commands != "" && syntax.IsTest(file) {
+			pieces = append(pieces, namedTests(file, brief.read(file), commands)...)
+		}
+	}
+	return part{needs: theTests, most: mostNamedTests, rank: 2, fill: func(room int) string {
+		return titled("Existing tests that must pass:", pack(pieces, room))
+	}}
+}
+
+func namedTests(file, source, commands string) []piece {
+	words := identifier().FindAllString(commands, -1)
+	wholeFile := slices.Contains(strings.Fields(commands), file)
+	mentioned := func(word string) bool {
+		return len(word) > len("tests") && strings.HasPrefix(strings.ToLower(word), "test") && strings.Contains(source, word)
+	}
+	if !wholeFile && !slices.ContainsFunc(words, mentioned) {
+		return nil
+	}
+	outline, err := syntax.Parse(file, []byte(source))
+	if err != nil {
+		return nil
+	}
+	var pieces []piece
+	for _, test := range outline.Tests {
+		if wholeFile || slices.ContainsFunc(words, func(word string) bool { return sameTest(test.Name, word) }) {
+			pieces = append(pieces, piece{test.Name, file + "\n" + fence(string(outline.Language), testSource(source, test))})
+		}
+	}
+	return pieces
+}
