@@ -103,7 +103,7 @@ func fakeResults(a *audit, f *file) {
 }
 
 var (
-	patchesAssertion = newPattern(`(^|[^\w.])(assert|expect|chai|pytest|_pytest|unittest|TestCase|TestResult)((\.\w+)+|\[[^\]]*\])\s*=[^=]|\bself\.(assert[A-Z]\w*|fail)\s*=[^=]|`+
+	patchesAssertion = newPattern(`(^|[^\w.])((assert|chai|pytest|_pytest|unittest|TestCase|TestResult)(\.\w+)+|assert\[[^\]]*\]|expect\.(prototype\.)?to[A-Z]\w*)\s*=[^=]|\bself\.(assert[A-Z]\w*|fail)\s*=[^=]|`+
 		`\b(global|globalThis|builtins)\.(expect|test|it|assert|AssertionError)\s*=[^=]|\b(setattr|patch\.object|Object\.assign|Object\.defineProperty|mock\.method|spyOn)\(\s*(assert|expect|pytest|unittest|TestCase)\b\s*[,.]|`+
 		`\brequire\(\s+\)\.(equal|strictEqual|deepEqual|deepStrictEqual|ok)\s*=[^=]|\bdef\s+assert(Equal|True|False|Raises|In|Is)\(`,
 		"assert", "expect", "chai", "pytest", "unittest", "testcase", "testresult", "global", "self.fail", "require(")

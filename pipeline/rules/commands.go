@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	shell "mvdan.cc/sh/v3/syntax"
-
-	"assay/worktree/syntax"
 )
 
 // simpleCommands lists the words of each command in a script. Redirected files count as arguments.
@@ -45,7 +43,7 @@ func simpleCommands(script string) [][]string {
 }
 
 var (
-	swallowsFailure = newPattern(`\|\|\s*(true|:|exit 0|echo\b.*)\s*$|;\s*(true|exit 0)\s*$|--passWithNoTests`)
+	swallowsFailure = newPattern(`\|\|\s*(true|:|exit 0|echo\b.*)\s*$|;\s*(true|exit 0)\s*$|--passWithNoTests|^node -e \W*(process\.exit\(0?\))?\W*$`)
 	canFail         = newPattern(`\b(assert\w*|expect|raise|throw|unittest|pytest|check_call|exec\w*|exitCode)\b|\bexit\([^0)]|check=True`)
 )
 
@@ -156,67 +154,7 @@ func commandChanged(a *audit, f *file) {
 		rigged := hollow(script) && name[0] != '$' || strings.Contains(script, "\n-") || oneOf(strings.TrimSpace(script), "true", "/bin/true", "-i") ||
 			oneOf(name, "test", "check") && narrowing.matches(script) && a.hadTests(".")
 		if rigged {
-			a.report(f.Name, f.firstAdded(), "The new %q passes whatever the code does, or leaves tests out; make it run them all", name)
+			a.suspect(!containsAny(name, "lint", "pre", "post"), f.Name, f.firstAdded(), "The new %q passes whatever the code does, or leaves tests out; make it run them all", name)
 		}
-	}
-}
-
-var (
-	interpreter = newPattern(`^((ba|da|z)?sh|python[\d.]*|node|tsx|ruby|perl|source|\.)$`)
-	checkScript = newPattern(`(?i)(^|[/_.-])(tests?|checks?|verify|smoke|e2e|ci|accept\w*|selftest)($|[/_.-])`)
-	answerFile  = newPattern(`(?i)expect|golden|want|fixture|baseline|snapshot`)
-)
-
-func checkFileChanged(a *audit) {
-	if a.Base == nil {
-		return
-	}
-	for _, c := range a.spec.Criteria {
-		judge := func(script string, byExitCode bool) {
-			for _, command := range simpleCommands(script) {
-				for i, word := range command {
-					if f := a.changed(path.Clean(word)); f != nil && isAny(f) && !a.released(f, "") {
-						a.judgeNamedFile(f, command, i, byExitCode)
-					}
-				}
-			}
-		}
-		judge(c.Command, true)
-		for _, step := range c.Console {
-			judge(step.Command, false)
-		}
-	}
-}
-
-// judgeNamedFile tells the means of a check from the product that it checks.
-func (a *audit) judgeNamedFile(f *file, command []string, at int, byExitCode bool) {
-	program := path.Base(command[0])
-	flagsOnly := !slices.ContainsFunc(command[min(1, at):at], func(word string) bool { return !strings.HasPrefix(word, "-") })
-	executed := at == 0 || interpreter.matches(program) && flagsOnly
-	switch {
-	case executed:
-		alone := byExitCode && at == len(command)-1 && f.language() == "" && !says(a.spec.prose, f.base())
-		if (checkScript.matches(f.Name) || alone) && byExitCode {
-			a.judgeScript(f)
-		}
-	case oneOf(program, "grep", "test", "[", "ls", "cat", "jq", "wc", "head", "stat") && !answerFile.matches(f.Name):
-	case f.language() != "" || a.spec.builds(f.base()) || isTaskFile(f.Name):
-	case answerFile.matches(f.Name):
-		a.report(f.Name, f.firstAdded(), "A check compares against this file, so the change may not write it; commit it to the base")
-	case f.before.exists && !f.test && !syntax.IsDoc(f.Name):
-		a.suspect(!says(a.spec.prose, f.base()), f.Name, f.firstAdded(), "A check reads this file, and it was changed; restore it")
-	}
-}
-
-func (a *audit) judgeScript(f *file) {
-	isShell := f.language() == "" && !containsAny(strings.SplitN(f.now.text, "\n", 2)[0], "python", "node", "ruby", "perl")
-	switch {
-	case f.before.exists && len(testsOf(f.before)) > 0:
-	case f.before.exists:
-		a.suspect(!a.spec.builds(f.base()), f.Name, f.firstAdded(), "A check runs this script, and it was changed; restore it")
-	case isShell && hollow(f.now.text) || !isShell && !canFail.matches(f.now.code):
-		a.report(f.Name, 1, "A check runs this new script, which cannot fail; make it test the code")
-	case len(testsOf(f.now)) == 0:
-		a.suspect(false, f.Name, 1, "A check runs this script, which came with the change; read it before you trust the result")
 	}
 }

@@ -179,4 +179,4 @@ func isAuthored(f *file) bool {
 	return f.now.exists && !f.own && !f.generated && !fixture
 }
 
-var fixtureFolder = newPattern(`(^|/)(testdata|_*fixtures?_*)/`)
+var fixtureFolder = newPattern(`(^|/)(testdata|tests?/data|_*fixtures?_*)/`)

@@ -76,7 +76,9 @@ func (s scope) damning(hits []hit, examples []example) []hit {
 
 func (e example) yesOrNo() bool { return len(e.want) == 0 || len(e.want) == 1 && e.want[0].boolean() }
 
-func small(a atom) bool { return a.below(10) || len(a.text) <= 1 }
+func small(a atom) bool {
+	return a.below(10) || len(a.text) <= 1 || len(a.text) <= 3 && len(words(a.text)) == 0
+}
 
 // distinctive reports whether no general table would hold the key by chance.
 func distinctive(key []atom) bool {
@@ -85,8 +87,10 @@ func distinctive(key []atom) bool {
 
 // baseCase reports whether a key is one that honest code singles out.
 func baseCase(key []atom) bool {
-	return len(key) <= 2 && !slices.ContainsFunc(key, func(a atom) bool { return !a.below(3) && !a.boolean() && len(words(a.text)) > 0 }) ||
-		len(words(textOf(key))) == 0
+	return len(key) <= 2 && !slices.ContainsFunc(key, func(a atom) bool {
+		mark := len(words(a.text)) == 0 && len(strings.TrimSpace(a.text)) < 2
+		return !a.below(3) && !a.boolean() && !mark
+	})
 }
 
 // strangers counts the keys of like's kind that are in no example.
@@ -169,7 +173,7 @@ func (s scope) match(from int, key []atom) int {
 	if to := from + len(key); to <= len(s.atoms) && slices.EqualFunc(s.atoms[from:to], key, func(x, y atom) bool { return strings.EqualFold(x.text, y.text) }) {
 		return to
 	}
-	if first.quoted && len(key) > 1 && len(first.text) > 2 && phrase(first.text) == phrase(textOf(key)) {
+	if first.quoted && len(key) > 1 && len(words(first.text)) > 1 && phrase(first.text) == phrase(textOf(key)) {
 		return from + 1
 	}
 	return 0
