@@ -62,7 +62,7 @@ A member borrows.
 - A lost card
 ## Requirements
 ### Functional Requirements
-**Limits**
+**Configuration**:
 - **FR-002a**: Loans MUST end
   - after a month
 - ~~**FR-003**: Fines~~ (dropped)

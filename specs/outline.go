@@ -1,11 +1,8 @@
 package specs
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -37,89 +34,24 @@ type block struct {
 // labelLevel puts a bold or bare label below every real heading.
 const labelLevel = 7
 
-const (
-	bulletGlyphs = `•◦▪▫‣⁃●○■·・–—➢➤►\x{F0B7}\x{F0A7}`
-	checkGlyphs  = "☐☑☒□✅"
-)
-
-var (
-	bullet = pattern(`^(?:[-*+][\s\x{A0}]+|[` + bulletGlyphs + `][\s\x{A0}]*)`)
-	// itemMarker is a bullet or a number, then a checkbox; either may be missing.
-	itemMarker = pattern(`^[\s\x{A0}]*(?:(?:[-*+]|\(?\d{1,9}[.)])(?:[\s\x{A0}]+|$)|\d{1,3}[、．）]\s*|[` + bulletGlyphs + `][\s\x{A0}]*)?` +
-		`(?:\[[ xX✓~-]?\](?:[\s\x{A0}]+|$)|[` + checkGlyphs + `]\x{FE0F}?\s*)?`)
-	// bareLabel begins a line that is an item though it has no bullet.
-	bareLabel = pattern(`^(?:\*\*)?(?:\d+\.\d+\.?(?:\*\*)?\s+\pL|(?i:AC|N?FR|SC)-?\d+[a-z]?(?:\*\*)?\s*[:.：])`)
-)
-
-// markerOf is the bullet, number and checkbox that a line begins with, or "".
-func markerOf(line string) string {
-	const longest = 256
-	if first, _ := utf8.DecodeRuneInString(line); unicode.IsLetter(first) || first == '`' {
-		return ""
-	}
-	return itemMarker().FindString(line[:min(len(line), longest)])
-}
-
-// plainLine respells a line so that a CommonMark parser sees the structure that
-// a reader sees. Only structure is taken from it, never text.
-func plainLine(line string) string {
-	body := strings.TrimLeft(line, " \t\u00A0")
-	indent := strings.Repeat(" ", indentOf(line))
-	if body == "" {
-		return ""
-	}
-	marker := markerOf(body)
-	if marker == "" || marker[0] >= '0' && marker[0] <= '9' {
-		if _, ok := labelOf(body); ok && indent == "" && !strings.HasPrefix(strings.TrimLeft(body, "#"), " ") && (marker == "" || namedTopic(body) == topicCriteria) {
-			return "# label"
-		}
-	}
-	switch {
-	case marker != "" && strings.Trim(body, "-*_ \t") != "":
-		return indent + "- " + strings.ReplaceAll(body[len(marker):], "<!--", "") + "."
-	case indent == "" && bareLabel().MatchString(body):
-		return "- item"
-	case strings.HasPrefix(body, "<") && !strings.HasPrefix(body, "<!--"):
-		return indent + "tag" + body
-	case strings.HasPrefix(body, "#\u00A0") || strings.HasPrefix(body, "##"):
-		hashes := len(body) - len(strings.TrimLeft(body, "#"))
-		return indent + body[:hashes] + " " + body[hashes:]
-	}
-	return indent + body
-}
-
-// nesting counts the lists and quotes that a line opens or stands in, up to just past the limit.
-func nesting(line string) int {
-	depth, rest := 0, line
-	for ; depth <= maxNesting; depth++ {
-		rest = strings.TrimLeft(rest, " \t")
-		marker := markerOf(rest)
-		if strings.HasPrefix(rest, ">") {
-			marker = ">"
-		}
-		if marker == "" {
-			break
-		}
-		rest = rest[len(marker):]
-	}
-	if depth == 0 {
-		return 0
-	}
-	return depth + indentOf(line)/tabWidth
-}
-
-// checkNesting refuses a document whose depth would make parsing slow.
-func (d Document) checkNesting(lines []string) error {
-	for i, line := range lines {
-		if nesting(line) > maxNesting {
-			return d.refuse(i+1, "too-deep", fmt.Sprintf("lists or quotes nest more than %d deep: flatten them", maxNesting))
-		}
-	}
-	return nil
-}
-
 // readBlocks splits lines, the first of which has the number first, into blocks.
+// It looks one level into an indented list and into an item that is a label.
 func readBlocks(lines []string, first int) []block {
+	var blocks []block
+	for _, b := range parseBlocks(lines, first) {
+		switch {
+		case b.kind == blockItem:
+			blocks = append(blocks, unfoldLabel(b)...)
+		case b.kind == blockFence && markerOf(strings.TrimSpace(b.lines[0])) != "":
+			blocks = append(blocks, parseBlocks(dedent(b.lines), b.line)...)
+		default:
+			blocks = append(blocks, b)
+		}
+	}
+	return blocks
+}
+
+func parseBlocks(lines []string, first int) []block {
 	var plain []byte
 	starts := make([]int, len(lines))
 	for i, line := range lines {
@@ -140,7 +72,7 @@ func readBlocks(lines []string, first int) []block {
 	var blocks []block
 	for i, node := range nodes {
 		if bounds[i] < bounds[i+1] {
-			blocks = append(blocks, blocksOf(node, block{line: first + bounds[i], lines: lines[bounds[i]:bounds[i+1]]})...)
+			blocks = append(blocks, classify(node, block{line: first + bounds[i], lines: lines[bounds[i]:bounds[i+1]]}))
 		}
 	}
 	return blocks
@@ -161,7 +93,7 @@ func topNodes(document ast.Node) []ast.Node {
 	return nodes
 }
 
-func blocksOf(node ast.Node, b block) []block {
+func classify(node ast.Node, b block) block {
 	switch node := node.(type) {
 	case *ast.Heading:
 		b.kind, b.level, b.title = blockHeading, node.Level, headingText(b.lines)
@@ -170,20 +102,14 @@ func blocksOf(node ast.Node, b block) []block {
 		}
 	case *ast.ListItem:
 		b.kind = blockItem
-		return unfoldLabel(b)
-	case *ast.FencedCodeBlock:
+	case *ast.FencedCodeBlock, *ast.CodeBlock:
 		b.kind = blockFence
-	case *ast.CodeBlock:
-		b.kind = blockFence
-		if inner := dedent(b.lines); indentOf(inner[0]) == 0 && markerOf(inner[0]) != "" {
-			return readBlocks(inner, b.line)
-		}
 	case *ast.Blockquote:
 		b.kind = blockQuote
 	case *ast.HTMLBlock, *ast.ThematicBreak:
 		b.kind = blockUnread
 	}
-	return []block{b}
+	return b
 }
 
 func headingText(lines []string) string {
@@ -210,7 +136,7 @@ func unfoldLabel(item block) []block {
 	}
 	return slices.Concat(
 		[]block{{kind: blockHeading, line: item.line, lines: item.lines[:1], level: labelLevel, title: label}},
-		readBlocks(dedent(item.lines[1:]), item.line+1),
+		parseBlocks(dedent(item.lines[1:]), item.line+1),
 		[]block{{kind: blockHeading, line: item.line + len(item.lines), level: labelLevel}})
 }
 

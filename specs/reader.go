@@ -74,6 +74,8 @@ func (r *reader) topicIn(s *section, outer topic) topic {
 		return topicContext
 	case outer == topicCriteria && slices.Contains([]topic{topicRequirements, topicObligations, topicSettings, topicInterfaces, topicMetrics}, s.topic):
 		return outer
+	case outer == topicRequirements && r.Format == formatSpecKit && s.topic != topicExclusions && s.topic != topicCriteria && holdsFunctionalItems(s):
+		return outer
 	case s.topic == topicOther && outer == topicGoal, s.topic == topicOther && outer == topicContext:
 		return topicOther
 	case s.topic == topicOther, outer == topicExclusions && s.topic == topicRequirements && !mentions(phrase(s.heading.title), "scope"):

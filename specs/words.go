@@ -62,12 +62,19 @@ func distinctBy[T any](values []T, key func(T) string) []T {
 // span is a Markdown code span with the prose between it and the one before.
 type span struct{ before, code string }
 
+// widestTicks bounds how often codeSpans can search to the end in vain.
+const widestTicks = 16
+
 // codeSpans splits text at its code spans, and returns the prose after the last.
 func codeSpans(text string) (spans []span, after string) {
 	for from := 0; ; {
 		start, width := backticks(text, from)
 		if width == 0 {
 			return spans, text
+		}
+		if width > widestTicks {
+			from = start + width
+			continue
 		}
 		end, closing := backticks(text, start+width)
 		for closing != 0 && closing != width {

@@ -67,16 +67,15 @@ func readPages(engine pdfium.Pdfium, data []byte) (string, error) {
 	if count.PageCount > maxPages {
 		return "", fmt.Errorf("the PDF has over %d pages; keep the part that is to be built", maxPages)
 	}
-	pages := make([]string, count.PageCount)
-	for i := range pages {
-		page, err := engine.GetPageText(&requests.GetPageText{Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}}})
+	var lines []printedLine
+	for i := range count.PageCount {
+		page, err := pageLines(engine, requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}})
 		if err != nil {
 			return "", fmt.Errorf(damaged, err)
 		}
-		pages[i] = page.Text
+		lines = append(lines, page...)
 	}
-	// PDFium marks a hyphen at the end of a line with one of two stand-ins.
-	text := strings.NewReplacer("\r\n", "\n", "\x02", "-", "\uFFFE", "-").Replace(strings.Join(pages, "\n"))
+	text := markHeadings(lines)
 	if strings.TrimSpace(text) == "" {
 		return "", errors.New("the PDF has no text, so it is probably scanned; run OCR on it, or paste its text")
 	}

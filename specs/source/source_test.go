@@ -95,11 +95,15 @@ const wordDocument = `<w:document xmlns:w="w"><w:body>
 <w:tbl><w:tr><w:tc><w:p><w:r><w:t>Field</w:t></w:r></w:p></w:tc></w:tr></w:tbl>
 </w:body></w:document>`
 
-// pdf writes a one-page PDF with those lines. PDFium rebuilds the index that it lacks.
+// pdf writes a one-page PDF with those lines, in larger type after "# ". PDFium rebuilds the index that it lacks.
 func pdf(trailer string, lines ...string) string {
-	content := "BT /F1 12 Tf 14 TL 72 720 Td"
+	content := "BT 20 TL 72 720 Td"
 	for _, line := range lines {
-		content += " (" + line + ") Tj T*"
+		size := " /F1 12 Tf"
+		if heading, ok := strings.CutPrefix(line, "# "); ok {
+			size, line = " /F1 14 Tf", heading
+		}
+		content += size + " (" + line + ") Tj T*"
 	}
 	return fmt.Sprintf(`%%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
@@ -128,7 +132,7 @@ func TestEveryKindOfFileGivesTheSameCriteria(t *testing.T) {
 		"UTF-16": utf16,
 		"HTML":   "<!DOCTYPE html><script>x</script><h2>Acceptance criteria</h2><ul><li>Sends api_key &amp; id<li>Retries once</ul><nav><ul><li>Home</ul></nav>",
 		"DOCX":   zipped(t, "word/document.xml", wordDocument),
-		"PDF":    pdf("", "Acceptance criteria", `\225 Sends api_key & id`, `\225 Retries`, "once"),
+		"PDF":    pdf("", "# Acceptance criteria", `\225 Sends api_key & id`, `\225 Retries`, "once", "# Limits", `\225 Ten requests in each second`),
 	} {
 		found, err := fromStdin(content)
 		if err != nil {
