@@ -95,7 +95,7 @@ func (r relocation) copyRewritten(from, to string) error {
 		return err
 	}
 	// Its new time makes Python compile it again.
-	return os.WriteFile(to, r.mendShebang(r.rewrite(text)), info.Mode().Perm())
+	return os.WriteFile(to, r.mendShebang(r.mendActivation(r.rewrite(text))), info.Mode().Perm())
 }
 
 func (r relocation) rewrite(text []byte) []byte {
@@ -114,6 +114,15 @@ func (r relocation) mendShebang(script []byte) []byte {
 	if !moved || !strings.Contains(rest, "python") || len(first) <= maxShebang && !strings.Contains(r.worktree, " ") {
 		return script
 	}
-	quoted := strings.NewReplacer(`"`, `\"`, "$", `\$`, "`", "\\`").Replace(r.worktree)
-	return []byte("#!/bin/sh\n'''exec' \"" + quoted + `"` + rest + ` "$0" "$@"` + "\n' '''\n" + body)
+	return []byte("#!/bin/sh\n'''exec' " + r.quoted() + rest + ` "$0" "$@"` + "\n' '''\n" + body)
+}
+
+// mendActivation quotes the new path where Python left the old one bare.
+func (r relocation) mendActivation(script []byte) []byte {
+	return bytes.ReplaceAll(script, []byte("VIRTUAL_ENV="+r.worktree), []byte("VIRTUAL_ENV="+r.quoted()))
+}
+
+// quoted is the worktree's path as one word of a shell script.
+func (r relocation) quoted() string {
+	return `"` + strings.NewReplacer(`"`, `\"`, "$", `\$`, "`", "\\`").Replace(r.worktree) + `"`
 }
