@@ -34,10 +34,10 @@ func (r *reader) read(lines []string) error {
 	var err error
 	if matter.get(normalisedKey) == "1" {
 		r.Format = formatNative
-		r.readMarkdown(nest(readBlocks(lines, 1)))
+		r.readMarkdown(nest(readBlocks(lines)))
 	} else if isGherkin(lines) {
 		err = r.readFeature(lines)
-	} else if root := nest(readBlocks(lines, 1)); isProductSpec(matter, root) {
+	} else if root := nest(readBlocks(lines)); isProductSpec(matter, root) {
 		err = r.readProductSpec(matter, root)
 	} else {
 		r.readMarkdown(root)

@@ -180,7 +180,7 @@ func TestLintBlocksOnlyWhatCannotBeBuilt(t *testing.T) {
 		"´Next()´ returns ´1´",
 		"´Next()´ returns ´2´",
 		"The list shows \"TBD\" for a missing date",
-		"Prints [done] beside each finished item",
+		"Users should be able to add a todo",
 		"´Half(n)´ returns ´n / 2´",
 	)+"## Out of scope\n- No dark mode\n## Open questions\n- Which port?\n## Edge cases\n- An empty file\n")
 	same(t, "warnings", warned(c.Warnings), []string{"2 open-question", "3 unfalsifiable", "4 contradiction", "5 contradiction",

@@ -66,3 +66,16 @@ func FuzzParts(f *testing.F) {
 		}
 	})
 }
+
+// FuzzFromDraft holds that no draft can add a check to a document that has none.
+func FuzzFromDraft(f *testing.F) {
+	f.Add("`status(404)` returns `404`", "status 404")
+	f.Add("parcel", "An unknown parcel check: `gives` status")
+	f.Add("parcel", "`unknown(`parcel`)` gives `status`")
+	f.Fuzz(func(t *testing.T, text, quote string) {
+		c, _ := FromDraft(parcelProse, Draft{Lines: []DraftLine{{Kind: DraftCriterion, Text: text, Quote: quote}}}, Rulebook{})
+		for _, criterion := range c.Criteria {
+			same(t, "check", criterion.Check, CheckNone)
+		}
+	})
+}

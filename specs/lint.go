@@ -9,28 +9,29 @@ import (
 var (
 	placeholder  = pattern(`\[[^\[\]]*\pL[^\[\]]*\](?:[^(\[]|$)|<\pL[^<>]*>|\{\{?[^{}]*\}\}?|\.\.\.|…`)
 	openQuestion = pattern(`(?i:\[\s*needs[ _]clarification)|[\[(:]\s*TB[DC]\b|\b(?:is|are|within|of|after) TB[DC]\b|\bTB[DC]\s*(?:[:.]|$)|\bTODO:|\?\?\?`)
-	vague        = pattern(`^ (?:\S+ ){0,4}(?:looks?|feels?|works?|is|are|be|seems?) (?:very |really )?(?:good|nice|great|well|right|fine|ok|clean|fast|intuitive|beautiful|modern|pretty|elegant|robust|` +
+	vague        = pattern(`^ (?:\S+ ){0,4}(?:looks?|feels?|works?|is|are|be|seems?) (?:very |really )?(?:good|nice|great|well|fine|clean|fast|intuitive|beautiful|modern|pretty|elegant|robust|` +
 		`correctly|properly|as expected|user friendly|easy to use|high quality)(?: and \S+)? $`)
 )
 
-// skeleton holds the words that a template has around its blanks.
-const skeleton = "given|when|then|and|if|while|where|the|a|system|user|users|must|shall|should|be|able|to|continue|" +
-	"todo|tbd|criterion|criteria|acceptance|first|second|third|item|scenario|here|add|your|describe|lorem|ipsum|xxx"
+const (
+	// skeleton holds the words that a template has around its blanks.
+	skeleton = "given|when|then|and|if|while|where|the|a|system|user|users|must|shall|should|be|able|to|continue"
+	// sampleQuestions are the ones that Spec Kit's template comes with.
+	sampleQuestions = "via needs clarification auth method not specified|for needs clarification retention period not specified"
+)
 
-// isPlaceholder reports whether nothing but a template's own words is left in text.
+var filler = pattern(`^ (?:|todo|tbd|xxx|lorem ipsum.*|(?:first |second |third )?(?:acceptance )?(?:criterion|criteria)(?: \d+)?|(?:add|describe|list|your) .*criteri(?:a|on) here) $`)
+
+// isPlaceholder reports whether text is filler, or blanks with only a template's words around them.
 func isPlaceholder(text string) bool {
-	if strings.Contains(text, "[NEEDS CLARIFICATION: ") && mentions(phrase(text), "via needs clarification auth method not specified|for needs clarification retention period not specified") {
-		return true
+	text = prose(text)
+	if strings.Contains(text, "[") && openQuestion().MatchString(text) && !filler().MatchString(phrase(text)) {
+		return mentions(phrase(text), sampleQuestions)
 	}
-	if text = prose(text); strings.ContainsAny(text, "[<{.…") {
-		if openQuestion().MatchString(text) && strings.Contains(text, "[") {
-			return false
-		}
-		text = placeholder().ReplaceAllString(text, " ")
+	if !strings.ContainsAny(text, "[<{…") && !strings.Contains(text, "...") || !placeholder().MatchString(text) {
+		return filler().MatchString(phrase(text))
 	}
-	return !slices.ContainsFunc(words(text), func(word string) bool {
-		return !mentions(" "+word+" ", skeleton) && (len(word) > 1 || word[0] > '9')
-	})
+	return !slices.ContainsFunc(words(placeholder().ReplaceAllString(text, " ")), func(word string) bool { return !mentions(" "+word+" ", skeleton) })
 }
 
 func (c *Contract) warn(source Source, rule, text string) {

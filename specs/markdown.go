@@ -19,7 +19,7 @@ func (c Contract) Markdown() string {
 	} else {
 		out.add("# Spec: " + c.Title)
 	}
-	if readBack, _ := (&section{blocks: readBlocks([]string{c.Goal}, 1)}).cutGoal(); c.Goal != "" && readBack == c.Goal && unicode.IsLetter([]rune(c.Goal)[0]) {
+	if readBack, _ := (&section{blocks: readBlocks([]string{c.Goal})}).cutGoal(); c.Goal != "" && readBack == c.Goal && unicode.IsLetter([]rune(c.Goal)[0]) {
 		out.add(c.Goal)
 	} else if c.Goal != "" {
 		out.add(quote(c.Goal))

@@ -34,11 +34,11 @@ type block struct {
 // labelLevel puts a bold or bare label below every real heading.
 const labelLevel = 7
 
-// readBlocks splits lines, the first of which has the number first, into blocks.
-// It looks one level into an indented list and into an item that is a label.
-func readBlocks(lines []string, first int) []block {
+// readBlocks splits a document into blocks. It looks one level into an indented
+// list and into an item that is a label.
+func readBlocks(lines []string) []block {
 	var blocks []block
-	for _, b := range parseBlocks(lines, first) {
+	for _, b := range parseBlocks(lines, 1) {
 		switch {
 		case b.kind == blockItem:
 			blocks = append(blocks, unfoldLabel(b)...)
@@ -51,6 +51,7 @@ func readBlocks(lines []string, first int) []block {
 	return blocks
 }
 
+// parseBlocks splits lines, the first of which has the number first, into blocks.
 func parseBlocks(lines []string, first int) []block {
 	var plain []byte
 	starts := make([]int, len(lines))

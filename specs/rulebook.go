@@ -76,7 +76,7 @@ func readRules(doc Document) ([]rule, error) {
 		}
 		problems = append(problems, Warning{Rule: "rulebook", Source: doc.at(line), Text: `a rule needs a name and a text: write "## name" with text under it, or "- name: text"`})
 	}
-	for s := range nest(readBlocks(lines, 1)).all() {
+	for s := range nest(readBlocks(lines)).all() {
 		if s.heading.level > 1 && (len(s.blocks) > 0 || len(s.children) == 0) {
 			add(s.heading.title, linesOf(s.blocks), s.heading.line)
 			continue
