@@ -89,6 +89,12 @@ func (t *Team) draftPart(ctx context.Context, seat Seat, heading, text string) (
 				Kind: draftKinds[kind], Text: cmp.Or(l.Text, l.Quote), Quote: l.Quote, Required: l.Required, Secret: l.Secret,
 			})
 		}
+		cited := func(l specs.DraftLine) bool {
+			return l.Quote != "" && strings.Contains(strings.ToLower(oneLine(text)), strings.ToLower(oneLine(l.Quote)))
+		}
+		if len(draft.Lines) > 0 && !slices.ContainsFunc(draft.Lines, cited) {
+			return specs.Draft{}, errors.New("no quote is copied from the text")
+		}
 		return draft, nil
 	})
 }

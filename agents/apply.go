@@ -3,6 +3,7 @@ package agents
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,10 +18,19 @@ func applyChange(brief Brief, step specs.Step, change reply.Change, onlyPlanned 
 	allowed := patch.Grant{Paths: step.Files, Planned: signatureNames(step.Signatures)}
 	allowed.OnlyPlanned = onlyPlanned && len(allowed.Planned) > 0
 	edits := change.Edits
+	edited := func(file string) bool {
+		return slices.ContainsFunc(edits, func(e patch.Edit) bool { return e.Path == file })
+	}
 	for _, removal := range change.Remove {
 		allowed.Remove = append(allowed.Remove, removal.Name)
-		if !slices.ContainsFunc(edits, func(e patch.Edit) bool { return e.Path == removal.Path }) && syntax.LanguageOf(removal.Path) != "" {
+		if !edited(removal.Path) && syntax.LanguageOf(removal.Path) != "" {
 			edits = append(edits, patch.Edit{Path: removal.Path})
+		}
+	}
+	for _, file := range step.Files {
+		// An empty file leaves no trace in a reply.
+		if path.Base(file) == "__init__.py" && !slices.Contains(brief.Paths, file) && !edited(file) {
+			edits = append(edits, patch.Edit{Path: file})
 		}
 	}
 	files, err := patch.Apply(brief.Tree, edits, allowed)

@@ -81,3 +81,17 @@ func TestATestThatACheckNamesIsShown(t *testing.T) {
 	contains(t, chat.lastPrompt(), "wanted()")
 	lacks(t, chat.lastPrompt(), "unrelated()")
 }
+
+func TestANewPythonPackageGetsItsEmptyInit(t *testing.T) {
+	seat, _ := seated(t, strong, "FILE: pkg/__init__.py\n'''python\n'''\nFILE: pkg/a.py\n'''python\ndef a():\n    return 1\n'''")
+	files := must(team(t).Implement(t.Context(), seat, areaBrief(t), Order{Step: specs.Step{Files: []string{"pkg/__init__.py", "pkg/a.py"}}}))
+	if len(files) != 2 || files[1].Path != "pkg/__init__.py" {
+		t.Errorf("got %+v", files)
+	}
+}
+
+func TestACommandKeepsItsMain(t *testing.T) {
+	seat, _ := seated(t, strong, "FILE: cmd/area/main.go\n'''go\npackage main\n\nfunc main() { fmt.Println(6) }\n'''")
+	files := must(team(t).Implement(t.Context(), seat, areaBrief(t), Order{Step: specs.Step{Files: []string{"cmd/area/main.go"}}}))
+	contains(t, files[0].Text, "package main", "func main()", `"fmt"`)
+}

@@ -55,15 +55,16 @@ func Answer(text string) string {
 func scan(text string, targets []Target) scanned {
 	var s scanned
 	lines := strings.Split(Answer(text), "\n")
-	label := ""
+	// A marker holds until the next fence; a name in a sentence only for a fence that follows at once.
+	label, marked := "", false
 	for i := 0; i < len(lines); i++ {
 		opener := fenceLine().FindStringSubmatch(lines[i])
 		if opener == nil {
 			s.prose = append(s.prose, lines[i])
 			s.tail += len(lines[i])
 			if path := labelOf(lines[i], targets); path != "" {
-				label = path
-			} else if !strings.HasSuffix(strings.TrimSpace(":"+lines[i]), ":") {
+				label, marked = path, markerLine().MatchString(lines[i])
+			} else if !marked && !strings.HasSuffix(strings.TrimSpace(":"+lines[i]), ":") {
 				label = ""
 			}
 			continue
@@ -78,7 +79,7 @@ func scan(text string, targets []Target) scanned {
 		i += len(body) + 1
 		b.open = i >= len(lines)
 		s.blocks = append(s.blocks, split(b, dedent(body, opener[1]), targets)...)
-		label, s.tail = "", 0
+		label, marked, s.tail = "", false, 0
 	}
 	if len(s.blocks) == 0 {
 		return scanned{blocks: bare(lines, targets), prose: lines}

@@ -53,7 +53,7 @@ func (s scanned) change(targets []Target) Change {
 	var c Change
 	var kept []placed
 	for _, b := range s.blocks {
-		if p, ok := place(b, targets); ok {
+		if p, ok := place(b, targets); ok && !slices.ContainsFunc(kept, p.illustrates) {
 			kept = append(slices.DeleteFunc(kept, p.supersedes), p)
 			c.Unclosed = b.open
 		}

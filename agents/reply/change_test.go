@@ -96,6 +96,17 @@ func TestTextFiles(t *testing.T) {
 	}
 }
 
+func TestASnippetNeverReplacesATextFile(t *testing.T) {
+	got := ReadChange(ticks("FILE: lib.rs\nIt adds.\n'''rust\nfn add() {}\n'''\nUse it:\n'''rust\nadd();\n'''"), []Target{{Path: "lib.rs"}})
+	if want := []patch.Edit{{Path: "lib.rs", Text: "fn add() {}\n"}}; !reflect.DeepEqual(got.Edits, want) {
+		t.Errorf("got %+v", got.Edits)
+	}
+	got = ReadChange(ticks("It prints:\n'''\n6\n'''"), append([]Target{{Path: "README.md"}}, area...))
+	if len(got.Edits) > 0 {
+		t.Errorf("got %+v", got.Edits)
+	}
+}
+
 func TestRemoveAndCannot(t *testing.T) {
 	got := ReadChange("REMOVE: shape/area.go old, Box.Size\nREMOVE: other.go x\n", area)
 	if want := []Removal{{"shape/area.go", "old"}, {"shape/area.go", "Box.Size"}}; !reflect.DeepEqual(got.Remove, want) || len(got.Edits) > 0 {

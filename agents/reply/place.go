@@ -26,7 +26,7 @@ func isTarget(file string, targets []Target) bool {
 func place(b block, targets []Target) (placed, bool) {
 	var fits []placed
 	for _, target := range candidates(b, targets) {
-		if p, ok := tryTarget(b, target); ok {
+		if p, ok := tryTarget(b, target, len(targets) == 1); ok {
 			fits = append(fits, p)
 		}
 	}
@@ -54,13 +54,13 @@ func candidates(b block, targets []Target) []Target {
 	return nil
 }
 
-func tryTarget(b block, target Target) (placed, bool) {
+func tryTarget(b block, target Target, only bool) (placed, bool) {
 	p := placed{block: b, target: target}
 	language := syntax.LanguageOf(target.Path)
 	if language == "" {
 		byTag := b.tag != "" && (path.Ext(target.Path) == "."+b.tag || b.tag == "markdown" && path.Ext(target.Path) == ".md")
 		// With no label, a fence may still be the one file wanted; bare prose may not.
-		return p, b.path != "" || byTag || !b.open && tagLanguage(b.tag) == "" && !isTranscript(b.tag)
+		return p, b.path != "" || byTag || only && !b.open && tagLanguage(b.tag) == "" && !isTranscript(b.tag)
 	}
 	if replacement().MatchString(b.text) {
 		return p, true
@@ -112,6 +112,12 @@ func (t Target) declared() []string {
 		names = append(names, decl.Name)
 	}
 	return names
+}
+
+// illustrates reports whether p is only a snippet after an earlier block that gave
+// the file. Where no parser can tell them apart, that is any block with no path.
+func (p placed) illustrates(earlier placed) bool {
+	return p.path == "" && p.target.Path == earlier.target.Path && syntax.LanguageOf(p.target.Path) == "" && !replacement().MatchString(p.text)
 }
 
 // supersedes reports whether p is a later version of an earlier block.
