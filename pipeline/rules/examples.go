@@ -17,7 +17,7 @@ type atom struct {
 	start, end int
 }
 
-var atomText = newPattern(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|-?\b\d[\d_]*(?:\.\d+)?\b|\b(?:[tT]rue|[fF]alse)\b`)
+var atomText = newPattern(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|-?\b\d[\d_]*(?:\.\d+)?\b|\b(?:true|True|false|False)\b`)
 
 var (
 	subscript   = newPattern(`[\w\]]\[$`)

@@ -70,10 +70,9 @@ func enterLandlock(order string) error {
 		}
 	}
 	config, rules := landlock.V9.BestEffort(), fileRules(j.View)
-	if j.Namespaces || j.Network {
-		config = landlock.MustConfig(config.HandledAccessFS, config.Scoped).BestEffort()
-	} else {
-		config = landlock.MustConfig(config.HandledAccessFS, config.Scoped, landlock.AccessNetSet(ll.AccessNetConnectTCP)).BestEffort()
+	config.HandledAccessNet = 0
+	if !j.Namespaces && !j.Network {
+		config.HandledAccessNet = ll.AccessNetConnectTCP
 		rules = append(rules, ephemeralPorts()...)
 	}
 	ruleset, flags, err := config.NewRulesetFD(rules...)
