@@ -189,6 +189,9 @@ func FuzzCheck(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, name, before, now string) {
+		if oneOf(name, "SPEC", "SETTINGS") {
+			t.Skip("these are no files")
+		}
 		change, settings := scenario{base: map[string]string{name: before}, head: map[string]string{name: now}}.input(t)
 		change.Contract = contract
 		for _, found := range Check(change, settings) {
