@@ -142,13 +142,12 @@ type report struct {
 // answer gives the graded files as the contender left them, and fills in what it reported.
 func (t trial) answer(ctx context.Context, repo *worktree.Repo, result *Result) ([]patch.File, error) {
 	if t.Command != "" {
-		root, err := os.OpenRoot(t.folder)
+		root, err := os.OpenRoot(t.path(repoFolder))
 		if err != nil {
 			return nil, err
 		}
 		defer root.Close()
-		left, err := fs.Sub(root.FS(), repoFolder)
-		return t.task.edited(left), err
+		return t.task.edited(root.FS()), nil
 	}
 	printed, _ := os.ReadFile(t.path("stdout"))
 	var said report

@@ -92,7 +92,7 @@ echo '{"verdict":"PASS","commit":"'$commit'","usage":{"calls":3,"stages":[{"stag
 
 func TestAContenderOutOfTimeIsStopped(t *testing.T) {
 	o := options(t, aboutIt+"}", standIn(t, "sleep 600"))
-	o.Limit = time.Millisecond
+	o.Limit = 200 * time.Millisecond
 	if results, err := Run(t.Context(), o); err != nil || results[0].Outcome() != "timed out" {
 		t.Errorf("got %+v, %v", results, err)
 	}
