@@ -30,7 +30,7 @@ func (w *worker) attach() error {
 		return err
 	}
 	w.bench.logs = len(state.Logs)
-	if err := w.record(run.Event{Place: &run.Place{Worktree: w.tree.Dir, Sandbox: sandbox}}); err != nil {
+	if err := w.record(run.Event{Place: &run.Place{Worktree: w.tree.Dir, Sandbox: sandbox, Notes: w.tree.Notes}}); err != nil {
 		return err
 	}
 	if state.Worktree != "" && state.Verify == "" {

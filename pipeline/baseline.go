@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,8 @@ import (
 )
 
 const setupLimit = 20 * time.Minute
+
+var languages = regexp.MustCompile(`\b(go|python|javascript|typescript)\b`)
 
 // baseline runs the project's gates on the base, before any model time is spent.
 func (w *worker) baseline() (run.Event, error) {
@@ -63,12 +66,19 @@ func (w *worker) detect(base string) error {
 		if commit == "" {
 			continue
 		}
-		var err error
-		if w.project, err = w.projectAt(commit); err != nil || w.project.Language != "" || len(w.project.Gates) > 0 {
+		tree, err := w.repo.Tree(w.ctx, commit)
+		if err != nil {
+			return err
+		}
+		if w.project, err = w.projectAt(commit); err != nil || hasProject(tree.Paths()) {
 			return err
 		}
 	}
 	return nil
+}
+
+func hasProject(paths []string) bool {
+	return slices.ContainsFunc(paths, func(p string) bool { return syntax.IsManifest(p) || syntax.IsRunnerConfig(p) && !strings.HasPrefix(p, ".") || syntax.LanguageOf(p) != "" })
 }
 
 func (w *worker) projectAt(commit string) (toolchain.Project, error) {
@@ -77,12 +87,18 @@ func (w *worker) projectAt(commit string) (toolchain.Project, error) {
 		return toolchain.Project{}, err
 	}
 	contract := w.state().Contract
-	project := toolchain.Detect(tree, tree.Paths(), toolchain.Hints{Language: contract.Language, Files: contract.Files, Installed: installed, Worktree: os.DirFS(w.tree.Dir)})
-	project.Setup = cmp.Or(w.Config.Setup, project.Setup)
-	if len(w.Config.Gates) > 0 {
-		project.Gates = w.Config.Gates
+	return w.projectOf(tree, toolchain.Hints{Language: contract.Language, Files: contract.Files, Worktree: os.DirFS(w.tree.Dir)}), nil
+}
+
+// projectOf lays the configured commands over the detected ones.
+func (s *Service) projectOf(tree *worktree.Tree, hints toolchain.Hints) toolchain.Project {
+	hints.Installed = installed
+	project := toolchain.Detect(tree, tree.Paths(), hints)
+	project.Setup = cmp.Or(s.Config.Setup, project.Setup)
+	if len(s.Config.Gates) > 0 {
+		project.Gates = s.Config.Gates
 	}
-	return project, nil
+	return project
 }
 
 // scaffold gives a repository with no code a minimal project, unless the spec is about other kinds of file.
@@ -96,7 +112,7 @@ func (w *worker) scaffold(event *run.Event) error {
 		return !syntax.IsDoc(p) && !strings.HasPrefix(p, ".") && !strings.HasPrefix(p, "docs/") && p != "LICENSE"
 	})
 	language := state.Contract.Language
-	if w.project.Language != "" || len(w.project.Gates) > 0 || language == "" && (hasWork || len(state.Contract.Files) > 0) {
+	if hasProject(tree.Paths()) || language == "" && (hasWork || len(state.Contract.Files) > 0) {
 		return nil
 	}
 	if language == "" {
@@ -105,8 +121,9 @@ func (w *worker) scaffold(event *run.Event) error {
 			return err
 		}
 		revision := state.Revision
-		revision.Contract.Assumptions = append(slices.Clip(revision.Contract.Assumptions), book.Assume("default-language"))
-		language, event.Revision = book.Language(), &revision
+		assumed := book.Assume("default-language")
+		revision.Contract.Assumptions = append(slices.Clip(revision.Contract.Assumptions), assumed)
+		language, event.Revision = cmp.Or(languages.FindString(strings.ToLower(assumed.Text)), "go"), &revision
 	}
 	files := slices.DeleteFunc(toolchain.Scaffold(language, state.Contract.Slug()), func(f patch.File) bool { return exists(tree, f.Path) })
 	event.Baseline.Commit, err = w.repo.Commit(w.ctx, worktree.NewCommit{Parent: state.Start, From: state.Start, Files: files, Message: w.message("Start a "+language+" project", nil)})

@@ -25,7 +25,7 @@ import (
 // slowest gate, so that a candidate that loops for ever costs seconds.
 const (
 	baselineLimit = 5 * time.Minute
-	trialFloor    = 20 * time.Second
+	trialFloor    = 30 * time.Second
 	screenFloor   = 4 * time.Second
 	slowerBy      = 5
 	// mostConsole bounds the output that a console session is compared with.
@@ -60,11 +60,11 @@ func (w *worker) scratch() string {
 
 // execute runs a command of the project's or the spec's in the sandbox, and reads its tests.
 func (w *worker) execute(t task, command string) (ran, error) {
-	if err := errors.Join(os.RemoveAll(w.scratch()), os.MkdirAll(w.scratch(), 0o700)); err != nil {
-		return ran{}, err
-	}
 	var report toolchain.Report
-	execution, exit, err := w.logged(t, command, func(log io.Writer) (proc.Exit, error) {
+	execution, exit, err := w.patiently(t, command, func(log io.Writer) (proc.Exit, error) {
+		if err := errors.Join(os.RemoveAll(w.scratch()), os.MkdirAll(w.scratch(), 0o700)); err != nil {
+			return proc.Exit{}, err
+		}
 		watch := w.project.Watch(command, w.scratch(), log)
 		exit, err := w.confined(t, watch.Command, watch.Env, watch)
 		report = watch.Finish(exit.Code)
@@ -86,7 +86,8 @@ func (w *worker) converse(t task, steps []specs.ConsoleStep) (evidence.Result, e
 	}
 	script, want := strings.Join(commands, "\n"), strings.Join(outputs, "\n")
 	var got head
-	execution, exit, err := w.logged(t, script, func(log io.Writer) (proc.Exit, error) {
+	execution, exit, err := w.patiently(t, script, func(log io.Writer) (proc.Exit, error) {
+		got.text.Reset()
 		return w.confined(t, script, nil, io.MultiWriter(log, &got))
 	})
 	result := evidence.Result{Outcome: evidence.Passed, Ran: []evidence.Execution{execution}}
@@ -117,6 +118,19 @@ func (w *worker) explain(result evidence.Result, exit proc.Exit, t task) evidenc
 		result.Sandbox = proc.Blame(result.Detail)
 	}
 	return result
+}
+
+// patiently runs a command again if its time went on filling a cold compiler cache.
+func (w *worker) patiently(t task, command string, do func(log io.Writer) (proc.Exit, error)) (evidence.Execution, proc.Exit, error) {
+	execution, exit, err := w.logged(t, command, do)
+	if err != nil || !exit.TimedOut || w.project.Compile() == "" {
+		return execution, exit, err
+	}
+	compiled, err := w.confined(task{limit: setupLimit}, w.project.Compile(), nil, io.Discard)
+	if err != nil || compiled.Took < t.limit/slowerBy {
+		return execution, exit, err
+	}
+	return w.logged(t, command, do)
 }
 
 // logged gives a command a log file, and journals its start and its end.

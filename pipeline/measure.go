@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -53,7 +54,7 @@ func (r ran) credit(check evidence.Check) (evidence.Result, bool) {
 		result.Outcome, result.Detail = r.Outcome, r.Detail
 	}
 	if test.Outcome != evidence.Passed {
-		result.Sandbox = r.Sandbox
+		result.Sandbox, result.Detail = r.Sandbox, cmp.Or(result.Detail, r.Detail)
 	}
 	return result, ok
 }
@@ -112,10 +113,10 @@ func (w *worker) runCommand(t task, check evidence.Check) (evidence.Result, erro
 	return done.Result, err
 }
 
-// build makes what the spec's commands may expect to find. Go's commands build for themselves.
+// build makes what the spec's commands may expect to find.
 func (w *worker) build(t task) error {
 	i := slices.IndexFunc(w.project.Gates, func(g evidence.Gate) bool { return g.Kind == evidence.Build })
-	if i < 0 || w.bench.built || w.project.Language == "go" {
+	if i < 0 || w.bench.built {
 		return nil
 	}
 	w.bench.built = true

@@ -73,7 +73,7 @@ func (m *models) dial(ctx context.Context, seat config.Seat) (llm.Server, error)
 	case seat.API == "openai":
 		return llm.NewOpenAI(settings)
 	case seat.Host == "":
-		ollama, err := setup.Ensure(ctx, setup.Options{DataDir: config.DataDir(), Say: o.Say})
+		ollama, err := setup.Ensure(ctx, setup.Options{Host: o.Host, DataDir: config.DataDir(), Say: o.Say})
 		if err != nil {
 			return nil, err
 		}

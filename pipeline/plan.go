@@ -92,6 +92,6 @@ func frozenPaths(state run.State, tree fs.FS) func(string) bool {
 		case syntax.IsTest(path):
 			return checked && !exists(tree, path) || !named && !wantsTests
 		}
-		return syntax.IsRunnerConfig(path) && !named && !syntax.IsManifest(path)
+		return syntax.IsRunnerConfig(path) && !named
 	}
 }

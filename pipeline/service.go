@@ -25,6 +25,8 @@ type Options struct {
 	Config config.Config
 	// Gated pauses for approval, Yes approves deletions, and Dirty includes uncommitted work.
 	Gated, Yes, Dirty bool
+	// Host, if set, is the Ollama to use. Notice is shown with every new run.
+	Host, Notice string
 	// NoModel forbids model calls. Replay answers them from a recording.
 	NoModel bool
 	Replay  *llm.Recording

@@ -59,6 +59,9 @@ func (s *Service) begin(request run.Request, useModel bool, locate func() (run.O
 		}
 	}
 	origin.Subdir, origin.Seed, origin.Replay = s.repo.Subdir, s.Config.Seed, s.Replay != nil
+	if s.Notice != "" {
+		origin.Notices = append(origin.Notices, s.Notice)
+	}
 	if found.How != "" {
 		s.Say(found.How)
 	}

@@ -19,7 +19,7 @@ import (
 type Config struct {
 	Model                    string
 	Seed, Window, Candidates int
-	// Timeout bounds each of the project's commands.
+	// Timeout bounds each of the project's commands. Zero leaves it to the pipeline.
 	Timeout     time.Duration
 	AllowRemote bool
 	Theme       string
@@ -59,9 +59,8 @@ type Sandbox struct {
 }
 
 const (
-	defaultTimeout = 10 * time.Minute
-	fileName       = "config.toml"
-	projectFile    = ".assay/" + fileName
+	fileName    = "config.toml"
+	projectFile = ".assay/" + fileName
 )
 
 // Load reads the settings for the project in projectDir, which is "" outside a
@@ -74,7 +73,7 @@ func Load(projectDir string) (Config, error) {
 	if projectDir != "" {
 		project, projectErr = read(filepath.Join(projectDir, projectFile), false)
 	}
-	c := Config{Timeout: defaultTimeout}
+	c := Config{}
 	c.apply(user.layer)
 	c.apply(project.layer)
 	for _, section := range user.sectionsFor(projectDir) {

@@ -76,7 +76,7 @@ func TestARepositoryCannotGrantItselfAnything(t *testing.T) {
 
 func TestErrorsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nengine = 'x'":                     `config.toml:2: there is no setting "engine"`,
+		"\nengine = 'x'":                    `config.toml:2: there is no setting "engine"`,
 		"[sandbox]\n\nnet = true":           `config.toml:3: there is no setting "sandbox.net"`,
 		"\nseed = 'x'":                      "config.toml:2: this setting takes no string",
 		"\n\nmodel = ":                      "config.toml:3: ",

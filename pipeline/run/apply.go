@@ -73,6 +73,11 @@ func (s *State) prepare(e Event) {
 	}
 	if e.Place != nil {
 		s.Place = *e.Place
+		for _, note := range e.Place.Notes {
+			if !slices.Contains(s.Notices, note) {
+				s.Notices = append(slices.Clip(s.Notices), note)
+			}
+		}
 	}
 	if e.Baseline != nil {
 		s.Baseline = e.Baseline

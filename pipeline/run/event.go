@@ -90,6 +90,8 @@ type Sandbox struct {
 type Place struct {
 	Worktree string  `json:"worktree"`
 	Sandbox  Sandbox `json:"sandbox"`
+	// Notes say what the worktree lacks, such as an empty submodule.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Baseline is the base, and its gates before any change.

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"assay/pipeline/config"
+	"assay/pipeline/eval"
+	"assay/themes"
+	"assay/worktree/proc"
+)
+
+func (a *app) evalCommand() *cobra.Command {
+	var options eval.Options
+	var models []string
+	var tool string
+	command := &cobra.Command{
+		Use: "eval [TASKS...]", Short: "Score models or tools on tasks with hidden tests",
+		Long: "TASKS are task folders, folders of them, or names from the built-in suite, which is the default.\n" +
+			"Trials that the results file holds are not run again.",
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			if options.Tasks, err = eval.Load(args...); err != nil {
+				return usageError{err}
+			}
+			if len(models) == 0 {
+				models = []string{a.options.Config.Model}
+			}
+			for _, model := range models {
+				options.Contenders = append(options.Contenders, eval.Contender{Model: model, Command: tool})
+			}
+			options.Work, options.Cache = filepath.Join(config.StateDir(), "eval"), filepath.Join(config.CacheDir(), "tools")
+			options.Policy = proc.Policy{Off: a.options.Config.Sandbox.Off}
+			options.Progress = func(result eval.Result, done, total int) { a.say(fmt.Sprintf("%d/%d %s", done, total, result.Line())) }
+			results, err := eval.Run(a.ctx, options)
+			if a.json {
+				return errors.Join(err, printJSON(struct {
+					Summaries []eval.Summary `json:"summaries"`
+					Results   []eval.Result  `json:"results"`
+				}{eval.Summarize(results), results}))
+			}
+			fmt.Print(themes.Visible(eval.Table(results)))
+			if sides := eval.ByContender(results); len(sides) == 2 && err == nil {
+				return a.compare(sides[0], sides[1])
+			}
+			return err
+		},
+	}
+	flags := command.Flags()
+	flags.StringSliceVar(&models, "models", nil, "compare these `models`")
+	flags.StringVar(&tool, "command", "", "run this `shell` line in place of assay")
+	flags.IntVar(&options.Seeds, "seeds", 1, "how many seeds to run")
+	flags.StringVar(&options.Results, "results", "eval.jsonl", "the results `file`")
+	flags.DurationVar(&options.Limit, "limit", eval.DefaultLimit, "time for one trial")
+	command.AddCommand(&cobra.Command{
+		Use: "compare A.jsonl B.jsonl", Short: "Compare two results files task by task", Args: cobra.ExactArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			first, firstErr := eval.Read(args[0])
+			second, secondErr := eval.Read(args[1])
+			if err := errors.Join(firstErr, secondErr); err != nil {
+				return usageError{err}
+			}
+			return a.compare(first, second)
+		},
+	})
+	return command
+}
+
+func (a *app) compare(first, second []eval.Result) error {
+	comparison, err := eval.Compare(first, second)
+	switch {
+	case err != nil:
+		return usageError{err}
+	case a.json:
+		return printJSON(comparison)
+	}
+	fmt.Print("\n" + themes.Visible(comparison.Table()))
+	return nil
+}
