@@ -48,7 +48,7 @@ sandbox.network = true
 sandbox.off = true
 `, "\ufeffmodel = 'project'\r\nseed = 2\r\ncandidates = 9\r\ngates.tests = 'make test'\r\nroles.tester.model = 'small'\r\n[[ladder]]\r\nmodel = 'next'")
 	want := Config{
-		Model: "from-env", Seed: 2, Window: 4096, Candidates: 3, ASCII: true, Timeout: 10 * time.Minute,
+		Model: "from-env", Seed: 2, Window: 4096, Candidates: 3, ASCII: true,
 		Gates:   []evidence.Gate{{Kind: evidence.Suite, Command: "make test"}},
 		Roles:   map[string]Seat{"planner": {"big", "http://box/v1", OpenAI, "KEY"}, "tester": {Model: "small"}},
 		Ladder:  []Seat{{Model: "next"}},
