@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"assay/pipeline/evidence"
 	"assay/specs"
