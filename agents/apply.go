@@ -17,6 +17,9 @@ import (
 func applyChange(brief Brief, step specs.Step, change reply.Change, onlyPlanned bool) ([]patch.File, error) {
 	allowed := patch.Grant{Paths: step.Files, Planned: signatureNames(step.Signatures)}
 	allowed.OnlyPlanned = onlyPlanned && len(allowed.Planned) > 0
+	if runsCommand(brief.Contract, step) && !allowed.OnlyPlanned && len(allowed.Planned) > 0 {
+		allowed.Planned = append(allowed.Planned, "main")
+	}
 	edits := change.Edits
 	edited := func(file string) bool {
 		return slices.ContainsFunc(edits, func(e patch.Edit) bool { return e.Path == file })
@@ -49,6 +52,11 @@ func applyChange(brief Brief, step specs.Step, change reply.Change, onlyPlanned 
 		return nil, err
 	}
 	return files, nil
+}
+
+// runsCommand reports whether a step is checked at a console, where a main is no mere demo.
+func runsCommand(c specs.Contract, step specs.Step) bool {
+	return slices.ContainsFunc(c.Criteria, func(k specs.Criterion) bool { return len(k.Console) > 0 && slices.Contains(step.Criteria, k.ID) })
 }
 
 // onlyAdds refuses a change to a test file that alters anything but its
