@@ -1,6 +1,7 @@
 package repomap
 
 import (
+	"bytes"
 	"io/fs"
 	"slices"
 	"strings"
@@ -11,7 +12,10 @@ import (
 // shortType is the size up to which a type is shown with its fields.
 const shortType = 600
 
-func sourceOf(source []byte, span syntax.Span) string { return string(source[span.Start:span.End]) }
+// sourceOf gives a span with the indentation of its first line.
+func sourceOf(source []byte, span syntax.Span) string {
+	return string(source[len(bytes.TrimRight(source[:span.Start], " \t")):span.End])
+}
 
 // summary is a declaration without its body, but a short type whole.
 func summary(source []byte, outline *syntax.File, decl syntax.Decl) string {
