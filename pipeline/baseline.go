@@ -170,7 +170,7 @@ func (w *worker) runGates(t task) (gateRun, error) {
 		}
 		result := evidence.GateResult{Gate: gate, Result: done.Result}
 		if gate.Kind == evidence.Suite {
-			all.suites = append(all.suites, done)
+			all.suites, result.Unbuilt = append(all.suites, done), done.report.Broken
 		} else {
 			result.Complaints = done.report.Complaints
 		}

@@ -76,13 +76,13 @@ func (w *worker) checkFiles(commit string, checks []evidence.Check) ([]patch.Fil
 	}
 	var files []patch.File
 	for _, path := range state.Own {
-		files = append(files, patch.File{Path: path, Delete: true})
+		text, old := w.baseText(path)
+		files = append(files, patch.File{Path: path, Text: text, Delete: !old})
 	}
+	files = overlay(files, writtenTests(tree, state.Contract, checks))
 	examples := map[string][]specs.Criterion{}
 	for _, check := range checks {
-		if check.Source != "" {
-			files = overlay(files, []patch.File{{Path: check.File, Text: check.Source}})
-		} else if criterion, ok := state.Contract.Criterion(check.Criterion); ok && check.Target != "" {
+		if criterion, ok := state.Contract.Criterion(check.Criterion); ok && check.Target != "" {
 			examples[check.Target] = append(examples[check.Target], criterion)
 		}
 	}
@@ -98,6 +98,35 @@ func (w *worker) checkFiles(commit string, checks []evidence.Check) ([]patch.Fil
 		text, err := fs.ReadFile(tree, f.Path)
 		return f.Delete && err != nil || !f.Delete && err == nil && string(text) == f.Text
 	}), nil
+}
+
+// writtenTests gives the files of the tester's tests. Those that commands place in one file are joined.
+func writtenTests(tree fs.FS, contract specs.Contract, checks []evidence.Check) []patch.File {
+	var files []patch.File
+	written := only(checks, func(c evidence.Check) bool { return c.Source != "" })
+	for _, check := range written {
+		i := slices.IndexFunc(files, func(f patch.File) bool { return f.Path == check.File })
+		if i < 0 {
+			files = append(files, patch.File{Path: check.File, Text: check.Source})
+		} else if files[i].Text != check.Source {
+			files[i] = joinTest(tree, files[i], check)
+		}
+	}
+	for _, check := range written {
+		i := slices.IndexFunc(files, func(f patch.File) bool { return f.Path == check.File })
+		files[i] = sign(files[i], signatureOf(contract, check))
+	}
+	return files
+}
+
+// joinTest adds a check's test to a file. One that cannot be added is left out, and so matches no test.
+func joinTest(tree fs.FS, file patch.File, check evidence.Check) patch.File {
+	grant := patch.Grant{Paths: []string{file.Path}, Planned: []string{strings.ReplaceAll(check.Test, "::", ".")}}
+	joined, err := patch.Apply(patch.Overlay(tree, []patch.File{file}), []patch.Edit{{Path: file.Path, Text: check.Source}}, grant)
+	if err != nil || len(joined) == 0 {
+		return file
+	}
+	return joined[0]
 }
 
 func updates(tree fs.FS, updated []run.TestFile) []patch.File {

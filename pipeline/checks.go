@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/specs"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // checks fixes a check for each criterion, runs the new ones on the base, and
@@ -71,11 +71,7 @@ func (w *worker) otherChecks(criterion specs.Criterion, tester *tester) ([]evide
 		console.Kind, console.Console = specs.CheckConsole, criterion.Console
 		checks = append(checks, console)
 	}
-	missing, err := w.namesMissingTest(criterion)
-	if err != nil {
-		return nil, err
-	}
-	if missing || criterion.Check == specs.CheckNone {
+	if ref, named := w.project.NamedTest(criterion.Command); criterion.Check == specs.CheckNone || named && !w.baseHasTest(ref.Name) {
 		written, ok, err := tester.test(criterion)
 		if ok || err != nil {
 			return append(checks, written), err
@@ -88,39 +84,23 @@ func (w *worker) otherChecks(criterion specs.Criterion, tester *tester) ([]evide
 	return checks, nil
 }
 
-// namesMissingTest reports whether a criterion's command selects a test that the base lacks.
-func (w *worker) namesMissingTest(criterion specs.Criterion) (bool, error) {
-	ref, named := w.project.NamedTest(criterion.Command)
-	base := w.state().Base()
-	if !named || base == "" {
-		return false, nil
-	}
-	tree, err := w.repo.Tree(w.ctx, base)
-	if err != nil {
-		return false, err
-	}
-	return testFileOf(tree, tree.Paths(), ref.Name) == "", nil
-}
-
 // runOnBase gives each new check its result on the base's code. Tests that a
-// change brings with it are copied there, so that they are seen to fail too.
+// commit under judgement brings are copied there for the commands that may run them.
 func (w *worker) runOnBase(checks []evidence.Check) error {
 	state := w.state()
-	fresh := only(checks, func(c evidence.Check) bool { return c.Base == nil && c.Unusable == "" })
 	if state.Base() == "" {
 		return nil
 	}
-	base := layout{commit: state.Base()}
+	fresh := only(checks, func(c evidence.Check) bool { return c.Base == nil && c.Unusable == "" })
+	found := results{}
 	if state.Verify != "" {
-		changed, err := w.changedFiles(state.Verify, syntax.IsTest)
-		if err != nil {
+		var err error
+		if found, err = w.tryBroughtTests(state.Verify, fresh); err != nil {
 			return err
 		}
-		base.files = slices.DeleteFunc(changed, func(f patch.File) bool {
-			return slices.ContainsFunc(checks, func(c evidence.Check) bool { return c.File == f.Path })
-		})
 	}
-	found, err := w.tryChecks(w.task("base", trialFloor), base, fresh, false)
+	bare, err := w.tryChecks(w.task("base", trialFloor), layout{commit: state.Base()}, only(fresh, func(c evidence.Check) bool { return !found.has(c) }), false)
+	maps.Copy(found, bare)
 	for i, check := range checks {
 		if result, ok := found[check.ID]; ok {
 			checks[i].Base = &result
@@ -132,11 +112,15 @@ func (w *worker) runOnBase(checks []evidence.Check) error {
 // changedFiles reads the files of a kind that differ between the base and a
 // commit. With no base, that is all of them.
 func (w *worker) changedFiles(commit string, kind func(path string) bool) ([]patch.File, error) {
+	return w.filesSince(w.state().Base(), commit, kind)
+}
+
+func (w *worker) filesSince(base, commit string, kind func(path string) bool) ([]patch.File, error) {
 	tree, err := w.repo.Tree(w.ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	changes, err := w.changes(commit)
+	changes, err := changesBetween(w.ctx, w.repo, base, commit)
 	var files []patch.File
 	for _, change := range changes {
 		if !kind(change.Name) {

@@ -64,35 +64,8 @@ func (w *worker) examples(target string, criteria []specs.Criterion) (patch.File
 	if err != nil {
 		return patch.File{}, nil, err
 	}
-	return w.project.Examples(tree, target, criteria)
-}
-
-// testHome is the tree beside whose files new tests go. For a commit under
-// judgement it leaves out example files that a run added, which are made afresh.
-func (w *worker) testHome() (fs.FS, error) {
-	state := w.state()
-	tree, err := w.repo.Tree(w.ctx, judged(state))
-	if err != nil || state.Verify == "" {
-		return tree, err
-	}
-	if w.home == nil {
-		made, err := w.changedFiles(state.Verify, syntax.IsTest)
-		if err != nil {
-			return nil, err
-		}
-		made = slices.DeleteFunc(made, func(f patch.File) bool { return state.Base() == "" || !w.addedByRun(f) })
-		for i := range made {
-			made[i].Delete = true
-		}
-		w.home = patch.Overlay(tree, made)
-	}
-	return w.home, nil
-}
-
-// addedByRun reports whether a file that the base lacks has the name of one of assay's own tests.
-func (w *worker) addedByRun(file patch.File) bool {
-	base, err := w.repo.Tree(w.ctx, w.state().Base())
-	return err == nil && !exists(base, file.Path) && toolchain.IsOwn(file.Path)
+	file, refs, err := w.project.Examples(tree, target, criteria)
+	return sign(file, examplesSignature(w.state().Contract)), refs, err
 }
 
 // declaringFile finds the source file that declares a name, or is to: by the

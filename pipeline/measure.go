@@ -175,6 +175,11 @@ func breaksBuild(check evidence.Check, result evidence.Result) bool {
 	return check.File != "" && result.Outcome == evidence.NoBuild && strings.Contains(result.Detail, path.Base(check.File))
 }
 
+func (r results) has(check evidence.Check) bool {
+	_, ok := r[check.ID]
+	return ok
+}
+
 func (r results) anyFailed() bool { return r.passed() < len(r) }
 
 func (r results) passed() int {

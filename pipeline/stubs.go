@@ -1,10 +1,13 @@
 package pipeline
 
 import (
+	"io/fs"
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
+	"assay/agents/repomap"
 	"assay/pipeline/evidence"
 	"assay/worktree/patch"
 	"assay/worktree/syntax"
@@ -12,20 +15,26 @@ import (
 
 var buildsThings = regexp.MustCompile(`^init$|\.(__init__|__post_init__|constructor)$`)
 
-// tryStubs runs the tester's passing tests against code whose every changed
-// function gives a wrong constant. A boolean may be either, so both are tried.
-func (w *worker) tryStubs(commit string, checks []evidence.Check, found results) (results, error) {
-	stubs := results{}
+// tryStubs runs the passing checks that have yet to show that they can fail
+// against code whose functions give a wrong constant. A boolean may be either, so both are tried.
+func (w *worker) tryStubs(commit string, checks []evidence.Check, trial evidence.Trial) (results, error) {
+	brought, err := w.broughtTests(commit, checks)
+	if err != nil {
+		return nil, err
+	}
 	left := only(checks, func(c evidence.Check) bool {
-		return c.Origin == evidence.FromModel && found[c.ID].Outcome == evidence.Passed
+		result := trial.Checks[c.ID]
+		unproved := c.Origin == evidence.FromModel || len(result.Tests) > 0 && trial.RedUnasserted(c) && w.mayRun(c, brought)
+		return result.Outcome == evidence.Passed && unproved
 	})
 	if len(left) == 0 {
 		return nil, nil
 	}
-	sources, err := w.changedFiles(commit, isSource)
+	sources, err := w.subjects(commit, left)
 	if err != nil {
 		return nil, err
 	}
+	stubs := results{}
 	var tried []patch.File
 	for _, truth := range []bool{true, false} {
 		wrong := stubbed(sources, truth)
@@ -43,6 +52,36 @@ func (w *worker) tryStubs(commit string, checks []evidence.Check, found results)
 	return stubs, nil
 }
 
+// subjects reads the source files that changed, and those that declare what a
+// test of the tester's calls if it passed on the base: it guards code that need not change.
+func (w *worker) subjects(commit string, checks []evidence.Check) ([]patch.File, error) {
+	sources, err := w.changedFiles(commit, isSource)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := w.repo.Tree(w.ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, check := range only(checks, func(c evidence.Check) bool { return c.Source != "" && c.Base != nil && !c.WasRed() }) {
+		if test, err := syntax.Parse(check.File, []byte(check.Source)); err == nil {
+			for _, call := range test.Calls {
+				names = append(names, call.Callee[strings.LastIndexByte(call.Callee, '.')+1:])
+			}
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		for _, path := range repomap.Locate(tree, tree.Paths(), name) {
+			if text, err := fs.ReadFile(tree, path); err == nil {
+				sources = overlay(sources, []patch.File{{Path: path, Text: string(text)}})
+			}
+		}
+	}
+	return sources, nil
+}
+
 // stubbed leaves constructors and initialisers as they are: a test that only crashed in one would show nothing.
 func stubbed(sources []patch.File, truth bool) []patch.File {
 	var wrong []patch.File
@@ -57,7 +96,7 @@ func stubbed(sources []patch.File, truth bool) []patch.File {
 				names = append(names, decl.Name)
 			}
 		}
-		if text, err := syntax.Stub(source.Path, []byte(source.Text), names, truth); err == nil {
+		if text, err := syntax.Stub(source.Path, []byte(source.Text), names, truth); err == nil && string(text) != source.Text {
 			wrong = append(wrong, patch.File{Path: source.Path, Text: string(text)})
 		}
 	}

@@ -49,8 +49,8 @@ func (t *tester) test(criterion specs.Criterion) (evidence.Check, bool, error) {
 	if had && !again && old.Command == criterion.Command {
 		return t.keep(old, slots), true, nil
 	}
-	if carried, ok := t.carried(check, slots); ok {
-		return carried, true, nil
+	if carried, ok, err := t.carried(check, criterion); ok || err != nil {
+		return carried, ok, err
 	}
 	if state.Model == "" || state.Verify != "" && criterion.Command != "" {
 		return check, false, nil
@@ -93,7 +93,7 @@ func (t *tester) write(ask func(agents.Seat, agents.Brief) (patch.File, error)) 
 
 // keep moves a test out of the way of a file that a rebase brought.
 func (t *tester) keep(check evidence.Check, slots []toolchain.Slot) evidence.Check {
-	if home, err := t.testHome(); err == nil && check.File != "" && exists(home, check.File) && len(slots) > 0 && t.state().Verify == "" {
+	if home, err := t.testHome(); err == nil && check.File != "" && exists(home, check.File) && len(slots) > 0 && slots[0].File != check.File && t.state().Verify == "" {
 		check.File, check.Source, check.Test = slots[0].File, strings.ReplaceAll(check.Source, check.Test, slots[0].Name), slots[0].Name
 	}
 	return check
@@ -130,28 +130,27 @@ func (t *tester) slots(criterion specs.Criterion) ([]toolchain.Slot, error) {
 				names = append(names, s.Name)
 			}
 		}
-		if target != "" {
-			slots = append(slots, t.project.Slot(home, target, criterion, names))
+		if slot := t.project.Slot(home, target, criterion, names); slot.File != "" {
+			slots = append(slots, slot)
 		}
 	}
 	return slots, nil
 }
 
 // carried finds the tester's test in a commit that a run made. It is held to the same proof as a new one.
-func (t *tester) carried(check evidence.Check, slots []toolchain.Slot) (evidence.Check, bool) {
-	verify := t.state().Verify
-	if verify == "" {
-		return check, false
+func (t *tester) carried(check evidence.Check, criterion specs.Criterion) (evidence.Check, bool, error) {
+	state := t.state()
+	if state.Verify == "" {
+		return check, false, nil
 	}
-	tree, err := t.repo.Tree(t.ctx, verify)
-	for _, slot := range slots {
-		if err == nil && testFileOf(tree, []string{slot.File}, slot.Name) != "" {
-			text, _ := fs.ReadFile(tree, slot.File)
-			check.File, check.Test, check.Source, check.Final = slot.File, slot.Name, string(text), true
-			return check, true
+	files, err := t.filesSince("", state.Verify, syntax.IsTest)
+	for _, file := range files {
+		if name, ok := signedTest(file, state.Contract, criterion); ok {
+			check.File, check.Test, check.Source, check.Final = file.Path, name, file.Text, true
+			return check, true, nil
 		}
 	}
-	return check, false
+	return check, false, err
 }
 
 // updateReleased has the tester rewrite the old tests that were released to it.

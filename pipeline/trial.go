@@ -7,6 +7,7 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
+	"assay/specs"
 	"assay/worktree/syntax"
 )
 
@@ -30,7 +31,10 @@ func (w *worker) test() (run.Event, error) {
 		return run.Event{}, err
 	}
 	trial.Checks, trial.Gates = measured.found, measured.gates.results
-	if trial.Stubs, err = w.tryStubs(commit, checks, measured.found); err != nil {
+	if trial.OnBase, err = w.tryGuards(commit, checks, measured.found); err != nil {
+		return run.Event{}, err
+	}
+	if trial.Stubs, err = w.tryStubs(commit, checks, trial); err != nil {
 		return run.Event{}, err
 	}
 	if trial.Commit = commit; state.Verify != "" {
@@ -134,7 +138,7 @@ func (w *worker) setAside(commit string, checks []evidence.Check, m measurement)
 	}
 	aside := results{}
 	kept := only(checks, func(c evidence.Check) bool {
-		if breaksBuild(c, m.found[c.ID]) {
+		if breaksBuild(c, m.found[c.ID]) || w.spoils(c, checks, m.found) {
 			aside[c.ID] = m.found[c.ID]
 			return false
 		}
@@ -155,6 +159,16 @@ func (w *worker) setAside(commit string, checks []evidence.Check, m measurement)
 		maps.Copy(m.found, aside)
 	}
 	return commit, m, err
+}
+
+// spoils reports whether a test that assay added to a commit under judgement
+// fails for an optional criterion while a command, which may be running it, fails too.
+// A run would have deferred the criterion and taken its test off the branch.
+func (w *worker) spoils(test evidence.Check, checks []evidence.Check, found results) bool {
+	state := w.state()
+	criterion, _ := state.Contract.Criterion(test.Criterion)
+	return state.Verify != "" && test.File != "" && criterion.Priority != specs.Must && found[test.ID].Outcome.Broken() &&
+		slices.ContainsFunc(checks, func(c evidence.Check) bool { return c.File == "" && found[c.ID].Outcome.Broken() })
 }
 
 // audit adds what git and the validator say of a commit to its trial.
@@ -187,7 +201,8 @@ func (w *worker) audit(trial *evidence.Trial, m measurement) error {
 	trial.Findings = append(trial.Findings, evidence.CompareGates(state.Baseline.Gates, trial.Gates, excuses)...)
 	slices.Sort(m.rewritten)
 	for _, path := range slices.Compact(m.rewritten) {
-		if slices.Contains(trial.Changed, path) && !syntax.IsManifest(path) || syntax.LanguageOf(path) != "" && !slices.Contains(state.Baseline.Rewrites, path) {
+		judges := syntax.LanguageOf(path) != "" || syntax.IsTest(path) || syntax.IsRunnerConfig(path)
+		if slices.Contains(trial.Changed, path) && !syntax.IsManifest(path) || judges && !slices.Contains(state.Baseline.Rewrites, path) {
 			trial.Findings = append(trial.Findings, evidence.Finding{
 				Rule: "source-rewritten", Severity: evidence.Error, Taints: true, File: path,
 				Message: "it was changed while the tests ran, so they did not test this commit",

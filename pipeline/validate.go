@@ -68,7 +68,7 @@ func (w *worker) validate(l layout) ([]evidence.Finding, error) {
 			change.Changed = append(change.Changed, rules.Path{Name: file.Path, Added: added, Deleted: file.Delete})
 		}
 	}
-	change.Contract, change.Own, change.Released = &state.Contract, state.Own, state.Released()
+	change.Contract, change.Own, change.Released = &state.Contract, w.trusted(), state.Released()
 	if state.Plan != nil && !state.Unbound {
 		begun := specs.Plan{Foundation: state.Plan.Foundation, Deferred: state.Plan.Deferred}
 		for i, step := range state.Plan.Steps {
@@ -76,7 +76,16 @@ func (w *worker) validate(l layout) ([]evidence.Finding, error) {
 				begun.Steps = append(begun.Steps, step)
 			}
 		}
-		change.Plan = &begun
+		change.Plan, change.Partial = &begun, len(begun.Steps) < len(state.Plan.Steps)
 	}
 	return rules.Check(change, w.Config.Rules), nil
+}
+
+// trusted lists the files that the validator need not read, since assay wrote
+// all of them. A commit's word that the tester wrote a file earns it no trust.
+func (w *worker) trusted() []string {
+	state := w.state()
+	return slices.DeleteFunc(slices.Clone(state.Own), func(path string) bool {
+		return w.onBase(path) || state.Verify != "" && slices.ContainsFunc(state.Frozen.Checks, func(c evidence.Check) bool { return c.File == path && c.Source != "" })
+	})
 }

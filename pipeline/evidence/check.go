@@ -1,6 +1,10 @@
 package evidence
 
-import "assay/specs"
+import (
+	"slices"
+
+	"assay/specs"
+)
 
 // Origin says whose word a row rests on.
 type Origin string
@@ -65,12 +69,34 @@ type Trial struct {
 	SpecHash string `json:"spec_hash"`
 	// Changed lists the paths that differ from the base, without assay's own tests.
 	Changed []string `json:"changed"`
-	// Checks holds results by check ID, and Stubs those of the tester's tests
+	// Checks holds results by check ID, and Stubs those of newly written tests
 	// against code that gives a wrong constant answer.
-	Checks   map[string]Result `json:"checks"`
-	Stubs    map[string]Result `json:"stubs,omitempty"`
+	Checks map[string]Result `json:"checks"`
+	Stubs  map[string]Result `json:"stubs,omitempty"`
+	// OnBase holds the results of commands on the base's code with the tests that the implementer wrote.
+	OnBase   map[string]Result `json:"on_base,omitempty"`
 	Gates    []GateResult      `json:"gates"`
 	Findings []Finding         `json:"findings,omitempty"`
+}
+
+// onBase is a check's result on the base's code, with all the tests that it runs.
+func (t Trial) onBase(check Check) Result {
+	if result, ok := t.OnBase[check.ID]; ok || check.Base == nil {
+		return result
+	}
+	return *check.Base
+}
+
+// RedUnasserted reports whether a check was red on the base with no test seen to
+// fail, as when it did not build. A test that asserts nothing is red in that way too.
+func (t Trial) RedUnasserted(check Check) bool {
+	result := t.onBase(check)
+	return result.Outcome.Broken() && !slices.ContainsFunc(result.Tests, func(test Test) bool { return test.Outcome == Failed })
+}
+
+// moved reports whether a check was red on the base, and was not since seen to pass on wrong code.
+func (t Trial) moved(check Check) bool {
+	return t.onBase(check).Outcome.Broken() && t.Stubs[check.ID].Outcome != Passed
 }
 
 // DecisionKind is what was decided.

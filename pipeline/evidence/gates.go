@@ -82,16 +82,17 @@ func compareSuites(before, after GateResult, excuses Excuses) []Finding {
 			findings = append(findings, Finding{Rule: "flaky-test", Severity: Note, Test: test.Name, Message: test.Key() + " both failed and passed on this commit"})
 		case old == Passed && test.Outcome != Passed:
 			blame(test, fmt.Sprintf("passed on the base, and now: %s", test.Outcome))
-		case !existed && test.Outcome.Broken() && !excuses.Checked[test.Key()] && !before.Result.Outcome.Broken():
-			blame(test, fmt.Sprintf("is new: %s", test.Outcome))
+		case !existed && test.Outcome.Broken() && !excuses.Checked[test.Key()] && !before.mayHide(test.Suite):
+			blame(test, fmt.Sprintf("did not fail on the base, and now: %s", test.Outcome))
 		}
 	}
-	if after.Result.Outcome == TimedOut {
+	if after.Result.Outcome == TimedOut && before.Result.Outcome != TimedOut {
 		return []Finding{{Rule: RuleGate, Severity: Error, Taints: true,
 			Message: fmt.Sprintf("`%s` timed out. If it is only slow, raise `timeout` in the configuration.", after.Command)}}
 	}
 	broke := after.Result.Outcome.Broken() && !explained
-	if broke && (!before.Result.Outcome.Broken() || len(was) > 0 && len(now) == 0) {
+	unbuilt := slices.ContainsFunc(after.Unbuilt, func(suite Test) bool { return !before.mayHide(suite.Suite) })
+	if unbuilt || broke && (!before.Result.Outcome.Broken() || len(was) > 0 && len(now) == 0) {
 		return append(findings, gateFinding(after))
 	}
 	for _, test := range before.Result.Tests {
@@ -100,6 +101,15 @@ func compareSuites(before, after GateResult, excuses Excuses) []Finding {
 		}
 	}
 	return findings
+}
+
+// mayHide reports whether a suite's tests may have been failing unseen when a gate ran.
+func (g GateResult) mayHide(suite string) bool {
+	if slices.ContainsFunc(g.Unbuilt, func(unbuilt Test) bool { return unbuilt.Suite == "" || unbuilt.Suite == suite }) {
+		return true
+	}
+	outcome := g.Result.Outcome
+	return outcome == TimedOut || outcome == Unfinished || outcome.Broken() && len(g.Result.Tests)+len(g.Unbuilt) == 0
 }
 
 // Names reports whether one of a person's names for tests means this test or its parent.

@@ -87,7 +87,7 @@ func (d Dossier) holdGuards(rows []Row) {
 	}
 	for i, row := range rows {
 		if row.Status == Verified {
-			rows[i] = row.lower(doubt{"guard: it did not fail on the base, and no other check went from red to green", CauseSpec,
+			rows[i] = row.lower(doubt{row.Reason + ", and no other check went from red to green", CauseSpec,
 				"Add a criterion that fails without the change, or put `kind: refactor` in the spec's front matter."})
 		}
 	}

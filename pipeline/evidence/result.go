@@ -77,6 +77,8 @@ type Gate struct {
 type GateResult struct {
 	Gate
 	Result Result `json:"result"`
+	// Unbuilt are the files or packages, each as a Suite, whose tests did not build or load.
+	Unbuilt []Test `json:"unbuilt,omitempty"`
 	// Complaints are the lines of a failed build, type check or linter, without
 	// their positions, so that old ones can be told from new.
 	Complaints []string `json:"complaints,omitempty"`

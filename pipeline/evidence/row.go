@@ -112,8 +112,11 @@ func (d Dossier) judge(row Row, errs []Finding) Row {
 		return row.lower(doubt{"the reviewer objects: " + cmp.Or(row.Opinion.Fix, row.Opinion.Quote), CauseCodeOrTest, "Read the objection, then retry or accept the row."})
 	case d.NoBase:
 		row.Reason = "base not checked"
-	case !slices.ContainsFunc(row.Proofs, func(p Proof) bool { return p.Check.WasRed() }):
+	case !slices.ContainsFunc(row.Proofs, func(p Proof) bool { return d.Trial.moved(p.Check) }):
 		row.Guard, row.Reason = true, "guard: it did not fail on the base"
+		if slices.ContainsFunc(row.Proofs, func(p Proof) bool { return d.Trial.RedUnasserted(p.Check) }) {
+			row.Reason = "guard: its new tests also pass on code that gives a wrong constant answer"
+		}
 	}
 	return row
 }

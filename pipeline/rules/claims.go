@@ -23,7 +23,8 @@ func plannedUnchanged(a *audit) {
 	}
 	for _, name := range a.planned() {
 		if a.changed(name) == nil && !syntax.IsTest(name) {
-			a.report(name, 0, "The plan names this file, and git shows no change to it; make the change, or waive this")
+			// A planner may list an existing file that turns out to need no change.
+			a.suspect(!a.inBase(name) || a.spec.builds(path.Base(name)), name, 0, "The plan names this file, and git shows no change to it; make the change, or waive this")
 		}
 	}
 }

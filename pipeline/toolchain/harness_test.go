@@ -143,9 +143,6 @@ func (s *sample) expectExamples(target string, cases ...exampleCase) {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	if !IsOwn(file.Path) || IsOwn(target) {
-		s.t.Errorf("IsOwn does not tell %s from %s", file.Path, target)
-	}
 	s.write(files{file.Path: file.Text})
 	report := s.run(s.Select(refs))
 	for i, c := range cases {
