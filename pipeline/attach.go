@@ -34,15 +34,26 @@ func (w *worker) attach() error {
 		return err
 	}
 	if state.Worktree != "" && state.Verify == "" {
-		if err := w.takeIn(); err != nil {
+		commit, err := w.tree.Capture(w.ctx, state.Head, w.message("Keep changes made by hand", nil))
+		if err == nil && commit != "" {
+			err = w.adopt(commit)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	w.bench.safe = true
-	if state.Baseline == nil {
-		return nil
+	if err := w.followBranch(); err != nil || state.Baseline == nil {
+		return err
 	}
-	return w.detect(state.Base())
+	if err := w.detect(state.Base()); err != nil {
+		return err
+	}
+	if action, _ := run.Next(w.state()); w.tree.Fresh && (action.Stage == run.StagePlan || action.Stage == run.StageChecks || action.Stage == run.StageImplement) {
+		w.action = action
+		return w.fetchNewDependencies(w.state().Head)
+	}
+	return nil
 }
 
 func (s *Service) sandbox() (run.Sandbox, error) {
@@ -54,30 +65,6 @@ func (s *Service) sandbox() (run.Sandbox, error) {
 		return run.Sandbox{}, errors.New("no sandbox works on this machine, and a model's code is about to run. Install bubblewrap, or accept that with --no-sandbox")
 	}
 	return run.Sandbox{Level: found.Level, Confined: found.Confined, Open: found.Open}, nil
-}
-
-// takeIn makes attempts of a person's commits on the branch and edits in the worktree.
-func (w *worker) takeIn() error {
-	state := w.state()
-	if tip, err := w.repo.Resolve(w.ctx, "refs/heads/"+state.Branch); err == nil && tip != state.Head {
-		ours, err := w.repo.IsAncestor(w.ctx, tip, state.Head)
-		if err != nil {
-			return err
-		}
-		if ours {
-			err = w.repo.SetBranch(w.ctx, state.Branch, state.Head)
-		} else {
-			err = w.adopt(tip)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	commit, err := w.tree.Capture(w.ctx, w.state().Head, w.message("Keep changes made by hand", nil))
-	if err != nil || commit == "" {
-		return err
-	}
-	return w.adopt(commit)
 }
 
 // adopt records a person's commit, and their changes to the tester's tests with it.
@@ -119,6 +106,11 @@ func (w *worker) park() error {
 	}
 	w.ctx = context.WithoutCancel(w.ctx)
 	state := w.state()
+	w.lease(run.Event{})
+	if state.Verify == "" && state.Stop == nil && w.tree.Edited(w.ctx) {
+		// A person edited it while the run went on. Resuming takes that in.
+		return os.RemoveAll(w.scratch())
+	}
 	err := errors.Join(os.RemoveAll(w.scratch()), w.checkOut(cmp.Or(state.Verify, state.Head)))
 	if err == nil && (state.Verify != "" || state.Stop != nil && settledForGood(state)) {
 		return w.tree.Release(w.ctx)

@@ -108,7 +108,11 @@ func (r recorder) ask(ctx context.Context, request llm.Request) (llm.Reply, erro
 		}
 		r.worker.turn = r.server.queue.leave
 	}
-	return r.server.Chat(ctx, request)
+	reply, err := r.server.Chat(ctx, request)
+	if errors.Is(err, llm.ErrUnreachable) || errors.Is(err, llm.ErrCut) {
+		r.models.drop(r.server)
+	}
+	return reply, err
 }
 
 func readReply(call run.Call) (recorded, error) {

@@ -1,11 +1,15 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"assay/agents"
+	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/specs"
 	"assay/worktree"
@@ -13,61 +17,67 @@ import (
 	"assay/worktree/syntax"
 )
 
-// resolveConflicts has the implementer make its change again in the target's
-// version of each conflicted file. It returns nil when that is left to the person.
-func (w *worker) resolveConflicts(rebased worktree.Rebased, code, onto string) ([]patch.File, error) {
-	if len(rebased.Conflicts) == 0 {
-		return nil, nil
-	}
-	state := w.state()
-	seat, err := w.seat("implementer")
-	if err != nil {
-		return nil, w.ctx.Err()
-	}
+// resolveConflicts settles what it can of a rebase: added documentation by
+// code, and the rest by the implementer. The conflicts that it lists keep their markers.
+func (w *worker) resolveConflicts(rebased worktree.Rebased, code, onto string) (result layout, left []string, err error) {
+	result.commit = rebased.Commit
 	target, err := w.repo.Tree(w.ctx, onto)
 	if err != nil {
-		return nil, err
+		return result, nil, err
 	}
-	diff, err := w.repo.Diff(w.ctx, state.Start, code, rebased.Conflicts...)
-	if err != nil {
-		return nil, err
-	}
-	d := draw{seat: seat, start: layout{commit: rebased.Commit}, count: run.Rounds}
+	var theirs []patch.File
 	for _, path := range rebased.Conflicts {
 		text, err := fs.ReadFile(target, path)
 		if err != nil {
-			return nil, nil //nolint:nilerr // The target deleted the file: only a person can say what should become of the change.
+			// The target deleted the file: only a person can say what should become of the change.
+			left = append(left, path)
+		} else if file, ok := w.mergeDocs(path, string(text), code); ok {
+			result.files = append(result.files, file)
+		} else {
+			left, theirs = append(left, path), append(theirs, file)
 		}
-		file, ok := w.mergeDocs(path, string(text), code)
-		if !ok {
-			d.order.Step.Files = append(d.order.Step.Files, path)
-		}
-		d.start.files = append(d.start.files, file)
 	}
-	if len(d.order.Step.Files) == 0 {
-		return d.start.files, nil
+	if len(left) == 0 || len(theirs) < len(left) {
+		return result, left, nil
 	}
-	whole := widen(*state.Plan, len(state.Plan.Steps)-1)
-	d.order.Step = specs.Step{ID: whole.ID, Title: "Make the change again on " + state.Target, Files: d.order.Step.Files, Criteria: state.Merging.Verified, Signatures: whole.Signatures}
-	d.order.Fixes = []string{"These files changed after your work was done. Keep all that they hold now, and make this change in them again:\n" + diff}
-	if d.brief, err = w.brief(rebased.Commit); err != nil {
-		return nil, err
+	redone, err := w.redo(layout{rebased.Commit, slices.Concat(result.files, theirs)}, left, code)
+	if redone != nil {
+		result.files, left = append(result.files, redone...), nil
 	}
-	d.brief.Tree = patch.Overlay(d.brief.Tree, d.start.files)
-	return w.redo(d)
+	return result, left, err
 }
 
-// redo takes the first answer that changes every conflicted file. The trial that follows judges it.
-func (w *worker) redo(d draw) ([]patch.File, error) {
-	for d.order.Candidate = range d.count {
-		files, err := w.team.Implement(w.ctx, d.seat, d.brief, d.order)
-		if errors.Is(err, agents.ErrUnusable) || errors.Is(err, agents.ErrCannot) {
+// redo has the implementer make its change again in the target's version of
+// some files. It takes the first answer that changes them all and passes the
+// run's checks, and gives nil if none does.
+func (w *worker) redo(start layout, paths []string, code string) ([]patch.File, error) {
+	state := w.state()
+	if state.Plan == nil {
+		return nil, nil
+	}
+	seat, seatErr := w.seat("implementer")
+	diff, diffErr := w.repo.Diff(w.ctx, state.Start, code, paths...)
+	brief, briefErr := w.brief(start.commit)
+	if err := cmp.Or(seatErr, diffErr, briefErr); err != nil {
+		return nil, err
+	}
+	brief.Tree = patch.Overlay(brief.Tree, start.files)
+	whole := widen(*state.Plan, len(state.Plan.Steps)-1)
+	order := agents.Order{
+		Step:  specs.Step{ID: whole.ID, Title: "Make the change again on " + state.Target, Files: paths, Criteria: state.Merging.Verified, Signatures: whole.Signatures},
+		Fixes: []string{"These files changed after your work was done. Keep all that they hold now, and make this change in them again:\n" + diff},
+	}
+	checks := only(state.ActiveChecks(), func(c evidence.Check) bool { return slices.Contains(state.Merging.Verified, c.Criterion) })
+	for order.Candidate = range run.Rounds {
+		files, err := w.team.Implement(w.ctx, seat, brief, order)
+		if errors.Is(err, agents.ErrUnusable) || errors.Is(err, agents.ErrCannot) || err == nil && len(files) != len(paths) {
 			continue
 		} else if err != nil {
 			return nil, err
 		}
-		if len(files) == len(d.order.Step.Files) {
-			return overlay(d.start.files, files), nil
+		found, err := w.tryChecks(w.task(fmt.Sprintf("candidate %d", order.Candidate+1), trialFloor), layout{start.commit, overlay(start.files, files)}, checks, true)
+		if err != nil || !found.anyFailed() {
+			return files, err
 		}
 	}
 	return nil, nil
@@ -88,6 +98,10 @@ func (w *worker) mergeDocs(path, theirs, code string) (patch.File, bool) {
 	if err != nil || !appended {
 		return file, false
 	}
-	file.Text = strings.TrimRight(theirs, "\n") + "\n\n" + strings.TrimLeft(added, "\n")
+	gap := "\n\n"
+	if strings.Contains(theirs, "\r\n") {
+		gap = "\r\n\r\n"
+	}
+	file.Text = strings.TrimRight(theirs, "\r\n") + gap + strings.TrimLeft(added, "\r\n")
 	return file, true
 }

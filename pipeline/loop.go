@@ -1,13 +1,18 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"sync/atomic"
 
+	"golang.org/x/sys/unix"
+
 	"assay/agents"
+	"assay/pipeline/config"
 	"assay/pipeline/journal"
 	"assay/pipeline/run"
 	"assay/pipeline/toolchain"
@@ -29,6 +34,9 @@ type worker struct {
 	project toolchain.Project
 	bench   bench
 	home    fs.FS
+	branch  branch
+	// commandOver tells the worktree that the command under way has ended.
+	commandOver func()
 
 	action   run.Action
 	calls    callCounter
@@ -49,18 +57,31 @@ func (w *worker) state() run.State { return w.journal.State() }
 // is never ahead of the record.
 func (w *worker) record(event run.Event) error {
 	before := w.state().Head
+	w.lease(event)
 	state, err := w.journal.Append(event)
 	if err != nil {
 		return err
 	}
-	if state.Head != before && state.Branch != "" && state.Baseline != nil {
-		err = w.repo.SetBranch(context.WithoutCancel(w.ctx), state.Branch, state.Head)
-	}
 	if w.Observe != nil {
 		w.Observe(state, event)
 	}
-	w.notify()
-	return err
+	defer w.notify()
+	if state.Head == before || !w.branch.known {
+		return nil
+	}
+	return w.moveBranch()
+}
+
+// lease gives the worktree to a command from the start of its log to the end,
+// so that what it leaves there is not taken for a person's work after a crash.
+func (w *worker) lease(event run.Event) {
+	if w.commandOver != nil {
+		w.commandOver()
+		w.commandOver = nil
+	}
+	if event.Log != nil && !event.Log.Done {
+		w.commandOver = w.tree.Lease()
+	}
 }
 
 // work takes the run as far as it can go. It returns an error only when even
@@ -72,13 +93,14 @@ func (w *worker) work() error {
 	if parked := w.park(); parked != nil {
 		w.Say("tidy the worktree: " + parked.Error())
 	}
-	switch {
-	case err == nil:
+	if err == nil || w.state().Status() == string(run.Merged) {
 		return nil
-	case interrupted:
-		return w.record(run.Event{Stop: &run.Stop{Kind: run.Interrupted}})
 	}
-	return w.record(run.Event{Stop: &run.Stop{Kind: run.Broken, Message: err.Error()}})
+	stop := run.Stop{Kind: run.Broken, Message: err.Error()}
+	if interrupted {
+		stop = run.Stop{Kind: run.Interrupted}
+	}
+	return w.record(run.Event{Stop: &stop})
 }
 
 func (w *worker) loop() error {
@@ -88,10 +110,21 @@ func (w *worker) loop() error {
 	case <-w.ctx.Done():
 		return w.ctx.Err()
 	}
+	if state := w.state(); state.Merging != nil {
+		// Merges into one branch take turns, so that none is checked against a tip that another is about to move.
+		unlock, err := w.repo.Lock(w.ctx, "merge-"+state.Target)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
 	if err := w.attach(); err != nil {
 		return err
 	}
 	for {
+		if err := w.followBranch(); err != nil {
+			return err
+		}
 		action, more := run.Next(w.state())
 		if !more {
 			return nil
@@ -128,7 +161,7 @@ func (w *worker) stage(action run.Action, do stageFunc) error {
 	w.yield()
 	w.progress.Store(&run.Progress{})
 	if err == nil && event.Stop == nil {
-		err = w.ctx.Err()
+		err = cmp.Or(w.ctx.Err(), w.diskFull())
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", action.Stage, err)
@@ -137,6 +170,23 @@ func (w *worker) stage(action run.Action, do stageFunc) error {
 		event.Ended = &run.Ending{}
 	}
 	return w.record(event)
+}
+
+// leastFree is the disk space below which a command may have failed for want of it.
+const leastFree = 1 << 20
+
+// diskFull keeps what was measured on a full disk out of the record.
+func (w *worker) diskFull() error {
+	if w.tree == nil {
+		return nil
+	}
+	for _, dir := range []string{w.tree.Root, config.CacheDir(), os.TempDir()} {
+		var disk unix.Statfs_t
+		if unix.Statfs(dir, &disk) == nil && disk.Blocks > 0 && disk.Bavail*uint64(disk.Bsize) < leastFree {
+			return fmt.Errorf("the disk that holds %s is full. Free some space, then run `assay resume`", dir)
+		}
+	}
+	return nil
 }
 
 // brief is what a role may know of the run, with the code as it is at a commit.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -30,7 +31,7 @@ type models struct {
 	options Options
 	mu      sync.Mutex
 	hosts   map[config.Seat]*host
-	started *setup.Ollama
+	started []*setup.Ollama
 }
 
 func newModels(o Options) *models { return &models{options: o, hosts: map[config.Seat]*host{}} }
@@ -38,14 +39,23 @@ func newModels(o Options) *models { return &models{options: o, hosts: map[config
 func (m *models) close() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.started == nil {
-		return nil
+	var err error
+	for _, ollama := range m.started {
+		err = errors.Join(err, ollama.Stop())
 	}
-	return m.started.Stop()
+	m.started = nil
+	return err
+}
+
+// drop forgets a server that has gone away, so that the next run starts it again.
+func (m *models) drop(gone *host) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	maps.DeleteFunc(m.hosts, func(_ config.Seat, h *host) bool { return h == gone })
 }
 
 func (m *models) connect(ctx context.Context, seat config.Seat) (*host, error) {
-	seat.Model = ""
+	seat.Model, seat.API = "", cmp.Or(seat.API, config.Ollama)
 	if m.options.Replay != nil {
 		seat = config.Seat{}
 	}
@@ -70,14 +80,16 @@ func (m *models) dial(ctx context.Context, seat config.Seat) (llm.Server, error)
 		return nil, InputError{ErrNoModel}
 	case o.Replay != nil:
 		return llm.NewReplay(*o.Replay), nil
-	case seat.API == "openai":
+	case seat.KeyEnv != "" && settings.Key == "":
+		return nil, fmt.Errorf("reach a model: key_env names $%s, which is empty. Export the key under that name", seat.KeyEnv)
+	case seat.API == config.OpenAI:
 		return llm.NewOpenAI(settings)
 	case seat.Host == "":
 		ollama, err := setup.Ensure(ctx, setup.Options{Host: o.Host, DataDir: config.DataDir(), Say: o.Say})
 		if err != nil {
 			return nil, err
 		}
-		m.started, settings.Host = ollama, ollama.Host
+		m.started, settings.Host = append(m.started, ollama), ollama.Host
 	}
 	return llm.NewOllama(settings)
 }

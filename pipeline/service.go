@@ -55,7 +55,9 @@ type Service struct {
 
 	mu      sync.Mutex
 	workers map[string]*worker
-	changed chan struct{}
+	// unrecorded holds, by run, a fault that even its journal could not take.
+	unrecorded map[string]error
+	changed    chan struct{}
 }
 
 // New opens a Service. Outside a repository it can still compile specs.
@@ -63,7 +65,7 @@ func New(ctx context.Context, o Options) *Service {
 	if o.Say == nil {
 		o.Say = func(string) {}
 	}
-	s := &Service{Options: o, workers: map[string]*worker{}, changed: make(chan struct{}), slots: make(chan struct{}, mostAtOnce)}
+	s := &Service{Options: o, workers: map[string]*worker{}, unrecorded: map[string]error{}, changed: make(chan struct{}), slots: make(chan struct{}, mostAtOnce)}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	s.models = newModels(o)
 	if s.repo, s.repoErr = worktree.Open(ctx, o.Dir); s.repoErr == nil {
@@ -108,6 +110,7 @@ func (s *Service) launch(w *worker) {
 		s.mu.Lock()
 		w.err = errors.Join(w.err, w.journal.Close())
 		delete(s.workers, id)
+		s.unrecorded[id] = w.err
 		s.mu.Unlock()
 		close(w.done)
 		s.notify()
@@ -117,13 +120,19 @@ func (s *Service) launch(w *worker) {
 // Wait returns a run's state once this process has stopped working on it.
 func (s *Service) Wait(id string) (run.State, error) {
 	if w := s.workerOf(id); w != nil {
-		if <-w.done; w.err != nil {
-			state := w.state()
-			state.Live, state.Stop = false, &run.Stop{Kind: run.Broken, Message: w.err.Error()}
-			return state, nil
-		}
+		<-w.done
 	}
-	return s.State(id)
+	state, err := s.State(id)
+	return s.withFault(state), err
+}
+
+func (s *Service) withFault(state run.State) run.State {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if fault := s.unrecorded[state.ID]; fault != nil && state.Stop == nil && !state.Live {
+		state.Stop = &run.Stop{Kind: run.Broken, Message: fault.Error()}
+	}
+	return state
 }
 
 // Find resolves a run's ID, number or name. An empty one is the latest run.

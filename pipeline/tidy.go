@@ -16,12 +16,15 @@ import (
 // last commit, which git keeps for a while.
 func (w *worker) discard() error {
 	state := w.state()
-	if state.Branch != "" && state.Baseline != nil {
-		if err := w.repo.DeleteBranch(w.ctx, state.Branch); err != nil {
-			return err
-		}
+	message := "Discarded."
+	tip, err := w.repo.Tip(w.ctx, state.Branch)
+	if err == nil && tip != "" {
+		message += fmt.Sprintf(" Until git prunes it, `git branch NAME %.12s` brings the work back.", tip)
+		err = w.repo.DeleteBranch(w.ctx, state.Branch)
 	}
-	message := fmt.Sprintf("Discarded. Until git prunes it, `git branch NAME %.12s` brings the work back.", state.Head)
+	if err != nil {
+		return err
+	}
 	if err := w.record(run.Event{Stop: &run.Stop{Kind: run.Discarded, Message: message}}); err != nil {
 		return err
 	}
@@ -31,7 +34,7 @@ func (w *worker) discard() error {
 			err = errors.Join(err, w.repo.Remove(w.ctx, slot))
 		}
 	}
-	return err
+	return errors.Join(err, os.RemoveAll(w.scratch()))
 }
 
 // Leftover is something on the disk that `assay clean` looks at.
@@ -55,6 +58,14 @@ func (l Leftover) Remove() error {
 // Leftovers lists worktrees and records with their sizes. Unmerged work, a
 // person's edits and whatever is in use are marked to be kept.
 func (s *Service) Leftovers() ([]Leftover, error) {
+	if s.repoErr != nil {
+		return nil, s.repoErr
+	}
+	// Worktrees are listed first, so that the run which owns one is listed too.
+	slots, err := s.repo.Worktrees(s.ctx, config.StateDir())
+	if err != nil {
+		return nil, err
+	}
 	summaries, err := s.Runs()
 	if err != nil {
 		return nil, err
@@ -71,11 +82,10 @@ func (s *Service) Leftovers() ([]Leftover, error) {
 		dir := s.store.Dir(summary.ID)
 		leftovers = append(leftovers, Leftover{What: "record of " + summary.ID, Path: dir, Bytes: sizeOf(dir), Keep: keep[summary.ID], remove: func() error { return s.forget(summary.ID) }})
 	}
-	slots, err := s.repo.Worktrees(s.ctx, config.StateDir())
 	for _, slot := range slots {
 		leftovers = append(leftovers, s.worktreeLeftover(slot, keep[slot.Owner]))
 	}
-	return leftovers, err
+	return leftovers, nil
 }
 
 func (s *Service) worktreeLeftover(slot worktree.Slot, keep string) Leftover {
@@ -89,18 +99,24 @@ func (s *Service) worktreeLeftover(slot worktree.Slot, keep string) Leftover {
 	return leftover
 }
 
-// forget removes a run's record and, if it was merged and has not moved since, its branch.
+// forget removes a run's record, and its branch unless a person has committed on it or is using it.
 func (s *Service) forget(id string) error {
 	state, err := s.State(id)
 	if err != nil {
 		return err
 	}
-	if tip, unknown := s.repo.Resolve(s.ctx, "refs/heads/"+state.Branch); state.Branch != "" && unknown == nil && tip == state.Head {
-		if err := s.repo.DeleteBranch(s.ctx, state.Branch); err != nil {
-			return err
-		}
+	tip, err := s.repo.Tip(s.ctx, state.Branch)
+	ours := false
+	if err == nil && tip != "" && state.Status() == string(run.Merged) {
+		ours, err = s.repo.IsAncestor(s.ctx, tip, state.Head)
 	}
-	return os.RemoveAll(s.store.Dir(id))
+	if ours {
+		err = s.repo.DeleteBranch(s.ctx, state.Branch)
+	}
+	if err != nil && !errors.Is(err, worktree.ErrCheckedOut) {
+		return err
+	}
+	return s.store.Forget(id)
 }
 
 func sizeOf(dir string) (bytes int64) {

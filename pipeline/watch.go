@@ -44,7 +44,7 @@ func (s *Service) Watch(ctx context.Context, id string) <-chan run.Snapshot {
 			}
 			if first || changed || progress != last {
 				select {
-				case snapshots <- run.Snapshot{State: state, Progress: progress}:
+				case snapshots <- run.Snapshot{State: s.withFault(state), Progress: progress}:
 				case <-ctx.Done():
 				}
 				last = progress

@@ -16,10 +16,15 @@ const (
 	abandonedAfter = 2 * time.Second
 )
 
-// SetBranch points one of assay's own branches at commit. It gives
-// ErrCheckedOut rather than move a branch under a person's feet.
-func (r *Repo) SetBranch(ctx context.Context, name, commit string) error {
-	return r.changeBranch(ctx, name, commit, "-m", "assay", "--end-of-options", heads+name, commit)
+// SetBranch moves one of assay's own branches from one commit ("" for a new
+// branch) to another. It gives ErrMoved if someone else has moved it, and
+// ErrCheckedOut rather than move it under a person's feet.
+func (r *Repo) SetBranch(ctx context.Context, name, from, to string) error {
+	err := r.changeBranch(ctx, name, to, "-m", "assay", "--end-of-options", heads+name, to, from)
+	if said(err, "but expected") || said(err, "reference already exists") || said(err, "unable to resolve reference") {
+		return fmt.Errorf("change %s: %w", name, ErrMoved)
+	}
+	return err
 }
 
 // DeleteBranch removes one of assay's own branches, if it exists and is not checked out.
@@ -78,16 +83,6 @@ func (r *Repo) checkoutOf(ctx context.Context, branch string) (string, error) {
 		return r.Root, nil
 	}
 	return "", err
-}
-
-// Contains says whether commit is in the history of branch. A branch that does
-// not exist contains nothing.
-func (r *Repo) Contains(ctx context.Context, branch, commit string) (bool, error) {
-	tip, err := r.find(ctx, heads+branch)
-	if err != nil || tip == "" {
-		return false, err
-	}
-	return r.IsAncestor(ctx, commit, tip)
 }
 
 // Advance moves branch to the commit to, only if it is still at from ("" for a

@@ -22,8 +22,8 @@ func (w *Worktree) Capture(ctx context.Context, parent, message string) (commit 
 	return w.repo.commitFromDisk(ctx, w.git(), parent, paths, message)
 }
 
-// edited errs towards yes.
-func (w *Worktree) edited(ctx context.Context) bool {
+// Edited says whether a person has changed anything here since the last Reset. It errs towards yes.
+func (w *Worktree) Edited(ctx context.Context) bool {
 	if w.damaged {
 		return true
 	}
@@ -56,10 +56,11 @@ func (w *Worktree) edits(ctx context.Context) ([]string, error) {
 			inFlight = append(inFlight, change.Path)
 		}
 	}
+	lease := w.leaseEnd()
 	return slices.DeleteFunc(paths, func(name string) bool {
 		content := digestOnDisk(w.path(name))
 		moving := slices.Contains(inFlight, name) || len(w.ledger.Moving) > 0 && w.ledger.Own[name] != nil
-		return w.ledger.owns(name, content) || moving && (content == absent || content == digestOfText(""))
+		return w.ledger.owns(name, content) || w.changedBy(name, lease) || moving && (content == absent || content == digestOfText(""))
 	}), nil
 }
 

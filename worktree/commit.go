@@ -17,8 +17,10 @@ import (
 // Files put in. With no From it holds only Files; with no Parent it is a root.
 type NewCommit struct {
 	Parent, From string
-	Files        []patch.File
-	Message      string
+	// Merged is a second parent, or "".
+	Merged  string
+	Files   []patch.File
+	Message string
 }
 
 // Commit stores c byte for byte and moves no ref. A file keeps its mode, and a
@@ -40,7 +42,7 @@ func (r *Repo) Commit(ctx context.Context, c NewCommit) (string, error) {
 			fmt.Fprintf(&edits, "M %s inline %s\ndata %d\n%s\n", mode, name, len(file.Text), file.Text)
 		}
 	}
-	return r.importCommit(ctx, c.Parent, tree.ID, edits.String(), c.Message)
+	return r.importCommit(ctx, c, tree.ID, edits.String())
 }
 
 // modeFor refuses a file that would replace a folder or lie beneath a link.
@@ -77,8 +79,8 @@ func quoteForImport(name string) string {
 }
 
 // importCommit writes the files, trees and commit in one call, with no index.
-func (r *Repo) importCommit(ctx context.Context, parent, tree, edits, message string) (string, error) {
-	parent, err := r.hashOf(ctx, parent)
+func (r *Repo) importCommit(ctx context.Context, c NewCommit, tree, edits string) (string, error) {
+	parent, err := r.hashOf(ctx, c.Parent)
 	if err != nil {
 		return "", err
 	}
@@ -86,13 +88,16 @@ func (r *Repo) importCommit(ctx context.Context, parent, tree, edits, message st
 	const ref = "refs/assay/import"
 	who, when := r.who(ctx), time.Now()
 	stamp := fmt.Sprintf("%d %s", when.Unix(), when.Format("-0700"))
-	message = strings.TrimSpace(strings.ReplaceAll(message, "\x00", "")) + "\n"
+	message := strings.TrimSpace(strings.ReplaceAll(c.Message, "\x00", "")) + "\n"
 
 	var stream strings.Builder
 	fmt.Fprintf(&stream, "commit %s\nmark :1\nauthor %s %s\ncommitter %[2]s %[3]s\n", ref, who, stamp)
 	fmt.Fprintf(&stream, "data %d\n%s\n", len(message), message)
 	if parent != "" {
 		fmt.Fprintf(&stream, "from %s\n", parent)
+	}
+	if c.Merged != "" {
+		fmt.Fprintf(&stream, "merge %s\n", c.Merged)
 	}
 	if tree == r.objects.emptyTree {
 		stream.WriteString("deleteall\n")
@@ -144,7 +149,7 @@ func (r *Repo) commitFromDisk(ctx context.Context, g git, parent string, paths [
 	if err != nil || tree == before.ID {
 		return "", err
 	}
-	return r.importCommit(ctx, parent, tree, "", message)
+	return r.importCommit(ctx, NewCommit{Parent: parent, Message: message}, tree, "")
 }
 
 // updateIndex makes the index agree with the disk about those paths.

@@ -50,21 +50,25 @@ func TestAdvance(t *testing.T) {
 		equal(t, onDisk(f.Root, "a.txt"), "one\n")
 		check(f.Advance(ctx, branch, f.base, next))
 		equal(t, errors.Is(f.Advance(ctx, branch, f.base, rival), ErrMoved), true)
-		equal(t, must(f.Contains(ctx, branch, next)), true)
-		equal(t, must(f.Contains(ctx, branch, rival)), false)
+		equal(t, must(f.IsAncestor(ctx, next, branch)), true)
+		equal(t, must(f.IsAncestor(ctx, rival, branch)), false)
 	}
 	equal(t, onDisk(f.Root, "a.txt")+onDisk(f.Root, "lib/b.txt"), "nextmine\n")
 }
 
 func TestBranches(t *testing.T) {
 	f, ctx := setUp(t, plain+"mkdir .git/refs/heads/assay; touch -t 202001010000 .git/refs/heads/assay/x.lock"), t.Context()
-	check(f.SetBranch(ctx, "assay/x", f.base))
+	check(f.SetBranch(ctx, "assay/x", "", f.base))
+	other := f.commit(f.base)
+	equal(t, errors.Is(f.SetBranch(ctx, "assay/x", "", other), ErrMoved), true)
+	equal(t, errors.Is(f.SetBranch(ctx, "assay/x", other, other), ErrMoved), true)
+	equal(t, errors.Is(f.SetBranch(ctx, "assay/deleted", f.base, other), ErrMoved), true)
 	sh(t, f.Root, "git switch -q assay/x")
-	check(f.SetBranch(ctx, "assay/x", f.base))
-	equal(t, errors.Is(f.SetBranch(ctx, "assay/x", f.commit(f.base)), ErrCheckedOut), true)
+	check(f.SetBranch(ctx, "assay/x", f.base, f.base))
+	equal(t, errors.Is(f.SetBranch(ctx, "assay/x", f.base, other), ErrCheckedOut), true)
 	equal(t, errors.Is(f.DeleteBranch(ctx, "assay/x"), ErrCheckedOut), true)
 	sh(t, f.Root, "git switch -q main")
 	check(f.DeleteBranch(ctx, "assay/x"))
 	check(f.DeleteBranch(ctx, "assay/x"))
-	equal(t, must(f.Contains(ctx, "assay/x", f.base)), false)
+	equal(t, must(f.Tip(ctx, "assay/x")), "")
 }

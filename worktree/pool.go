@@ -101,7 +101,7 @@ func choose(ctx context.Context, slots []*Worktree, owner string) (*Worktree, er
 		return slots[i], slots[i].save()
 	}
 	for _, w := range slots {
-		if w.ledger.Released && !w.edited(ctx) {
+		if w.ledger.Released && !w.Edited(ctx) {
 			w.ledger.Owner, w.ledger.Released, w.ledger.Ready, w.ledger.Junk = owner, false, false, nil
 			return w, w.save()
 		}
@@ -137,7 +137,7 @@ func (w *Worktree) add(ctx context.Context, g git, owner, commit string) error {
 
 // destroy removes the ledger last, so that a crash leaves it to be tried again.
 func (w *Worktree) destroy() error {
-	for _, name := range []string{w.Root, w.admin(), w.spare(), w.lockPath(), w.ledgerPath()} {
+	for _, name := range []string{w.Root, w.admin(), w.spare(), w.leasePath(), w.lockPath(), w.ledgerPath()} {
 		if err := removeAll(name); err != nil {
 			return fmt.Errorf("remove a worktree: %w", err)
 		}
@@ -169,7 +169,7 @@ func (r *Repo) Worktrees(ctx context.Context, stateDir string) ([]Slot, error) {
 	}
 	var slots []Slot
 	for _, w := range worktrees {
-		slot := Slot{Root: w.Root, Bytes: sizeOf(w.Root), Edited: w.edited(ctx)}
+		slot := Slot{Root: w.Root, Bytes: sizeOf(w.Root), Edited: w.Edited(ctx)}
 		if slot.Edited || !w.ledger.Released {
 			slot.Owner = w.ledger.Owner
 		}

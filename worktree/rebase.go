@@ -25,7 +25,7 @@ func (w *Worktree) Rebase(ctx context.Context, base, commit, onto, message strin
 			return Rebased{}, err
 		}
 		result.Conflicts = w.repo.fromProject(conflicts)
-		if result.Commit, err = w.repo.importCommit(ctx, onto, tree, "", message); err != nil {
+		if result.Commit, err = w.repo.importCommit(ctx, NewCommit{Parent: onto, Message: message}, tree, ""); err != nil {
 			return Rebased{}, err
 		}
 	}

@@ -69,6 +69,14 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	return r, nil
 }
 
+// At is the same repository with another project folder.
+func (r *Repo) At(subdir string) *Repo {
+	if subdir == r.Subdir {
+		return r
+	}
+	return &Repo{Root: r.Root, GitDir: r.GitDir, Subdir: subdir, git: r.git, objects: r.objects}
+}
+
 // Create makes a repository in dir whose main branch has one commit of files.
 func Create(ctx context.Context, dir string, files []patch.File) (*Repo, error) {
 	if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {

@@ -44,7 +44,7 @@ func TestARunOnEveryKindOfRepository(t *testing.T) {
 			equal(t, onDisk(w.Dir, "lib/b.txt"), "two\n")
 
 			next := f.commit(f.base, file("lib/b.txt", "changed\n"), file("new/n.txt", "new\n"))
-			check(f.SetBranch(ctx, "assay/run", next))
+			check(f.SetBranch(ctx, "assay/run", "", next))
 			check(w.Reset(ctx, next))
 			equal(t, onDisk(w.Dir, "lib/b.txt")+onDisk(w.Dir, "new/n.txt"), "changed\nnew\n")
 			equal(t, f.read(f.base, "lib/b.txt")+f.read(next, "lib/b.txt"), "two\nchanged\n")

@@ -72,7 +72,7 @@ func (w *Worktree) prepare(ctx context.Context, g git, commit string) error {
 		if err := w.reset(ctx, g, commit); err != nil {
 			return err
 		}
-	} else if moving := w.ledger.Moving; len(moving) > 0 && !w.edited(ctx) {
+	} else if moving := w.ledger.Moving; len(moving) > 0 && !w.Edited(ctx) {
 		if err := w.reset(ctx, g, moving[len(moving)-1]); err != nil {
 			return err
 		}

@@ -113,7 +113,7 @@ func TestManyOwnersAtOnce(t *testing.T) {
 			name := fmt.Sprint("run", i)
 			w := f.acquire(name)
 			next := f.commit(f.base, file("a.txt", name))
-			check(f.SetBranch(ctx, "assay/"+name, next))
+			check(f.SetBranch(ctx, "assay/"+name, "", next))
 			check(w.Reset(ctx, next))
 			equal(t, onDisk(w.Dir, "a.txt")+f.read(next, "a.txt"), name+name)
 			check(w.Release(ctx))
@@ -173,7 +173,7 @@ func BenchmarkRun(b *testing.B) {
 		for i := range 5 {
 			commit = f.commit(commit, file(files[i].Path, fmt.Sprint(run)))
 			must(f.Tree(ctx, commit)).Paths()
-			check(f.SetBranch(ctx, "assay/run", commit))
+			check(f.SetBranch(ctx, fmt.Sprint("assay/", run, "-", i), "", commit))
 			check(w.Reset(ctx, commit))
 			must(w.Modified(ctx))
 		}

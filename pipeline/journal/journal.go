@@ -39,7 +39,7 @@ type Writer struct {
 // Open takes a run's lock and reads its state. A last line that a crash left
 // half written is cut off.
 func (s Store) Open(id string) (*Writer, error) {
-	dir := s.dir(id)
+	dir := s.Dir(id)
 	lock := flock.New(filepath.Join(dir, lockFile))
 	if err := acquire(lock); err != nil {
 		return nil, err
@@ -92,21 +92,28 @@ func (w *Writer) Append(event run.Event) (run.State, error) {
 		err = w.file.Sync()
 	}
 	if err != nil {
-		return w.state, fmt.Errorf("record the run: %w. Free some disk space, then run `assay resume`", errors.Join(err, w.file.Truncate(w.size)))
+		return w.state, notRecorded(errors.Join(err, w.file.Truncate(w.size)))
 	}
 	w.size += int64(len(line)) + 1
 	w.state = run.Apply(w.state, event)
 	return w.state, nil
 }
 
+func notRecorded(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return fmt.Errorf("record the run: %w. Free some disk space, then run `assay resume`", cause)
+}
+
 // Save writes a file beside the journal, durably, and returns its path.
 func (w *Writer) Save(name string, data []byte) (string, error) {
 	file, err := w.Create(name)
 	if err != nil {
-		return "", err
+		return "", notRecorded(err)
 	}
 	_, err = file.Write(data)
-	return file.Name(), errors.Join(err, file.Sync(), file.Close())
+	return file.Name(), notRecorded(errors.Join(err, file.Sync(), file.Close()))
 }
 
 // Create opens a new file beside the journal.
@@ -127,8 +134,7 @@ func (w *Writer) Close() error {
 	}
 	state.Live = false
 	data, err := json.Marshal(cachedSummary{w.size, state.Summary()})
-	if err == nil {
-		err = os.WriteFile(filepath.Join(w.Dir, summaryFile), data, 0o600)
-	}
+	// Without its summary a run is listed from its journal, so a full disk is no fault here.
+	_ = os.WriteFile(filepath.Join(w.Dir, summaryFile), data, 0o600)
 	return errors.Join(err, w.file.Close(), w.lock.Close())
 }

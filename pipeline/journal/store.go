@@ -23,21 +23,25 @@ type Store struct{ root string }
 // In returns the store under a repository's git directory.
 func In(gitDir string) Store { return Store{filepath.Join(gitDir, "assay", "runs")} }
 
-// A run's folder is its number, so that claiming a number is one atomic mkdir.
-func (s Store) dir(id string) string {
+// Dir is the folder of a run's record. It is named by the run's number, so that
+// claiming a number is one atomic mkdir.
+func (s Store) Dir(id string) string {
 	number, _, _ := strings.Cut(id, "-")
 	return filepath.Join(s.root, number)
 }
 
 // numbers lists the runs' numbers, newest first.
-func (s Store) numbers() ([]int, error) {
+func (s Store) numbers() ([]int, error) { return s.numbered("") }
+
+func (s Store) numbered(prefix string) ([]int, error) {
 	entries, err := os.ReadDir(s.root)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	var numbers []int
 	for _, entry := range entries {
-		if n, err := strconv.Atoi(entry.Name()); err == nil {
+		digits, ok := strings.CutPrefix(entry.Name(), prefix)
+		if n, err := strconv.Atoi(digits); ok && err == nil {
 			numbers = append(numbers, n)
 		}
 	}
@@ -48,13 +52,13 @@ func (s Store) numbers() ([]int, error) {
 // Claim reserves the next run number and opens its journal. A run's ID is that
 // number, a hyphen and a name.
 func (s Store) Claim() (string, *Writer, error) {
-	numbers, err := s.numbers()
+	last, err := s.lastNumber()
 	if err = errors.Join(err, os.MkdirAll(s.root, 0o700)); err != nil {
 		return "", nil, err
 	}
-	for n := append(numbers, 0)[0] + 1; ; n++ {
+	for n := last + 1; ; n++ {
 		number := strconv.Itoa(n)
-		if err := os.Mkdir(s.dir(number), 0o700); errors.Is(err, fs.ErrExist) {
+		if err := os.Mkdir(s.Dir(number), 0o700); errors.Is(err, fs.ErrExist) {
 			continue
 		} else if err != nil {
 			return "", nil, err
@@ -65,25 +69,31 @@ func (s Store) Claim() (string, *Writer, error) {
 }
 
 // Follow returns a reader of a run.
-func (s Store) Follow(id string) *Reader { return &Reader{dir: s.dir(id)} }
+func (s Store) Follow(id string) *Reader { return &Reader{dir: s.Dir(id)} }
 
-// Dir is the folder of a run's record.
-func (s Store) Dir(id string) string { return s.dir(id) }
-
-// Find resolves an ID, its number, its name or its branch to the newest such
-// run. An empty name is the latest run.
+// Find resolves a run's number, ID, branch or name, in that order, so that a
+// number never means another run's name. A name means the newest run that has
+// it, and an empty one the latest run.
 func (s Store) Find(name string) (string, error) {
 	numbers, err := s.numbers()
 	if err != nil {
 		return "", err
 	}
+	prefix, _, _ := strings.Cut(name, "-")
+	if n, err := strconv.Atoi(prefix); err == nil {
+		if summary, err := s.summary(prefix); err != nil || summary.ID != "" && (name == prefix || name == summary.ID) {
+			return summary.ID, err
+		}
+		if name == strconv.Itoa(n) {
+			numbers = nil
+		}
+	}
 	for _, n := range numbers {
-		number := strconv.Itoa(n)
-		summary, err := s.summary(number)
-		if err != nil && (name == "" || s.dir(name) == s.dir(number)) {
+		summary, err := s.summary(strconv.Itoa(n))
+		if err != nil && name == "" {
 			return "", err
 		}
-		if summary.ID != "" && slices.Contains([]string{"", summary.ID, number, strings.TrimPrefix(summary.ID, number+"-"), summary.Branch}, name) {
+		if _, slug, _ := strings.Cut(summary.ID, "-"); summary.ID != "" && (name == "" || name == summary.Branch || name == slug) {
 			return summary.ID, nil
 		}
 	}
@@ -91,6 +101,50 @@ func (s Store) Find(name string) (string, error) {
 		return "", fmt.Errorf("%w: this repository has none yet. Start one with `assay run SPEC`", ErrNoRun)
 	}
 	return "", fmt.Errorf("%w: %q. `assay runs` lists them", ErrNoRun, name)
+}
+
+// Forget removes a run's record. Its number is never given again.
+func (s Store) Forget(id string) error {
+	w, err := s.Open(id)
+	if err != nil {
+		return err
+	}
+	last, err := s.lastNumber()
+	if err == nil {
+		err = s.markUsed(last)
+	}
+	if err == nil {
+		// The journal goes first, so that a crash leaves no run that lacks its files.
+		err = os.Remove(w.file.Name())
+	}
+	if err == nil {
+		w.state = run.State{}
+	}
+	return errors.Join(err, w.Close())
+}
+
+// usedPrefix begins the name of an empty file that stands for the highest
+// number given so far, whose run may be gone.
+const usedPrefix = "used-"
+
+func (s Store) lastNumber() (last int, err error) {
+	numbers, err := s.numbers()
+	marks, markErr := s.numbered(usedPrefix)
+	return slices.Max(slices.Concat(numbers, marks, []int{0})), errors.Join(err, markErr)
+}
+
+func (s Store) markUsed(last int) error {
+	path := func(n int) string { return filepath.Join(s.root, usedPrefix+strconv.Itoa(n)) }
+	if err := os.WriteFile(path(last), nil, 0o600); err != nil {
+		return err
+	}
+	marks, err := s.numbered(usedPrefix)
+	for _, n := range marks {
+		if n < last {
+			err = errors.Join(err, os.RemoveAll(path(n)))
+		}
+	}
+	return err
 }
 
 // List sums up every run, newest first. A damaged one is listed as such.
@@ -117,8 +171,8 @@ type cachedSummary struct {
 
 func (s Store) summary(id string) (run.Summary, error) {
 	var cached cachedSummary
-	if data, err := os.ReadFile(filepath.Join(s.dir(id), summaryFile)); err == nil && json.Unmarshal(data, &cached) == nil {
-		if info, err := os.Stat(filepath.Join(s.dir(id), eventsFile)); err == nil && info.Size() == cached.Size {
+	if data, err := os.ReadFile(filepath.Join(s.Dir(id), summaryFile)); err == nil && json.Unmarshal(data, &cached) == nil {
+		if info, err := os.Stat(filepath.Join(s.Dir(id), eventsFile)); err == nil && info.Size() == cached.Size {
 			return cached.Summary, nil
 		}
 	}
