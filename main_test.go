@@ -1,0 +1,73 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var (
+	pure     = []string{"specs", "pipeline/evidence", "pipeline/run", "worktree/patch", "worktree/syntax"}
+	judgeKit = []string{"specs", "pipeline/evidence", "worktree/patch", "worktree/syntax"}
+)
+
+// mayImport is the layering that docs/architecture.md describes. A name that
+// ends in a slash stands for every package below it.
+var mayImport = map[string][]string{
+	"specs":              nil,
+	"specs/source":       {"specs"},
+	"worktree":           {"worktree/"},
+	"worktree/syntax":    nil,
+	"worktree/patch":     {"worktree/syntax"},
+	"worktree/proc":      nil,
+	"agents":             append([]string{"agents/llm", "agents/reply", "agents/repomap"}, judgeKit...),
+	"agents/llm":         nil,
+	"agents/llm/llmtest": {"agents/llm"},
+	"agents/reply":       {"worktree/patch", "worktree/syntax"},
+	"agents/repomap":     {"worktree/syntax"},
+	"agents/setup":       {"agents/llm", "worktree/proc"},
+	"pipeline/evidence":  {"specs"},
+	"pipeline/run":       {"specs", "pipeline/evidence"},
+	"pipeline/journal":   {"pipeline/run"},
+	"pipeline/toolchain": judgeKit,
+	"pipeline/rules":     judgeKit,
+	"pipeline/config":    {"pipeline/evidence", "pipeline/rules", "worktree/patch"},
+	"pipeline/demo":      {"agents/llm", "worktree", "worktree/patch"},
+	"pipeline/eval":      {"pipeline/evidence", "pipeline/toolchain", "worktree", "worktree/"},
+	"pipeline":           {"specs", "specs/", "agents", "agents/", "worktree", "worktree/", "pipeline/"},
+	"themes":             nil,
+	"ui":                 append([]string{"themes", "ui/logview", "ui/report"}, pure...),
+	"ui/logview":         {"themes"},
+	"ui/report":          append([]string{"themes"}, pure...),
+	"ui/cli":             {""},
+}
+
+func TestPackagesImportOnlyWhatTheyMay(t *testing.T) {
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "assay/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(out)) {
+		fields := strings.Fields(line)
+		name, inner := strings.CutPrefix(fields[0], "assay/")
+		allowed, known := mayImport[name]
+		if inner && !known {
+			t.Errorf("%s has no place in the layering", name)
+		}
+		for _, imported := range fields[1:] {
+			ours, isOurs := strings.CutPrefix(imported, "assay/")
+			permitted := slices.ContainsFunc(allowed, func(a string) bool {
+				return a == ours || a == "" || strings.HasSuffix(a, "/") && strings.HasPrefix(ours, a)
+			})
+			switch {
+			case inner && isOurs && !permitted:
+				t.Errorf("%s imports %s", name, ours)
+			case slices.Contains(pure, name) && slices.Contains([]string{"os", "os/exec", "net", "net/http"}, imported):
+				t.Errorf("%s is pure, and imports %s", name, imported)
+			case strings.HasPrefix(imported, "charm.land/") && name != "themes" && !strings.HasPrefix(name, "ui"):
+				t.Errorf("%s is no part of the UI, and imports %s", name, imported)
+			}
+		}
+	}
+}
