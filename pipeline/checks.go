@@ -71,7 +71,7 @@ func (w *worker) otherChecks(criterion specs.Criterion, tester *tester) ([]evide
 		console.Kind, console.Console = specs.CheckConsole, criterion.Console
 		checks = append(checks, console)
 	}
-	if ref, named := w.project.NamedTest(criterion.Command); criterion.Check == specs.CheckNone || named && !w.baseHasTest(ref.Name) {
+	if criterion.Check == specs.CheckNone || w.namesMissingTest(criterion.Command) {
 		written, ok, err := tester.test(criterion)
 		if ok || err != nil {
 			return append(checks, written), err
@@ -82,6 +82,15 @@ func (w *worker) otherChecks(criterion specs.Criterion, tester *tester) ([]evide
 		checks = append(checks, own)
 	}
 	return checks, nil
+}
+
+// namesMissingTest reports whether a command selects a test, or a file of tests, that the base lacks.
+func (w *worker) namesMissingTest(command string) bool {
+	if ref, named := w.project.NamedTest(command); named {
+		return !w.baseHasTest(ref.Name)
+	}
+	file, named := w.project.NamedFile(command)
+	return named && !w.onBase(file)
 }
 
 // runOnBase gives each new check its result on the base's code. Tests that a
@@ -99,14 +108,21 @@ func (w *worker) runOnBase(checks []evidence.Check) error {
 			return err
 		}
 	}
-	bare, err := w.tryChecks(w.task("base", trialFloor), layout{commit: state.Base()}, only(fresh, func(c evidence.Check) bool { return !found.has(c) }), false)
-	maps.Copy(found, bare)
+	// The spec's commands run apart from assay's tests, so that they are not red on those tests' account.
+	for _, withFile := range []bool{true, false} {
+		group := only(fresh, func(c evidence.Check) bool { return !found.has(c) && withFile == (c.File != "") })
+		more, err := w.tryChecks(w.task("base", trialFloor), layout{commit: state.Base()}, group, false)
+		if err != nil {
+			return err
+		}
+		maps.Copy(found, more)
+	}
 	for i, check := range checks {
 		if result, ok := found[check.ID]; ok {
 			checks[i].Base = &result
 		}
 	}
-	return err
+	return nil
 }
 
 // changedFiles reads the files of a kind that differ between the base and a

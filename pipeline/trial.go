@@ -92,6 +92,12 @@ func (w *worker) measure(commit string, checks []evidence.Check) (m measurement,
 		return m, err
 	}
 	unreported := only(checks, func(check evidence.Check) bool {
+		for _, gate := range m.gates.results {
+			if gate.Command == check.Command && check.File == "" && gate.Kind == evidence.Suite {
+				m.found[check.ID] = gate.Result
+				return false
+			}
+		}
 		for _, suite := range m.gates.suites {
 			if result, ok := suite.credit(check); ok && isTest(check) && result.Outcome != evidence.Unfinished {
 				m.found[check.ID] = result

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -43,6 +44,22 @@ func (p Project) NamedTest(command string) (TestRef, bool) {
 	default:
 		return TestRef{}, false
 	}
+}
+
+// NamedFile finds the one test file that a command gives to the project's runner.
+func (p Project) NamedFile(command string) (string, bool) {
+	call, ok := soleInvocation(command)
+	if !ok {
+		return "", false
+	}
+	framework, _ := call.runner()
+	files := slices.DeleteFunc(slices.Clone(call.words), func(word string) bool {
+		return !p.speaks(word) || !syntax.IsTest(word) || strings.ContainsAny(word, "*?[=") || !fs.ValidPath(path.Clean(word))
+	})
+	if len(files) != 1 || framework == "" && call.words[0] != "npm" {
+		return "", false
+	}
+	return path.Clean(files[0]), true
 }
 
 func namedGoTest(args []string) (TestRef, bool) {

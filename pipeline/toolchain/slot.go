@@ -27,7 +27,10 @@ func (p Project) Slot(tree fs.FS, target string, criterion specs.Criterion, name
 	if !p.speaks(target) {
 		return Slot{}
 	}
-	named, _ := p.NamedTest(criterion.Command)
+	named, ok := p.NamedTest(criterion.Command)
+	if !ok {
+		named.File, _ = p.NamedFile(criterion.Command)
+	}
 	if dir := strings.TrimSuffix(named.Package, "/..."); dir != "" && !strings.HasPrefix(target, dir+"/") && path.Dir(target) != dir {
 		target = path.Join(dir, path.Base(target))
 	}
