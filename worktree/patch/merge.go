@@ -15,6 +15,10 @@ func (t *target) merge(text string) error {
 	if old.text == "" && losesMost(t.text, text) {
 		return errors.New("the file does not parse, and the reply loses most of it; send all of it, mended")
 	}
+	if old.text != "" && trimLines(text) == trimLines(toLF(old.text)) {
+		t.replied = append(t.replied, old.declared()...)
+		return nil
+	}
 	reply, err := t.prepare(text, old)
 	if err != nil {
 		return err

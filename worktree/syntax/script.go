@@ -29,6 +29,7 @@ func parseScript(s *source, file string, fragment bool) error {
 		}
 	}
 	tokens.scriptExpressions()
+	unnameReexports(s.file)
 	markExported(s.file)
 	return nil
 }
@@ -233,6 +234,16 @@ func (s stream) assignedFunction(d *Decl, e extent) {
 	if equals < e.to && s.is(equals-2, ".") && s.initializer(&method, extent{equals + 1, e.to}) && method.Kind == Function {
 		method.Name, method.Kind = strings.Replace(s.written(e.from, equals).Text, ".prototype.", ".", 1), Method
 		*d = method
+	}
+}
+
+// unnameReexports makes a statement of exports.a = wrap(a), so that a names only its own declaration.
+func unnameReexports(file *File) {
+	assigned := func(d Decl) bool { return hasPrefix(d.Signature, "exports.", "module.exports.") }
+	for i, d := range file.Decls {
+		if d.Kind == Value && assigned(d) && slices.ContainsFunc(file.Decls, func(o Decl) bool { return o.Name == d.Name && !assigned(o) }) {
+			file.Decls[i].Name, file.Decls[i].Kind = "", Statement
+		}
 	}
 }
 

@@ -64,6 +64,10 @@ func (s stream) scriptExport(d *Decl, e extent, head int) bool {
 	if name == "" {
 		return false
 	}
+	// Compilers begin with exports.a = exports.b = void 0, which declares nothing.
+	if s.is(e.to-2, "void") && s.is(e.to-3, "=") {
+		return true
+	}
 	d.Exported = true
 	if name != "default" {
 		d.Name = name
