@@ -148,7 +148,9 @@ func refusal(state run.State, table evidence.Table) *run.Stop {
 		stop.Kind = run.HandedOver
 		return stop
 	}
-	errs := slices.DeleteFunc(table.Errors(), func(f evidence.Finding) bool { return slices.Contains(state.Merging.Errors, f.ID) })
+	errs := slices.DeleteFunc(table.Errors(), func(f evidence.Finding) bool {
+		return slices.Contains(state.Merging.Errors, f.ID) && f.Rule != "conflict-marker"
+	})
 	if len(errs) > 0 {
 		return notMerged("on top of %s, %s", state.Target, errs[0].Message)
 	}

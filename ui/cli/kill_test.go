@@ -1,0 +1,302 @@
+package cli_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"assay/agents/llm/llmtest"
+	"assay/pipeline"
+	"assay/pipeline/config"
+	"assay/pipeline/run"
+	"assay/worktree/proc"
+)
+
+const (
+	killsInAll = 200
+	// dieAfter makes this test binary a process that runs and merges a spec, and
+	// is killed once it has recorded that many events.
+	dieAfter = "ASSAY_TEST_DIE_AFTER"
+)
+
+func init() {
+	proc.Init()
+	events, err := strconv.Atoi(os.Getenv(dieAfter))
+	if err != nil {
+		return
+	}
+	settings, _ := config.Load(".")
+	service := pipeline.New(context.Background(), pipeline.Options{Dir: ".", Config: settings, Observe: func(state run.State, _ run.Event) {
+		if state.ID == "" {
+			return
+		}
+		if events--; events == 0 {
+			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
+			time.Sleep(time.Minute)
+		}
+	}})
+	id, err := service.Start(run.Request{Spec: "../greet.md"})
+	if err == nil {
+		_, err = service.Wait(id)
+	}
+	if err == nil {
+		err = service.Do(id, run.Command{Kind: run.Merge})
+	}
+	fmt.Println("not killed:", err)
+	os.Exit(0)
+}
+
+const greetSpec = "# Greeting\n\n## Build\n- Greet in `greet.sh`\n\n## Acceptance criteria\n- [ ] It says hello\n  check: `sh greet.sh | grep -qx hello`\n"
+
+// greeter fails its first round. A reply depends on its prompt alone, as a seeded model's does.
+func greeter(call llmtest.Call) llmtest.Answer {
+	word := "goodbye"
+	if strings.Contains(call.User, word) {
+		word = "hello"
+	}
+	return answerFor(call, "greet.sh", "echo "+word)
+}
+
+// greetProject has work of the user's in every place that git keeps it.
+func greetProject(t *testing.T, script func(llmtest.Call) llmtest.Answer) *machine {
+	m := newMachine(t, script)
+	m.write("../greet.md", greetSpec)
+	m.sh(`echo 'Notes.' > README.md; echo 1 > staged; echo 1 > edited; mkdir .assay
+		printf 'candidates = 1\n[gates]\nlint = "test -f README.md"\n' > .assay/config.toml
+		git add -A; git commit -qm Start
+		echo 2 > edited; git stash -q; echo 3 > edited; echo 3 > staged; git add staged; echo 3 > untracked`)
+	return m
+}
+
+// usersWork is all that no run may change. A merge adds to the index and the files.
+func (m *machine) usersWork(merged bool) string {
+	script := "git status --porcelain; git stash list --format=%H; cat .git/HEAD .git/config edited staged untracked;"
+	if !merged {
+		script += "git rev-parse main; ls -A; cksum .git/index README.md"
+	}
+	return m.sh("export GIT_OPTIONAL_LOCKS=0;" + script)
+}
+
+// result is what a run comes to, without times and commit IDs.
+func (m *machine) result() string {
+	state := m.state("1")
+	text := fmt.Sprintln(state.Status(), state.Table().Verdict, len(state.Table().Findings), state.Usage().Calls, state.Delivery.Tree)
+	for _, row := range state.Table().Rows {
+		text += fmt.Sprintln(row.Criterion.ID, row.Status, row.Origin, row.Reason)
+	}
+	return text + m.sh("git log --format='%T %s' main; git log --format='%T %s' "+state.Branch)
+}
+
+// nextCommand is what a person types to take the run on towards its merge.
+func (m *machine) nextCommand() []string {
+	switch state := m.state("1"); {
+	case state.ID == "":
+		m.sh("rm -rf .git/assay/runs")
+		return []string{"run", "../greet.md"}
+	case state.Status() == string(run.Finished):
+		return []string{"merge"}
+	case state.Status() == string(run.Merged):
+		return nil
+	}
+	return []string{"resume"}
+}
+
+// finish takes a run to its merge, with up to so many kills at random times on the way.
+func (m *machine) finish(want, before string, random *rand.Rand, within time.Duration, kills int) (killed int) {
+	for args := m.nextCommand(); args != nil; args = m.nextCommand() {
+		state := m.state("1")
+		if state.Merging != nil {
+			before = ""
+		}
+		if now := m.usersWork(false); before != "" && now != before {
+			m.t.Fatalf("the user's work has changed from\n%s\nto\n%s", before, now)
+		}
+		asked, command := len(m.server.Calls()), m.start("assay", args...)
+		if killed < kills {
+			defer time.AfterFunc(time.Duration(random.Int64N(int64(within))), func() { _ = command.Process.Kill() }).Stop()
+		}
+		switch code := command.wait(); code {
+		case -1:
+			killed++
+		case 0:
+		default:
+			m.t.Fatalf("assay %s: exit %d\n%s%s", args[0], code, &command.stdout, &command.stderr)
+		}
+		m.repeatsNoCall(state, asked)
+	}
+	if got := m.result(); got != want {
+		m.t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+	return killed
+}
+
+// repeatsNoCall looks, in the calls after the first few, for one that a state had recorded.
+func (m *machine) repeatsNoCall(state run.State, first int) {
+	for _, finished := range state.Calls {
+		prompt := m.read(finished.Prompt)
+		if slices.ContainsFunc(m.server.Calls()[first:], func(c llmtest.Call) bool { return c.Role == finished.Role && strings.Contains(prompt, c.User+"\n===== reply") }) {
+			m.t.Errorf("the call %s was made again", finished.Key)
+		}
+	}
+}
+
+func TestAKilledRunResumesToTheSameResult(t *testing.T) {
+	whole := greetProject(t, greeter)
+	began := time.Now()
+	whole.assay(0, "run", "../greet.md")
+	whole.assay(0, "merge")
+	took, want := time.Since(began), whole.result()
+	if !strings.Contains(want, "Fix: ") {
+		t.Fatalf("the first round did not fail:\n%s", want)
+	}
+	// Two events come before the run has an ID.
+	boundaries := strings.Count(whole.read(".git/assay/runs/1/journal.jsonl"), "\n") - 2
+
+	var kills atomic.Int64
+	scenario := func(t *testing.T, seed, boundary, atRandom int) {
+		m := greetProject(t, greeter)
+		before, kept := m.usersWork(false), m.usersWork(true)
+		if boundary > 0 {
+			if child := m.start("env", fmt.Sprint(dieAfter, "=", boundary), "assay"); child.wait() != -1 {
+				t.Fatalf("%s%s", &child.stdout, &child.stderr)
+			}
+			kills.Add(1)
+		}
+		within := took / 10
+		if boundary == 0 {
+			within = took / 3
+		}
+		kills.Add(int64(m.finish(want, before, rand.New(rand.NewPCG(1, uint64(seed))), within, atRandom)))
+		if now := m.usersWork(true); now != kept {
+			t.Errorf("the user's work has changed from\n%s\nto\n%s", kept, now)
+		}
+	}
+	t.Run("after each event", func(t *testing.T) {
+		for boundary := 1; boundary <= boundaries; boundary++ {
+			t.Run(strconv.Itoa(boundary), func(t *testing.T) {
+				t.Parallel()
+				scenario(t, boundary, boundary, 2)
+			})
+		}
+	})
+	for seed := boundaries + 1; kills.Load() < killsInAll && !t.Failed(); seed++ {
+		t.Run(fmt.Sprint("at random ", seed), func(t *testing.T) { scenario(t, seed, 0, min(8, killsInAll-int(kills.Load()))) })
+	}
+}
+
+// cutLastEvent leaves a journal as a kill just before its last event would.
+func (m *machine) cutLastEvent() {
+	const journal = ".git/assay/runs/1/journal.jsonl"
+	text := strings.TrimSuffix(m.read(journal), "\n")
+	m.write(journal, text[:strings.LastIndexByte(text, '\n')+1])
+}
+
+func TestAMergeKilledAfterTheTargetMovedIsNotMadeTwice(t *testing.T) {
+	for _, command := range []string{"resume", "merge"} {
+		m := greetProject(t, greeter)
+		m.assay(0, "run", "../greet.md")
+		m.sh("echo 1 > before; git add before; git commit -qm Before before")
+		m.assay(0, "merge")
+		m.cutLastEvent()
+		m.sh("echo 'echo changed since' > greet.sh; git commit -qm After greet.sh")
+		m.assay(0, command)
+		if got := m.state("1").Status() + "\n" + m.sh("git log --format=%s"); got != "merged\nAfter\nGreeting\nBefore\nStart\n" {
+			t.Errorf("%s: got\n%s", command, got)
+		}
+	}
+}
+
+func TestWhatAKilledCommandLeftIsNotTakenForAPersonsWork(t *testing.T) {
+	m := greetProject(t, greeter)
+	m.write(".assay/config.toml", "[gates]\nlint = 'echo junk | tee junk >> README.md; rm -r .assay/*; echo ready; sleep 60'\n")
+	command := m.start("assay", "run", "../greet.md")
+	m.await(func() bool {
+		logs := m.state("1").Logs
+		return len(logs) > 0 && strings.Contains(m.read(logs[0].Path), "ready")
+	})
+	worktree := m.state("1").Worktree
+	leaseOver := func() time.Time {
+		info, err := os.Stat(worktree + ".lease")
+		m.check(err)
+		return info.ModTime()
+	}
+	ready := time.Now()
+	m.await(func() bool { return leaseOver().After(ready) })
+	m.check(command.Process.Kill())
+	command.wait()
+	m.await(func() bool { return time.Since(leaseOver()) > 20*time.Millisecond })
+	m.write(filepath.Join(worktree, "mine"), "mine\n")
+	m.sh("git checkout -q .assay")
+	m.assay(0, "resume")
+	if got := m.sh("git diff --name-only main assay/1-greeting; git grep -l junk assay/1-greeting || true"); got != "README.md\ngreet.sh\nmine\n" {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestCtrlCPrintsTheTableAndKeepsEdits(t *testing.T) {
+	var interrupted atomic.Bool
+	m := greetProject(t, func(call llmtest.Call) llmtest.Answer {
+		answer := greeter(call)
+		answer.Hang = call.Role == "reviewer" && !interrupted.Load()
+		return answer
+	})
+	command := m.start("assay", "run", "../greet.md", "--json")
+	m.await(func() bool {
+		return slices.ContainsFunc(m.server.Calls(), func(c llmtest.Call) bool { return c.Role == "reviewer" })
+	})
+	if out := m.assay(0, "runs"); !strings.Contains(out, "running") {
+		t.Errorf("runs printed\n%s", out)
+	}
+	m.assay(3, "resume")
+	m.write(filepath.Join(m.state("1").Worktree, "mine"), "mine\n")
+	interrupted.Store(true)
+	m.check(command.Process.Signal(os.Interrupt))
+	if code := command.wait(); code != 130 || !strings.Contains(command.stdout.String(), `"status": "interrupted"`) {
+		t.Fatalf("exit %d\n%s", code, &command.stdout)
+	}
+	m.assay(0, "resume")
+	m.sh("git cat-file -e assay/1-greeting:mine")
+}
+
+func TestARunOutlastsAFullDiskAndADyingServer(t *testing.T) {
+	whole := greetProject(t, greeter)
+	whole.assay(0, "run", "../greet.md")
+	blocks := len(whole.read(".git/assay/runs/1/journal.jsonl")) / 512
+	whole.assay(0, "merge")
+	want := whole.result()
+
+	// A limit on the size of files fails a write half way, as a full disk does.
+	m, args := greetProject(t, greeter), "run ../greet.md"
+	for limit := blocks / 4; limit < blocks; limit, args = limit+blocks/4, "resume" {
+		state, asked := m.state("1"), len(m.server.Calls())
+		command := m.start("sh", "-c", fmt.Sprintf("ulimit -f %d; exec assay %s --json", limit, args))
+		if command.wait() != 3 || !strings.Contains(command.stderr.String(), "assay resume") {
+			t.Fatalf("with %d blocks:\n%s%s", limit, &command.stdout, &command.stderr)
+		}
+		m.repeatsNoCall(state, asked)
+	}
+	m.finish(want, "", nil, 0, 0)
+
+	var answers atomic.Int64
+	m, args = greetProject(t, func(call llmtest.Call) llmtest.Answer {
+		answer := greeter(call)
+		answer.Cut = answers.Add(-1) < 0
+		return answer
+	}), "run ../greet.md"
+	for range whole.state("1").Usage().Calls - 1 {
+		answers.Store(1)
+		m.assay(3, strings.Fields(args)...)
+		args = "resume"
+	}
+	answers.Store(1)
+	m.finish(want, "", nil, 0, 0)
+}
