@@ -118,7 +118,7 @@ func (t *target) firstPackage(reply string) string {
 		_, manifest := t.nearest("go.mod")
 		folder = modfile.ModulePath(manifest)
 	}
-	if name := syntax.PackageName(folder); token.IsIdentifier(name) && !(t.planned("main") && goMain().MatchString(reply)) {
+	if name := syntax.PackageName(folder); token.IsIdentifier(name) && (!t.planned("main") || !goMain().MatchString(reply)) {
 		return name
 	}
 	return "main"

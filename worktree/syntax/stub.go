@@ -79,7 +79,7 @@ var shapeHints = sync.OnceValue(func() []shapeHint {
 	return []shapeHint{
 		hint(sequence, `(?i:list|tuple|sequence|array)\b|\w+\[\]`, `\[|sorted\(|list\(`),
 		hint(mapping, `(?i:dict|record)\b`, `\{ ?["'}]|\{ ?\w+[:,]|dict\(`),
-		hint(boolean, `bool|\w+ is `, `[Tt]rue\b|[Ff]alse\b|not |!|all\(|any\(|[^?\n]*\.(?:test|includes|every|some|has|starts[wW]ith|ends[wW]ith)\([^?\n]*$|[^?\n]* (?:===?|!==?|[<>]=?) [^?\s]+;?\r?$`),
+		hint(boolean, `bool|\w+ is `, `(?i:true|false)\b|not |!|all\(|any\(|[^?\n]*\.(?:test|includes|every|some|has|starts[wW]ith|ends[wW]ith)\([^?\n]*$|[^?\n]* (?:===?|!==?|[<>]=?) [^?\s]+;?\r?$`),
 		hint(textual, `str`, "f?[\"'`]|str\\(|.*\\.(?:join|replace|strip|trim|lower|upper|toLowerCase|toUpperCase)\\("),
 		hint(numeric, `int|float|number`, `\d`),
 	}
