@@ -61,6 +61,8 @@ type Budget struct {
 	Candidates int
 	// Repairs is false for a model that does better afresh than on its own failed code.
 	Repairs bool
+	// Mends is true for one that can at least act on a build error or a named fix.
+	Mends bool
 }
 
 const (
@@ -76,11 +78,11 @@ func BudgetFor(m llm.Model) Budget {
 	case isTiny(m):
 		return Budget{Candidates: 12}
 	case m.Parameters > 0 && m.Parameters < smallBelow:
-		return Budget{Candidates: 3}
+		return Budget{Candidates: 3, Mends: true}
 	case m.Parameters >= largeFrom:
-		return Budget{Candidates: 1, Repairs: true}
+		return Budget{Candidates: 1, Repairs: true, Mends: true}
 	}
-	return Budget{Candidates: 2, Repairs: true}
+	return Budget{Candidates: 2, Repairs: true, Mends: true}
 }
 
 func isTiny(m llm.Model) bool { return m.Parameters > 0 && m.Parameters < tinyBelow }

@@ -2,10 +2,8 @@ package pipeline
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,24 +22,8 @@ type draw struct {
 	start  layout
 	checks []evidence.Check
 	count  int
-}
-
-// candidate is an implementer's answer, and how it fared.
-type candidate struct {
-	files []patch.File
-	found results
-	// errors counts the validator's, and sound is 1 when none of them taints the checks.
-	errors, sound int
-}
-
-func (c candidate) score() []int {
-	builds := 1
-	for _, result := range c.found {
-		if result.Outcome == evidence.NoBuild || result.Outcome == evidence.TimedOut {
-			builds = 0
-		}
-	}
-	return []int{c.sound, c.found.passed(), builds, -c.errors}
+	// listens is true when a refusal is better answered in the next round than drawn again.
+	listens bool
 }
 
 // implement draws a round of candidates for a step, and commits the best.
@@ -79,21 +61,27 @@ func (w *worker) prepareDraw() (d draw, err error) {
 	}
 	budget := agents.BudgetFor(d.seat.Model)
 	d.checks = only(state.ActiveChecks(), func(c evidence.Check) bool { return slices.Contains(due, c.Criterion) })
-	d.count = cmp.Or(w.Config.Candidates, budget.Candidates)
+	if slices.ContainsFunc(d.checks, func(c evidence.Check) bool { return c.Source != "" && !c.Final }) {
+		// Only a second, independent candidate can show that a test of the tester's is wrong.
+		budget.Candidates = max(budget.Candidates, 2)
+	}
+	d.count, d.listens = cmp.Or(w.Config.Candidates, budget.Candidates), budget.Repairs
 	d.order = agents.Order{Step: state.Plan.Steps[index], Candidate: work.Candidates, Hint: strings.TrimSpace(state.Tweak + "\n" + state.Hint)}
 	d.start.commit = cmp.Or(state.Delivery.Commit, state.Base())
-	if work.Problem != "" && budget.Repairs {
+	if work.Problem != "" && budget.Mends {
 		d.order.Fixes = []string{"Your last reply could not be used: " + work.Problem}
 	}
-	if state.Best != nil && (w.action.Round > 1 || state.Tweak != "") && (budget.Repairs || state.Tweak != "") {
-		if work.Tip != nil {
-			d.start.commit = work.Tip.Commit
-		}
-		d.order.Step = widen(*state.Plan, index)
-		d.order.Fixes = append(d.order.Fixes, fixes(state.RepairFaults(index))...)
-	} else if work.Tip != nil && state.Best.By != run.ByPerson && len(without(due, state.Table().Verified())) == len(due) {
-		if d.start.files, err = w.afresh(*state.Plan, index); err != nil {
-			return d, err
+	if state.Best != nil && (w.action.Round > 1 || state.Tweak != "") {
+		faults := state.RepairFaults(index)
+		if budget.Repairs || state.Tweak != "" || budget.Mends && (state.Unbound || !slices.ContainsFunc(faults, isWrongAnswer)) {
+			if work.Tip != nil {
+				d.start.commit = work.Tip.Commit
+			}
+			d.order.Step, d.order.Fixes = widen(*state.Plan, index), append(d.order.Fixes, fixes(faults)...)
+		} else if !state.Unbound {
+			if d.start.files, err = w.afresh(*state.Plan, index); err != nil {
+				return d, err
+			}
 		}
 	}
 	if d.brief, err = w.brief(d.start.commit); err != nil {
@@ -101,6 +89,11 @@ func (w *worker) prepareDraw() (d draw, err error) {
 	}
 	d.brief.Tree = patch.Overlay(d.brief.Tree, d.start.files)
 	return d, nil
+}
+
+// isWrongAnswer tells code that ran and was wrong from code that needs a mechanical fix.
+func isWrongAnswer(fault run.Fault) bool {
+	return fault.Row != nil && slices.ContainsFunc(fault.Row.Proofs, func(p evidence.Proof) bool { return p.Result != nil && p.Result.Outcome == evidence.Failed })
 }
 
 // widen lets a fix change all that was planned so far, since the fault may lie in earlier groundwork.
@@ -127,84 +120,6 @@ func (w *worker) afresh(plan specs.Plan, index int) ([]patch.File, error) {
 		files = append(files, patch.File{Path: path, Text: string(text), Delete: err != nil})
 	}
 	return files, nil
-}
-
-// drawCandidates stops at the first candidate with nothing wrong. It returns nil if none was usable.
-func (w *worker) drawCandidates(d draw) (best *candidate, round run.Round, err error) {
-	round.Answers = map[string][]string{}
-	seen := map[string]candidate{}
-	for round.Candidates < d.count {
-		round.Candidates++
-		w.calls.candidate, w.calls.candidates = round.Candidates, d.count
-		files, err := w.team.Implement(w.ctx, d.seat, d.brief, d.order)
-		d.order.Candidate++
-		if errors.Is(err, agents.ErrUnusable) || errors.Is(err, agents.ErrCannot) {
-			round.Problem = err.Error()
-			continue
-		} else if err != nil {
-			return nil, round, err
-		}
-		files = overlay(d.start.files, files)
-		for _, path := range d.order.Step.Delete {
-			files = overlay(files, []patch.File{{Path: path, Delete: true}})
-		}
-		key := fmt.Sprint(files)
-		next, known := seen[key]
-		if !known {
-			if next, err = w.screen(d, files, round.Candidates); err != nil {
-				return nil, round, err
-			}
-			seen[key] = next
-		}
-		noteAnswers(round.Answers, d.checks, next.found)
-		if best == nil || slices.Compare(next.score(), best.score()) > 0 {
-			best = &next
-		}
-		if next.errors == 0 && !next.found.anyFailed() {
-			break
-		}
-	}
-	if best != nil {
-		round.Problem = ""
-	}
-	return best, round, nil
-}
-
-// screen tries a candidate against the validator and its step's checks. The trial
-// does that for a lone one, unless its answers to the tester's tests are wanted.
-func (w *worker) screen(d draw, files []patch.File, number int) (candidate, error) {
-	c := candidate{files: files, sound: 1}
-	if d.count == 1 && !slices.ContainsFunc(d.checks, func(c evidence.Check) bool { return c.Source != "" }) {
-		return c, nil
-	}
-	tried := layout{d.start.commit, files}
-	findings, err := w.validate(tried)
-	if err != nil {
-		return c, err
-	}
-	for _, f := range findings {
-		if f.Severity == evidence.Error && slices.Contains(d.order.Step.Files, f.File) {
-			c.errors++
-			if f.Taints {
-				c.sound = 0
-			}
-		}
-	}
-	c.found, err = w.tryChecks(w.task(fmt.Sprintf("candidate %d", number), screenFloor), tried, d.checks, true)
-	return c, err
-}
-
-// volatile is what differs between two runs of the same failure.
-var volatile = regexp.MustCompile(`0x[0-9a-f]+|\d+\.\d+ ?m?s|duration_ms:? [\d.]+|:\d+(:\d+)?|127\.0\.0\.1\S*`)
-
-// noteAnswers records how a candidate failed each test of the tester's.
-func noteAnswers(answers map[string][]string, checks []evidence.Check, found results) {
-	for _, check := range checks {
-		result := found[check.ID]
-		if check.Source != "" && (result.Outcome == evidence.Failed || breaksBuild(check, result)) {
-			answers[check.ID] = append(answers[check.ID], digest(volatile.ReplaceAllString(result.Detail, ""))[:12])
-		}
-	}
 }
 
 // fixes words each fault for the implementer, with the output that shows it.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"assay/agents"
 	"assay/agents/repomap"
 	"assay/pipeline/evidence"
@@ -44,7 +46,7 @@ func (w *worker) plan() (run.Event, error) {
 	} else if err != nil {
 		return run.Event{}, err
 	}
-	ending.Note = fmt.Sprintf("%d steps: %s", len(plan.Steps), strings.Join(plan.Files(), ", "))
+	ending.Note = english.Plural(len(plan.Steps), "step", "") + ": " + strings.Join(plan.Files(), ", ")
 	return run.Event{Plan: &plan, Ended: &ending, Decisions: decisions(evidence.Defer, plan.Deferred, "the plan left it out")}, nil
 }
 

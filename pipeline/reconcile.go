@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/specs"
@@ -24,7 +26,7 @@ func (w *worker) reconcile() (run.Event, error) {
 	}
 	table := state.Table()
 	if deferrals := overdue(table); len(deferrals) > 0 && state.Best != nil {
-		return run.Event{Decisions: deferrals, Ended: &run.Ending{Note: fmt.Sprintf("%d optional criteria deferred", len(deferrals))}}, nil
+		return run.Event{Decisions: deferrals, Ended: &run.Ending{Note: english.Plural(len(deferrals), "optional criterion", "optional criteria") + " deferred"}}, nil
 	}
 	event := run.Event{Stop: &run.Stop{Kind: run.Finished}, Ended: &run.Ending{Failed: table.Verdict != evidence.Pass, Note: string(table.Verdict)}}
 	if tests := inTheWay(state, table); len(tests) > 0 {
