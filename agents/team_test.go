@@ -128,7 +128,7 @@ func TestPromptsFitOrSaySo(t *testing.T) {
 }
 
 func TestBudgetFollowsSize(t *testing.T) {
-	for parameters, want := range map[int64]Budget{135e6: {12, false}, 4e9: {3, false}, 7e9: {2, true}, 0: {2, true}, 30e9: {1, true}} {
+	for parameters, want := range map[int64]Budget{135e6: {12, false, false}, 4e9: {3, false, true}, 7e9: {2, true, true}, 0: {2, true, true}, 30e9: {1, true, true}} {
 		if got := BudgetFor(llm.Model{Parameters: parameters}); got != want {
 			t.Errorf("%d parameters: got %+v", parameters, got)
 		}
