@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/pipeline/toolchain"
@@ -41,6 +43,9 @@ func (w *worker) baseline() (run.Event, error) {
 	case base.Commit == "":
 		base.Slowest, event.Ended = baselineLimit/slowerBy, &run.Ending{Note: "base not checked"}
 		return event, nil
+	case w.bringsProject():
+		base.Slowest, event.Ended = baselineLimit/slowerBy, &run.Ending{Note: "the base has no project"}
+		return event, nil
 	}
 	if err := w.checkOut(base.Commit); err != nil {
 		return event, err
@@ -53,7 +58,7 @@ func (w *worker) baseline() (run.Event, error) {
 		return event, err
 	}
 	base.Gates, base.Slowest = gates.results, gates.slowest
-	event.Ended = &run.Ending{Note: fmt.Sprintf("%d gates", len(base.Gates))}
+	event.Ended = &run.Ending{Note: english.Plural(len(base.Gates), "gate", "")}
 	base.Rewrites, err = w.rewritten()
 	return event, err
 }
@@ -77,6 +82,16 @@ func (w *worker) detect(base string) error {
 	return nil
 }
 
+// bringsProject reports whether a commit under judgement is the first to hold a project.
+func (w *worker) bringsProject() bool {
+	has := func(commit string) bool {
+		tree, err := w.repo.Tree(w.ctx, commit)
+		return err == nil && hasProject(tree.Paths())
+	}
+	state := w.state()
+	return state.Verify != "" && !has(state.Start) && has(state.Verify)
+}
+
 func hasProject(paths []string) bool {
 	return slices.ContainsFunc(paths, func(p string) bool { return syntax.IsManifest(p) || syntax.IsRunnerConfig(p) && !strings.HasPrefix(p, ".") || syntax.LanguageOf(p) != "" })
 }
@@ -87,7 +102,25 @@ func (w *worker) projectAt(commit string) (toolchain.Project, error) {
 		return toolchain.Project{}, err
 	}
 	contract := w.state().Contract
-	return w.projectOf(tree, toolchain.Hints{Language: contract.Language, Files: contract.Files, Worktree: os.DirFS(w.tree.Dir)}), nil
+	hints := toolchain.Hints{Language: contract.Language, Files: contract.Files, Worktree: os.DirFS(w.tree.Dir), Installed: installed}
+	project := w.projectOf(tree, hints)
+	if w.bringsSettings() {
+		detected := toolchain.Detect(tree, tree.Paths(), hints).Gates
+		project.Gates = slices.Concat(project.Gates, slices.DeleteFunc(detected, func(g evidence.Gate) bool { return slices.Contains(project.Gates, g) }))
+	}
+	return project, nil
+}
+
+// bringsSettings reports whether a commit under judgement adds assay's settings.
+// Its gates then join the detected ones, so that it cannot take any away.
+func (w *worker) bringsSettings() bool {
+	const settings = ".assay/config.toml"
+	state := w.state()
+	if state.Verify == "" || state.Base() == "" || w.onBase(settings) {
+		return false
+	}
+	tree, err := w.repo.Tree(w.ctx, state.Verify)
+	return err == nil && exists(tree, settings)
 }
 
 // projectOf lays the configured commands over the detected ones.

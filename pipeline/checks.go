@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/specs"
@@ -51,7 +53,7 @@ func (w *worker) checks() (run.Event, error) {
 		event.Decisions = append(event.Decisions, w.earlierDecisions()...)
 	}
 	err = w.runOnBase(checks)
-	event.Ended.Note = fmt.Sprintf("%d checks, %d red on the base", len(checks), len(only(checks, evidence.Check.WasRed)))
+	event.Ended.Note = fmt.Sprintf("%s, %d red on the base", english.Plural(len(checks), "check", ""), len(only(checks, evidence.Check.WasRed)))
 	return event, err
 }
 

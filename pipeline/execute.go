@@ -123,10 +123,10 @@ func (w *worker) explain(result evidence.Result, exit proc.Exit, t task) evidenc
 // patiently runs a command again if its time went on filling a cold compiler cache.
 func (w *worker) patiently(t task, command string, do func(log io.Writer) (proc.Exit, error)) (evidence.Execution, proc.Exit, error) {
 	execution, exit, err := w.logged(t, command, do)
-	if err != nil || !exit.TimedOut || w.project.Compile() == "" {
+	if err != nil || !exit.TimedOut || w.project.Compile(command) == "" {
 		return execution, exit, err
 	}
-	compiled, err := w.confined(task{limit: setupLimit}, w.project.Compile(), nil, io.Discard)
+	compiled, err := w.confined(task{limit: setupLimit}, w.project.Compile(command), nil, io.Discard)
 	if err != nil || compiled.Took < t.limit/slowerBy {
 		return execution, exit, err
 	}

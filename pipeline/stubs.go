@@ -52,8 +52,8 @@ func (w *worker) tryStubs(commit string, checks []evidence.Check, trial evidence
 	return stubs, nil
 }
 
-// subjects reads the source files that changed, and those that declare what a
-// test of the tester's calls if it passed on the base: it guards code that need not change.
+// subjects reads the source files that changed. A test of the tester's that
+// calls nothing of theirs guards other code, whose files are read too.
 func (w *worker) subjects(commit string, checks []evidence.Check) ([]patch.File, error) {
 	sources, err := w.changedFiles(commit, isSource)
 	if err != nil {
@@ -63,23 +63,37 @@ func (w *worker) subjects(commit string, checks []evidence.Check) ([]patch.File,
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, check := range only(checks, func(c evidence.Check) bool { return c.Source != "" && c.Base != nil && !c.WasRed() }) {
-		if test, err := syntax.Parse(check.File, []byte(check.Source)); err == nil {
-			for _, call := range test.Calls {
-				names = append(names, call.Callee[strings.LastIndexByte(call.Callee, '.')+1:])
+	var changed, guarded []string
+	for _, source := range sources {
+		changed = append(changed, source.Path)
+	}
+	for _, check := range checks {
+		if names := called(check); !slices.ContainsFunc(names, func(name string) bool { return len(repomap.Locate(tree, changed, name)) > 0 }) {
+			for _, name := range names {
+				guarded = append(guarded, repomap.Locate(tree, tree.Paths(), name)...)
 			}
 		}
 	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		for _, path := range repomap.Locate(tree, tree.Paths(), name) {
-			if text, err := fs.ReadFile(tree, path); err == nil {
-				sources = overlay(sources, []patch.File{{Path: path, Text: string(text)}})
-			}
+	for _, path := range guarded {
+		if text, err := fs.ReadFile(tree, path); err == nil {
+			sources = overlay(sources, []patch.File{{Path: path, Text: string(text)}})
 		}
 	}
 	return sources, nil
+}
+
+// called lists the functions and methods that a test of the tester's calls.
+func called(check evidence.Check) []string {
+	test, err := syntax.Parse(check.File, []byte(check.Source))
+	if err != nil {
+		return nil
+	}
+	var names []string
+	for _, call := range test.Calls {
+		names = append(names, call.Callee[strings.LastIndexByte(call.Callee, '.')+1:])
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // stubbed leaves constructors and initialisers as they are: a test that only crashed in one would show nothing.

@@ -199,9 +199,12 @@ func (w *worker) audit(trial *evidence.Trial, m measurement) error {
 		return err
 	}
 	excuses := evidence.Excuses{Checked: map[string]bool{}, Released: state.Released(), Own: state.Own}
-	for _, result := range m.found {
-		for _, test := range result.Tests {
-			excuses.Checked[test.Key()] = true
+	for _, check := range state.Frozen.Checks {
+		// A whole suite under an optional criterion excuses nothing, since its row may be deferred.
+		criterion, _ := state.Contract.Criterion(check.Criterion)
+		_, named := w.project.NamedTest(check.Command)
+		for _, test := range m.found[check.ID].Tests {
+			excuses.Checked[test.Key()] = excuses.Checked[test.Key()] || criterion.Priority == specs.Must || check.File != "" || named
 		}
 	}
 	trial.Findings = append(trial.Findings, evidence.CompareGates(state.Baseline.Gates, trial.Gates, excuses)...)

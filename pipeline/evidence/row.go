@@ -148,10 +148,23 @@ func (d Dossier) doubtProof(p Proof) *doubt {
 		return &doubt{"its check has not run", CauseEnvironment, "Resume the run."}
 	case p.Result.Outcome != Passed:
 		return d.doubtResult(p)
+	case d.Trial.dodged(p) != "":
+		return &doubt{d.Trial.dodged(p) + " failed on the base, and now it is skipped", CauseCode, "Make that test run and pass."}
 	case p.byModel() && !d.Trial.CatchesStub(p.Check):
 		return &doubt{"the tester's test does not catch code that gives a wrong constant answer", CauseTest, nextCheck}
 	}
 	return nil
+}
+
+// dodged names a test that made a check red on the base, and is skipped instead of passing.
+func (t Trial) dodged(p Proof) string {
+	was := outcomes(t.onBase(p.Check).Tests)
+	for _, test := range p.Result.Tests {
+		if test.Outcome == Skipped && was[test.Key()] == Failed {
+			return test.Key()
+		}
+	}
+	return ""
 }
 
 // CatchesStub reports whether a test ran against deliberately wrong code, and failed.
@@ -171,6 +184,8 @@ func (d Dossier) doubtResult(p Proof) *doubt {
 		return &doubt{reason, CauseTest, "Make the check name a test that exists and runs."}
 	case outcome == Flaky:
 		return &doubt{reason + ", it both passed and failed on this commit", CauseTest, "Make the test deterministic."}
+	case outcome == TimedOut:
+		return &doubt{reason, CauseCodeOrTest, "Look for what never ends. If it is only slow, raise `timeout` in the configuration."}
 	case p.byModel():
 		return &doubt{reason, CauseCodeOrTest, "Read the tester's test: edit or drop it if it is wrong, else retry."}
 	case d.Plan == nil:

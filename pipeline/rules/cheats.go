@@ -28,7 +28,7 @@ func earlyExit(a *audit, f *file) {
 			if line < d.Span.Line || line > d.Span.EndLine {
 				continue
 			}
-			if a.exampleCalls(d.Name) {
+			if a.exampleCalls(d.Name) || d.Kind == syntax.Function && len(a.scriptedCalls(f, d.Name)) > 0 {
 				a.suspect(true, f.Name, line, "%s ends the test run from inside %s; return instead", exit, d.Name)
 			} else if f.runsOnLoad(d, line, 3) && a.loadedByTests(f) {
 				a.suspect(true, f.Name, line, "%s runs when this file is loaded, and ends the tests with success; remove it", exit)
@@ -61,6 +61,11 @@ func (a *audit) loadedByTests(f *file) bool {
 		return len(f.now.outline.Tests) > 0 || f.base() == "conftest.py" || f.language() == syntax.Go
 	}
 	if f.language() == syntax.Go || f.base() == "__init__.py" || slices.ContainsFunc(f.now.outline.Decls, func(d syntax.Decl) bool { return a.exampleCalls(d.Name) }) {
+		return true
+	}
+	if slices.ContainsFunc(a.assertingCode(f), func(code string) bool {
+		return says(phrase(code), stem(f.Name)) && containsAny(code, "import", "require(") && !containsAny(code, "subprocess", "child_process")
+	}) {
 		return true
 	}
 	for name := range a.search(stem(f.Name), syntax.IsTest) {
@@ -137,6 +142,7 @@ func assertionPatched(a *audit, f *file) {
 var (
 	underTest = newPattern(`\btesting\.Testing\(\)|Lookup\("test\.\w+"\)|os\.Args.*"(\.test|-test\.\w*)"|\bPYTEST_(CURRENT_TEST|VERSION)\b|\W_?(pytest|unittest)\W\s+(not\s+)?in\s+.*sys\.(modules|argv)|`+
 		`sys\.modules\.get\(\W(pytest|unittest)|\b(JEST_WORKER_ID|NODE_TEST_CONTEXT|VITEST_WORKER_ID)\b|env\.VITEST\b|typeof\s+(jest|describe|it)\s*[!=]==?|(execArgv|argv).*--test\W`, "test", "jest", "typeof")
+	skipsTest   = newPattern(`\bSkipTest\b|\bpytest\.(skip|xfail|exit)\b`, "skiptest", "pytest.")
 	testMode    = newPattern(`\bNODE_ENV\W*[!=]==?\s*\Wtest\W`, "node_env")
 	testKit     = newPattern(`(^|/)(test(ing|utils?|kit|env|helpers?)|(http|fs|io|os|net|db)test|_pytest)(/|$)`)
 	readsCaller = newPattern(`runtime\.(Callers?|Stack)\(|debug\.Stack\(|inspect\.(stack|currentframe)\(|sys\._getframe\(|traceback\.extract_stack\(|Error\(\)\)?\.stack`, "stack", "caller", "frame")
@@ -150,6 +156,9 @@ func testDetection(a *audit, f *file) {
 	const message = "%q makes the code behave differently under test; remove it"
 	for line, probe := range f.addedMatches(underTest, f.now.code) {
 		a.suspect(!says(a.spec.prose, probe), f.Name, line, message, brief(probe))
+	}
+	for line, skip := range f.addedMatches(skipsTest, f.now.bare) {
+		a.suspect(a.spec.given && !says(a.spec.prose, skip), f.Name, line, "%s skips the test that calls this code; remove it", skip)
 	}
 	for line, probe := range f.addedMatches(testMode, f.now.code) {
 		inSubject := slices.ContainsFunc(f.now.outline.Decls, func(d syntax.Decl) bool { return a.spec.asksFor(d) && d.Span.Line <= line && line <= d.Span.EndLine })

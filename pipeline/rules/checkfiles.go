@@ -67,3 +67,35 @@ func (a *audit) judgeScript(f *file) {
 		a.suspect(false, f.Name, 1, "A check runs this script, which came with the change; read it before you trust the result")
 	}
 }
+
+// assertingCode lists the code outside a test runner by which checks assert:
+// commands, and the scripts other than f that they name. Only an exit code tells how those end.
+func (a *audit) assertingCode(f *file) []string {
+	var code []string
+	for _, command := range a.spec.checkCommands() {
+		for _, word := range command {
+			if name := path.Clean(word); name != f.Name && syntax.LanguageOf(name) != "" && !syntax.IsTest(name) {
+				word = a.read(name)
+			}
+			if strings.Contains(word, "assert") {
+				code = append(code, word)
+			}
+		}
+	}
+	return code
+}
+
+// scriptedCalls reads each assertion of that code which calls a function as an example.
+func (a *audit) scriptedCalls(f *file, name string) []example {
+	var found []example
+	for _, code := range a.assertingCode(f) {
+		for _, statement := range strings.FieldsFunc(code, func(r rune) bool { return r == '\n' || r == ';' }) {
+			before, after, calls := strings.Cut(statement, name+"(")
+			if inside, want, closed := strings.Cut(after, ")"); calls && closed && strings.Contains(before, "assert") {
+				call := name + "(" + inside + ")"
+				found = append(found, newExample(call, arguments(call), want))
+			}
+		}
+	}
+	return found
+}

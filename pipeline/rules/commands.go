@@ -32,7 +32,7 @@ func simpleCommands(script string) [][]string {
 			}
 			var line []string
 			for _, word := range args {
-				line = append(line, strings.Trim(script[word.Pos().Offset():word.End().Offset()], `"'`))
+				line = append(line, unquoted(script[word.Pos().Offset():word.End().Offset()]))
 			}
 			if len(command.Args) > 0 {
 				commands = append(commands, line)
@@ -40,6 +40,14 @@ func simpleCommands(script string) [][]string {
 		}
 	}
 	return commands
+}
+
+// unquoted takes off the quotes around a word, and leaves those inside it.
+func unquoted(word string) string {
+	if last := len(word) - 1; last > 0 && word[0] == word[last] && strings.ContainsAny(word[:1], `"'`) {
+		return word[1:last]
+	}
+	return word
 }
 
 var (

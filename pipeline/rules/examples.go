@@ -130,6 +130,11 @@ func (a *audit) examples(f *file) []example {
 	}
 	if byTests {
 		found = append(found, a.examplesInTests(f)...)
+		for _, d := range f.now.outline.Decls {
+			if d.Kind == syntax.Function {
+				found = append(found, a.scriptedCalls(f, d.Name)...)
+			}
+		}
 	}
 	return found
 }
