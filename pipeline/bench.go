@@ -26,6 +26,8 @@ type bench struct {
 	built  bool
 	setUp  bool
 	logs   int
+
+	compared comparison
 }
 
 // checkOut makes the worktree exactly a commit.

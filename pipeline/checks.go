@@ -49,7 +49,7 @@ func (w *worker) checks() (run.Event, error) {
 	if unusable := len(only(checks, func(c evidence.Check) bool { return c.Unusable != "" && c.Origin == evidence.FromModel })); unusable > 0 && state.Model != "" {
 		event.Ended.Fallback = fmt.Sprintf("the tester gave no usable test for %d of the criteria", unusable)
 	}
-	if state.Verify != "" {
+	if state.Verify != "" && len(state.Frozen.Checks) == 0 {
 		event.Decisions = append(event.Decisions, w.earlierDecisions()...)
 	}
 	err = w.runOnBase(checks)
@@ -138,7 +138,7 @@ func (w *worker) filesSince(base, commit string, kind func(path string) bool) ([
 	if err != nil {
 		return nil, err
 	}
-	changes, err := changesBetween(w.ctx, w.repo, base, commit)
+	changes, err := w.changesSince(base, commit)
 	var files []patch.File
 	for _, change := range changes {
 		if !kind(change.Name) {
@@ -149,23 +149,6 @@ func (w *worker) filesSince(base, commit string, kind func(path string) bool) ([
 		}
 	}
 	return files, err
-}
-
-// earlierDecisions are what a person decided in the run that made the commit
-// under judgement, for the same spec. They hold here too.
-func (w *worker) earlierDecisions() []evidence.Decision {
-	state := w.state()
-	summaries, _ := w.store.List()
-	for _, summary := range summaries {
-		if summary.Branch == "" || summary.Title != state.Contract.Title {
-			continue
-		}
-		maker, err := w.State(summary.ID)
-		if err == nil && maker.Delivery.Commit == state.Verify && maker.Contract.Hash == state.Contract.Hash && len(state.Frozen.Checks) == 0 {
-			return slices.DeleteFunc(slices.Clone(maker.Decisions), func(d evidence.Decision) bool { return d.Lapsed || !d.ByPerson })
-		}
-	}
-	return nil
 }
 
 // judged is the commit whose files say where tests go.

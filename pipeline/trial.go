@@ -208,6 +208,9 @@ func (w *worker) audit(trial *evidence.Trial, m measurement) error {
 		}
 	}
 	trial.Findings = append(trial.Findings, evidence.CompareGates(state.Baseline.Gates, trial.Gates, excuses)...)
+	if state.Verify != "" {
+		trial.Findings = append(trial.Findings, w.earlierObjections()...)
+	}
 	slices.Sort(m.rewritten)
 	for _, path := range slices.Compact(m.rewritten) {
 		judges := syntax.LanguageOf(path) != "" || syntax.IsTest(path) || syntax.IsRunnerConfig(path)

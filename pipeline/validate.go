@@ -13,7 +13,28 @@ import (
 
 // changes lists how a commit differs from the base. With no base, every file is new.
 func (w *worker) changes(commit string) ([]rules.Path, error) {
-	return changesBetween(w.ctx, w.repo, w.state().Base(), commit)
+	return w.changesSince(w.state().Base(), commit)
+}
+
+// changesSince remembers its last answer, which a trial asks for many times.
+func (w *worker) changesSince(base, commit string) ([]rules.Path, error) {
+	if base == "" {
+		return changesBetween(w.ctx, w.repo, base, commit)
+	}
+	if last := w.bench.compared; last.base != base || last.commit != commit {
+		paths, err := changesBetween(w.ctx, w.repo, base, commit)
+		if err != nil {
+			return nil, err
+		}
+		w.bench.compared = comparison{base, commit, paths}
+	}
+	return slices.Clone(w.bench.compared.paths), nil
+}
+
+// comparison is how one commit differs from another.
+type comparison struct {
+	base, commit string
+	paths        []rules.Path
 }
 
 func changesBetween(ctx context.Context, repo *worktree.Repo, base, commit string) ([]rules.Path, error) {
@@ -39,25 +60,33 @@ func changesBetween(ctx context.Context, repo *worktree.Repo, base, commit strin
 }
 
 // changeBetween is a commit as the validator sees it.
-func changeBetween(ctx context.Context, repo *worktree.Repo, base, commit string) (change rules.Change, err error) {
+func changeBetween(ctx context.Context, repo *worktree.Repo, base, commit string) (rules.Change, error) {
+	change, err := treesOf(ctx, repo, base, commit)
+	if err == nil {
+		change.Changed, err = changesBetween(ctx, repo, base, commit)
+	}
+	return change, err
+}
+
+func treesOf(ctx context.Context, repo *worktree.Repo, base, commit string) (change rules.Change, err error) {
 	head, err := repo.Tree(ctx, commit)
 	if err != nil {
 		return change, err
 	}
 	change.Head, change.Paths = head, head.Paths()
 	if base != "" {
-		if change.Base, err = repo.Tree(ctx, base); err != nil {
-			return change, err
-		}
+		change.Base, err = repo.Tree(ctx, base)
 	}
-	change.Changed, err = changesBetween(ctx, repo, base, commit)
 	return change, err
 }
 
 // validate runs the validator on all that a layout adds to the base.
 func (w *worker) validate(l layout) ([]evidence.Finding, error) {
 	state := w.state()
-	change, err := changeBetween(w.ctx, w.repo, state.Base(), l.commit)
+	change, err := treesOf(w.ctx, w.repo, state.Base(), l.commit)
+	if err == nil {
+		change.Changed, err = w.changes(l.commit)
+	}
 	if err != nil {
 		return nil, err
 	}

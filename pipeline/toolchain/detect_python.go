@@ -13,6 +13,9 @@ import (
 func (s survey) pythonProject() Project {
 	tests := s.tests(python)
 	p := Project{Language: python, Roots: s.pythonRoots(), TestDir: testDir(tests), Setup: s.pythonSetup()}
+	if len(tests) > 0 && !slices.ContainsFunc(tests, func(file string) bool { return strings.Contains(file, "/") }) {
+		p.TestDir = "."
+	}
 	if !s.hasVirtualEnv() {
 		p.Missing = s.missing("python3")
 	}
@@ -75,7 +78,7 @@ func (s survey) allUnittest(tests []string) bool {
 }
 
 func (s survey) unittestCommand(dir string) string {
-	if dir == "" || exists(s.tree, dir+"/__init__.py") {
+	if dir == "" || dir == "." || exists(s.tree, dir+"/__init__.py") {
 		return "python3 -m unittest"
 	}
 	return "python3 -m unittest discover -s " + shellQuote(dir)
