@@ -42,7 +42,7 @@ func (w *worker) attach() error {
 			return err
 		}
 	}
-	w.bench.safe = true
+	w.bench.safe, w.tree.Leased = true, true
 	if err := w.followBranch(); err != nil || state.Baseline == nil {
 		return err
 	}

@@ -67,7 +67,7 @@ func (w *Worktree) edits(ctx context.Context) ([]string, error) {
 // differing lists, sorted, the paths at which the files differ from commit.
 func (w *Worktree) differing(ctx context.Context, commit string) (paths []string, err error) {
 	index := filepath.Join(w.admin(), "index")
-	if changed, err := changeTime(index); err == nil && changed < w.ledger.Since && commit == w.ledger.Commit {
+	if w.gitUnused() && commit == w.ledger.Commit {
 		return w.unindexed(ctx, w.git(), nil)
 	}
 	// Someone has used git here, so the index may hold anything. What it adds

@@ -14,6 +14,7 @@ const renewEvery = 25 * time.Millisecond
 // process dies. What has changed by then is not a person's.
 func (w *Worktree) Lease() (end func()) {
 	name := w.leasePath()
+	w.surveyed = survey{}
 	// Where a lease cannot be written, a command's files are kept as a person's, which loses nothing.
 	_ = os.WriteFile(name, nil, 0o600)
 	lastFor := func(d time.Duration) { _ = os.Chtimes(name, time.Time{}, time.Now().Add(d)) }

@@ -3,15 +3,10 @@ package worktree
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
-	"runtime"
 	"slices"
-	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // maxJunk bounds the ledger's list of files that commands have made.
@@ -26,7 +21,11 @@ func (w *Worktree) Modified(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	modified := w.scan(tree.top)
+	found := w.survey(w.repo.fromRoot("."), tree.top)
+	for _, name := range found.untracked {
+		w.noteJunk(name)
+	}
+	modified := slices.DeleteFunc(slices.Clone(found.touched), func(name string) bool { _, ours := w.written[name]; return ours })
 	for name, left := range w.written {
 		if left.content != "" && imprintOf(w.path(name)) != left {
 			modified = append(modified, name)
@@ -39,61 +38,20 @@ func (w *Worktree) Modified(ctx context.Context) ([]string, error) {
 	return w.repo.fromProject(modified), w.save()
 }
 
-// scan gives the tracked files that have changed, going by a time that no
-// process can set back, and enters the junk in the folders that have.
-func (w *Worktree) scan(top *folder) (modified []string) {
-	var mu sync.Mutex
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	var visit func(dir string, f *folder)
-	visit = func(dir string, f *folder) {
-		var found []string
-		for _, e := range f.entries {
-			name := path.Join(dir, e.name)
-			if e.sub == nil {
-				if _, ours := w.written[name]; !ours && e.mode != modeSubmodule && w.touched(name) {
-					found = append(found, name)
-				}
-			} else if !group.TryGo(func() error { visit(name, e.sub); return nil }) {
-				visit(name, e.sub)
-			}
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		modified = append(modified, found...)
-		if w.touched(dir) {
-			w.noteJunk(dir, f)
-		}
+// noteJunk enters the files at or under an untracked path that are new since the last Reset.
+func (w *Worktree) noteJunk(name string) {
+	changed, _ := changeTime(w.path(name))
+	if changed < w.ledger.Since || isJunk(name) || within(name, w.copies()) || len(w.ledger.Junk) >= maxJunk {
+		return
 	}
-	visit(w.repo.fromRoot("."), top)
-	// No visit gives an error.
-	_ = group.Wait()
-	return modified
-}
-
-func (w *Worktree) touched(name string) bool {
-	changed, err := changeTime(w.Root + "/" + name)
-	if err != nil {
-		return !w.ledger.Sparse
-	}
-	return changed >= w.ledger.Since
-}
-
-// noteJunk enters what is in dir and not in its folder of the commit.
-func (w *Worktree) noteJunk(dir string, tracked *folder) {
-	// A folder that is gone holds no junk.
-	entries, _ := os.ReadDir(w.path(dir))
-	copies := w.copies()
-	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		_, known := tracked.child(entry.Name())
-		switch {
-		case known || name == ".git" || isJunk(name) || within(name, copies) || len(w.ledger.Junk) >= maxJunk:
-		case entry.Type() == fs.ModeDir:
-			w.noteJunk(name, &folder{})
-		case w.ledger.Own[name] == nil && !slices.Contains(w.ledger.Junk, name):
-			w.ledger.Junk = append(w.ledger.Junk, name)
+	if info, err := os.Lstat(w.path(name)); err == nil && info.IsDir() {
+		// A folder that cannot be read holds no junk that Capture could see.
+		entries, _ := os.ReadDir(w.path(name))
+		for _, entry := range entries {
+			w.noteJunk(path.Join(name, entry.Name()))
 		}
+	} else if w.ledger.Own[name] == nil && !slices.Contains(w.ledger.Junk, name) {
+		w.ledger.Junk = append(w.ledger.Junk, name)
 	}
 }
 

@@ -169,7 +169,7 @@ func isCache(name string) bool {
 
 // copyIn enters the path in the ledger first, so that no part of it is ever captured.
 func (w *Worktree) copyIn(ctx context.Context, name string) error {
-	w.ledger.Copies[name] = copied{}
+	w.ledger.Copies[name], w.surveyed = copied{}, survey{}
 	if err := w.save(); err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func newStore(g git, gitDir, format string) *store {
 		if format != "sha1" || packIndexBytes(gitDir) > maxPackIndex {
 			return nil
 		}
-		return &filesystem.NewStorage(osfs.New(gitDir), cache.NewObjectLRU(4*cache.MiByte)).ObjectStorage
+		return &filesystem.NewStorageWithOptions(osfs.New(gitDir), cache.NewObjectLRU(4*cache.MiByte), filesystem.Options{MaxOpenDescriptors: 8}).ObjectStorage
 	})
 	return s
 }

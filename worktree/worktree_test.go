@@ -155,28 +155,3 @@ func TestKilledAtRandom(t *testing.T) {
 	}
 	equal(t, f.users(), before)
 }
-
-// BenchmarkRun is what a run asks of this package on 20,000 files.
-func BenchmarkRun(b *testing.B) {
-	var files []patch.File
-	for i := range 20_000 {
-		files = append(files, file(fmt.Sprintf("p%d/q%d/f%d.go", i/500, i/20, i), fmt.Sprint("package q // ", i)))
-	}
-	ctx := b.Context()
-	f := fixture{TB: b, Repo: must(Create(ctx, b.TempDir(), files)), state: b.TempDir()}
-	f.base = must(f.Resolve(ctx, "HEAD"))
-	check(f.acquire("first").Release(ctx))
-	for run := 0; b.Loop(); run++ {
-		f.Repo = must(Open(ctx, f.Root))
-		must(f.Uncommitted(ctx))
-		w, commit := f.acquire(fmt.Sprint(run)), f.base
-		for i := range 5 {
-			commit = f.commit(commit, file(files[i].Path, fmt.Sprint(run)))
-			must(f.Tree(ctx, commit)).Paths()
-			check(f.SetBranch(ctx, fmt.Sprint("assay/", run, "-", i), "", commit))
-			check(w.Reset(ctx, commit))
-			must(w.Modified(ctx))
-		}
-		check(w.Release(ctx))
-	}
-}

@@ -257,12 +257,15 @@ func TestCtrlCPrintsTheTableAndKeepsEdits(t *testing.T) {
 		t.Errorf("runs printed\n%s", out)
 	}
 	m.assay(3, "resume")
+	watcher := m.start("sh", "-c", "exec assay watch 2>../watched")
+	m.await(func() bool { return strings.Contains(m.sh("cat ../watched || true"), "reviewer") })
 	m.write(filepath.Join(m.state("1").Worktree, "mine"), "mine\n")
 	interrupted.Store(true)
 	m.check(command.Process.Signal(os.Interrupt))
 	if code := command.wait(); code != 130 || !strings.Contains(command.stdout.String(), `"status": "interrupted"`) {
 		t.Fatalf("exit %d\n%s", code, &command.stdout)
 	}
+	m.expect(130, watcher)
 	m.assay(0, "resume")
 	m.sh("git cat-file -e assay/1-greeting:mine")
 }

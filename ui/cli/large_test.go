@@ -2,15 +2,12 @@ package cli_test
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 	"strings"
 	"syscall"
 	"testing"
 
 	"assay/agents/llm/llmtest"
-	"assay/worktree"
-	"assay/worktree/patch"
 )
 
 // BenchmarkRunOn20000Files is the whole command in a worktree that exists, with
@@ -20,17 +17,13 @@ func BenchmarkRunOn20000Files(b *testing.B) {
 	m := newMachine(b, func(call llmtest.Call) llmtest.Answer {
 		return answerFor(call, target, "def rate(n):\n    return n * 2")
 	})
-	all := []patch.File{
-		{Path: "README.md", Text: "Notes.\n"}, {Path: target, Text: "def rate(n):\n    return n\n"},
-		{Path: ".assay/config.toml", Text: "[gates]\nbuild = 'true'\nlint = 'test -f README.md'\n"},
+	m.write("README.md", "Notes.\n")
+	m.write(target, "def rate(n):\n    return n\n")
+	m.write(".assay/config.toml", "[gates]\nbuild = 'true'\nlint = 'test -f README.md'\n")
+	for n := 3; n < 20000; n++ {
+		m.write(fmt.Sprintf("pkg%d/sub%d/file%d.py", n%100, n/100%10, n), strings.Repeat(fmt.Sprintf("def work%d(n):\n    return n + %[1]d\n\n\n", n), 20))
 	}
-	for n := len(all); n < 20000; n++ {
-		text := strings.Repeat(fmt.Sprintf("def work%d(n):\n    return n + %[1]d\n\n\n", n), 20)
-		all = append(all, patch.File{Path: fmt.Sprintf("pkg%d/sub%d/file%d.py", n%100, n/100%10, n), Text: text})
-	}
-	m.check(os.RemoveAll(m.dir))
-	_, err := worktree.Create(b.Context(), m.dir, all)
-	m.check(err)
+	m.sh("git add -A; git -c gc.auto=0 commit -qm Start; git gc -q")
 	m.write("../rate.md", "# Rates\n\n## Build\n- Double the result of `rate(n)`\n\n## Acceptance criteria\n- [ ] It doubles\n  check: `grep -qF 'n * 2' "+target+"`\n")
 	m.assay(0, "run", "../rate.md")
 
