@@ -78,8 +78,8 @@ func (w *Writer) State() run.State {
 	return w.state
 }
 
-// Append records an event and returns the new state. Whatever cost model time,
-// or a person's, is on the disk before it returns.
+// Append records an event and returns the new state. Every result is on the disk
+// before it returns, so that after a power cut git is never ahead of the record.
 func (w *Writer) Append(event run.Event) (run.State, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -88,7 +88,7 @@ func (w *Writer) Append(event run.Event) (run.State, error) {
 	if err != nil {
 		return w.state, err
 	}
-	if _, err = w.file.WriteAt(append(line, '\n'), w.size); err == nil && (event.Call != nil || event.Command != nil || event.Stop != nil) {
+	if _, err = w.file.WriteAt(append(line, '\n'), w.size); err == nil && event.Began == nil && event.Log == nil {
 		err = w.file.Sync()
 	}
 	if err != nil {
