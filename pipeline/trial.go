@@ -136,15 +136,16 @@ func (w *worker) measure(commit string, checks []evidence.Check) (m measurement,
 	return m, err
 }
 
-// setAside leaves checks that do not build out of the commit, so that they hide
-// no other test, and measures what is left.
+// setAside leaves checks that do not build, and tests of the tester's that do not
+// end, out of the commit, so that they hide no other test, and measures what is left.
 func (w *worker) setAside(commit string, checks []evidence.Check, m measurement) (string, measurement, error) {
 	if err := w.isolate(w.task("alone", trialFloor), layout{commit: commit}, checks, m.found); err != nil {
 		return commit, m, err
 	}
 	aside := results{}
 	kept := only(checks, func(c evidence.Check) bool {
-		if breaksBuild(c, m.found[c.ID]) || w.spoils(c, checks, m.found) {
+		hangs := c.Source != "" && m.found[c.ID].Outcome == evidence.TimedOut
+		if hangs || breaksBuild(c, m.found[c.ID]) || w.spoils(c, checks, m.found) {
 			aside[c.ID] = m.found[c.ID]
 			return false
 		}
@@ -157,7 +158,7 @@ func (w *worker) setAside(commit string, checks []evidence.Check, m measurement)
 	if state := w.state(); commit == state.Pending.Commit {
 		parent = w.tip()
 	}
-	commit, err := w.commit(parent, layout{commit: commit}, kept, w.message("Set aside the checks that do not build", nil))
+	commit, err := w.commit(parent, layout{commit: commit}, kept, w.message("Set aside the checks that hide others", nil))
 	if err == nil {
 		m, err = w.measure(commit, kept)
 	}
