@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
@@ -97,6 +98,9 @@ func (w *worker) work() error {
 		return nil
 	}
 	stop := run.Stop{Kind: run.Broken, Message: err.Error()}
+	if strings.Contains(strings.ToLower(stop.Message), "no space left") && !strings.Contains(stop.Message, "assay resume") {
+		stop.Message += "\nFree some disk space, then run `assay resume`."
+	}
 	if interrupted {
 		stop = run.Stop{Kind: run.Interrupted}
 	}

@@ -84,27 +84,21 @@ func (w *Worktree) checkOut(ctx context.Context, g git, commit string) error {
 	if err := w.widen(ctx, g, commit); err != nil {
 		return err
 	}
-	return w.clean(ctx, g, w.copies())
+	return g.clean(ctx, !w.ledger.Ready, w.copies(), nil)
 }
-
-// mostMended bounds the paths that mend passes to git.
-const mostMended = 200
 
 // mend is a checkout that shows git only the paths which differ. It reports
 // false where that will not do, and may then have done a part.
 func (w *Worktree) mend(ctx context.Context, g git, commit string) bool {
 	from := w.ledger.Commit
-	if from == "" || len(w.ledger.Moving) > 1 || w.ledger.Sparse || !w.gitUnused() {
+	if len(w.ledger.Moving) > 1 {
 		return false
 	}
-	tree, err := w.repo.At("").Tree(ctx, from)
-	if err != nil {
+	found, ok := w.surveyAll(ctx)
+	if !ok {
 		return false
 	}
-	found := w.survey(".", tree.top)
-	if found.partial || len(found.touched)+len(found.untracked) > mostMended {
-		return false
-	}
+	var err error
 	if len(found.touched) > 0 {
 		err = g.withInput(strings.Join(found.touched, "\x00")).run(ctx, "checkout-index", "--force", "--index", "-z", "--stdin")
 	}
@@ -114,9 +108,9 @@ func (w *Worktree) mend(ctx context.Context, g git, commit string) bool {
 		}
 	}
 	if err == nil && len(found.untracked) > 0 {
-		err = w.clean(ctx, g.withEnv("GIT_LITERAL_PATHSPECS=1"), w.copies(), found.untracked...)
+		err = g.clean(ctx, !w.ledger.Ready, w.copies(), found.untracked)
 	}
-	w.surveyed = survey{dir: ".", at: time.Now(), untracked: slices.DeleteFunc(found.untracked, func(name string) bool { return !exists(w.path(name)) })}
+	w.surveyed = survey{dir: ".", at: time.Now(), untracked: w.present(found.untracked)}
 	return err == nil
 }
 
@@ -147,14 +141,47 @@ func (w *Worktree) widen(ctx context.Context, g git, commit string) error {
 	return g.withInput(missing.String()).run(ctx, "checkout-index", "--ignore-skip-worktree-bits", "-z", "--stdin")
 }
 
-// clean removes untracked files, at those paths or everywhere, but for
-// dependencies and keep. Ignored files go only when the worktree changes hands.
-func (w *Worktree) clean(ctx context.Context, g git, keep []string, paths ...string) error {
+// clean removes untracked files, at those paths or with none everywhere, but for dependencies and keep.
+func (g git) clean(ctx context.Context, ignoredToo bool, keep, paths []string) error {
 	args := append([]string{"clean", "--quiet", "-ffd"}, excludes(keep)...)
-	if !w.ledger.Ready {
+	if ignoredToo {
 		args = append(args, "-x")
 	}
-	return g.run(ctx, slices.Concat(args, []string{"--"}, paths)...)
+	return g.withEnv("GIT_LITERAL_PATHSPECS=1").run(ctx, slices.Concat(args, []string{"--"}, paths)...)
 }
 
 func (w *Worktree) copies() []string { return slices.Sorted(maps.Keys(w.ledger.Copies)) }
+
+// Ignored lists the topmost untracked paths that the project ignores, from the
+// worktree's root and as Scrub takes them.
+func (w *Worktree) Ignored(ctx context.Context) ([]string, error) {
+	if found, ok := w.surveyAll(ctx); ok && len(found.untracked) == 0 {
+		return nil, nil
+	}
+	names, err := w.git().list(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, "/")
+	}
+	return names, err
+}
+
+// Scrub removes, right after a Reset, the ignored files that it spared, such as
+// what an earlier commit built. Dependencies and keep stay.
+func (w *Worktree) Scrub(ctx context.Context, keep []string) error {
+	keep = slices.Concat(keep, w.copies())
+	found, ok := w.surveyAll(ctx)
+	var paths []string
+	if ok {
+		paths = slices.DeleteFunc(slices.Clone(found.untracked), func(name string) bool { return within(name, keep) })
+		if len(paths) == 0 {
+			return nil
+		}
+	}
+	return w.locked(ctx, func(g git) error {
+		if err := g.clean(ctx, true, keep, paths); err != nil {
+			return err
+		}
+		w.surveyed.untracked = w.present(w.surveyed.untracked)
+		return os.MkdirAll(w.Dir, 0o777)
+	})
+}

@@ -36,3 +36,16 @@ func TestResetIsExactWhateverACommandDid(t *testing.T) {
 		}
 	}
 }
+
+func TestScrubRemovesWhatAnEarlierCommitBuilt(t *testing.T) {
+	f, ctx := setUp(t, plain), t.Context()
+	w := f.acquire("run")
+	same(t, must(w.Ignored(ctx)))
+	sh(t, w.Dir, "mkdir node_modules made.log; touch node_modules/m made.log/x lib/set-up.log")
+	keep := must(w.Ignored(ctx))
+	for _, deed := range []string{"true", "git update-index --force-write-index"} {
+		sh(t, w.Dir, "mkdir out; touch out/built.log lib/built.log;"+deed)
+		check(w.Scrub(ctx, keep))
+		equal(t, sh(t, w.Dir, "git --no-optional-locks ls-files --others"), "lib/set-up.log\nmade.log/x\nnode_modules/m")
+	}
+}

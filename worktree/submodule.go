@@ -54,7 +54,7 @@ func (w *Worktree) fillSubmodule(ctx context.Context, held *os.File, dir, commit
 	if err := g.run(ctx, "read-tree", "--reset", "-u", commit); err != nil {
 		return err
 	}
-	if err := w.clean(ctx, g, nil); err != nil {
+	if err := g.clean(ctx, !w.ledger.Ready, nil, nil); err != nil {
 		return err
 	}
 	return w.fillSubmodules(ctx, g, dir)

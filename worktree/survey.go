@@ -1,8 +1,10 @@
 package worktree
 
 import (
+	"context"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -26,6 +28,26 @@ type survey struct {
 // surveyLasts is how long a survey holds while no command runs. It spans two
 // steps of assay's, and is too short for a person's edit to be missed.
 const surveyLasts = 150 * time.Millisecond
+
+// mostNamed bounds the paths that are named to git one by one.
+const mostNamed = 200
+
+// surveyAll covers the whole worktree. It reports false where only git can tell what differs.
+func (w *Worktree) surveyAll(ctx context.Context) (survey, bool) {
+	if w.ledger.Commit == "" || w.ledger.Sparse || !w.gitUnused() {
+		return survey{}, false
+	}
+	tree, err := w.repo.At("").Tree(ctx, w.ledger.Commit)
+	if err != nil {
+		return survey{}, false
+	}
+	found := w.survey(".", tree.top)
+	return found, !found.partial && len(found.touched)+len(found.untracked) <= mostNamed
+}
+
+func (w *Worktree) present(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !exists(w.path(name)) })
+}
 
 // survey looks at the folder dir, which the commit has as top.
 func (w *Worktree) survey(dir string, top *folder) (all survey) {
