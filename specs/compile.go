@@ -57,6 +57,7 @@ func (r *reader) finish(book Rulebook) (Contract, error) {
 	}
 	c := r.Contract
 	c.assignIDs()
+	c.readRefusals()
 	c.lintCriteria()
 	c.derive()
 	c.Assumptions = book.relevantTo(c)

@@ -205,6 +205,6 @@ func (q quoteIndex) supports(line DraftLine) bool {
 // word, since a check counts as the user's own.
 func (q quoteIndex) holdsChecks(text string) bool {
 	var criterion Criterion
-	criterion.readText([]string{text})
+	criterion.readText([]string{badArgument().ReplaceAllString(text, "")})
 	return criterion.Check == CheckNone || strings.Contains(q.text, strings.TrimRight(text, "."))
 }

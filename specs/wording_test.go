@@ -32,6 +32,21 @@ func TestExamples(t *testing.T) {
 	}
 }
 
+func TestALeadThatDescribesAnArgument(t *testing.T) {
+	for text, want := range map[string]CheckKind{
+		`With an unknown code, ´f("X", 1)´ throws`:          CheckExample,
+		`For a negative total, ´f("A", -1)´ raises ´Bad´`:   CheckExample,
+		`With an empty store, ´f("X", 1)´ throws`:           CheckNone,
+		`With an expired code, ´f("X", 1)´ throws`:          CheckNone,
+		`With an unknown code, ´f("X", 1)´ returns ´1´`:     CheckNone,
+		`With an unknown code, ´f("X", 1)´ throws and logs`: CheckNone,
+	} {
+		c := compile(t, "Write ´f(code, total)´ in ´f.js´.\n\n"+criteria(text))
+		same(t, text, c.Criteria[0].Check, want)
+		same(t, "the normalised spec's hash", compile(t, c.Markdown()).Hash, c.Hash)
+	}
+}
+
 func TestPriority(t *testing.T) {
 	for text, want := range map[string]Priority{
 		"it should stop": Must, "Should: stop": Should, "It SHOULD stop": Should, "**MAY** stop": May,
