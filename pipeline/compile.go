@@ -109,10 +109,15 @@ func (s *Service) Compile(request run.Request) (specs.Contract, source.Found, er
 	return s.blockMissingTools(contract), found, err
 }
 
-// Preview is the contract that a run of this request would have.
+// Preview is the contract that a run of this request would have. It calls no
+// model, so for free prose it returns specs.ErrProse.
 func (s *Service) Preview(request run.Request) (specs.Contract, error) {
-	contract, _, err := s.Compile(request)
-	return contract, err
+	found, err := s.resolve(request)
+	if err != nil {
+		return specs.Contract{}, err
+	}
+	contract, err := s.compile(found.Document, nil)
+	return s.blockMissingTools(contract), err
 }
 
 // revision keeps a contract's normalised text with the run. The person edits

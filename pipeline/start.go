@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"assay/agents"
 	"assay/pipeline/run"
@@ -26,10 +29,7 @@ func (s *Service) Verify(request run.Request, base string) (string, error) {
 
 // Check says whether a request's spec can be found and compiled, without a model.
 func (s *Service) Check(request run.Request) error {
-	found, err := s.resolve(request)
-	if err == nil {
-		_, err = s.compile(found.Document, nil)
-	}
+	_, err := s.Preview(request)
 	if errors.Is(err, specs.ErrProse) {
 		return nil
 	}
@@ -60,10 +60,10 @@ func (s *Service) begin(request run.Request, useModel bool, locate func() (run.O
 	}
 	origin.Subdir, origin.Seed, origin.Replay = s.repo.Subdir, s.Config.Seed, s.Replay != nil
 	if s.Notice != "" {
-		origin.Notices = append(origin.Notices, s.Notice)
+		origin.Notices = append(origin.Notices, strings.Split(s.Notice, "\n")...)
 	}
 	if found.How != "" {
-		s.Say(found.How)
+		s.Say("Spec: " + found.How + ".")
 	}
 	number, writer, err := s.store.Claim()
 	if err != nil {
@@ -93,7 +93,7 @@ func (w *worker) open(number string, origin run.Origin, found source.Found, cont
 		if origin.Verify == "" {
 			origin.Branch = w.freeBranch("assay/" + origin.ID)
 		}
-		event.Started, event.Ended = &origin, &run.Ending{Note: fmt.Sprintf("%d criteria from %s", len(contract.Criteria), found.Name)}
+		event.Started, event.Ended = &origin, &run.Ending{Note: english.Plural(len(contract.Criteria), "criterion", "criteria") + " from " + found.Name}
 		return event, err
 	})
 }

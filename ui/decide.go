@@ -160,39 +160,18 @@ func (a *app) runSentence() string {
 		return a.spinner() + " Working on it: " + string(a.sending.Kind) + "."
 	}
 	sentence := oneLine(a.run.sentence)
-	kind, purpose := a.run.advice()
-	if a.readOnly || !a.run.allowed[kind] {
+	kind := a.run.advice
+	if a.readOnly || kind == "" {
 		return sentence
+	}
+	purpose := purposes[kind]
+	if a.run.stopped(run.NeedsRelease) {
+		purpose = "to release them"
 	}
 	return strings.TrimSuffix(sentence, ".") + ". Press " + a.look.hint(a.keyOf(kind), purpose) + "."
 }
 
-func (r *runScreen) advice() (run.CommandKind, string) {
-	switch {
-	case r.stopped(run.Interrupted), r.stopped(run.Broken):
-		return run.Resume, "to continue"
-	case r.stopped(run.NeedsApproval):
-		return run.Approve, "to approve"
-	case r.stopped(run.NeedsRelease):
-		return run.Approve, "to release them"
-	case r.stopped(run.HandedOver):
-		return run.Recheck, "for a shell in the worktree"
-	case r.table.Verdict == evidence.Pass:
-		return run.Merge, "to merge"
-	}
-	var cause evidence.Cause
-	if i := r.firstFault(); i >= 0 && r.items[i].row != nil {
-		cause = r.items[i].row.Cause
-	}
-	switch cause {
-	case evidence.CauseSpec:
-		return run.FixSpec, "to fix the spec"
-	case evidence.CauseTest, evidence.CauseCodeOrTest:
-		if r.allowed[run.EditTest] {
-			return run.EditTest, "on its row to edit the test"
-		}
-	case evidence.CauseModel:
-		return run.Escalate, "to escalate"
-	}
-	return run.Retry, "to retry"
+var purposes = map[run.CommandKind]string{
+	run.Resume: "to continue", run.Approve: "to approve", run.Recheck: "for a shell in the worktree", run.Merge: "to merge",
+	run.FixSpec: "to fix the spec", run.EditTest: "on its row to edit the test", run.Escalate: "to escalate", run.Retry: "to retry",
 }

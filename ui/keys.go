@@ -85,7 +85,7 @@ func lookKeys() []binding {
 		{keys: keys("1"), label: "spec", help: "The spec, as it was compiled", useful: browsingRows, do: shows("Spec", specPage)},
 		{keys: keys("2"), label: "plan", help: "The plan and its checks", useful: browsingRows, do: shows("Plan", planPage)},
 		{keys: keys("3"), label: "review", help: "The review", useful: browsingRows, do: shows("Review", reviewPage)},
-		{keys: keys("4"), label: "report", help: "The report", useful: browsingRows, do: shows("Report", report.Markdown)},
+		{keys: keys("4"), label: "report", help: "The report", useful: browsingRows, do: shows("Report", report.Narrow)},
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize/english"
 
 	"assay/themes"
 )
@@ -150,12 +151,7 @@ func thousands(n int) string {
 	}
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 // hang wraps text beside a label, with later rows indented to match.
 func hang(label, text string, width int) []string {

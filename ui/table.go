@@ -109,7 +109,7 @@ func (l look) tableRow(it item, width int) string {
 	case it.finding != nil:
 		return l.fit(oneLine(it.id()), idWidth+2) + l.fit(l.severity(*it.finding), statusWidth-2) + oneLine(it.finding.Message)
 	case it.row == nil:
-		return l.Warn.Render(l.Glyphs.Attention) + " " + l.Muted.Render(oneLine(it.remark))
+		return l.Warn.Render(l.Glyphs.Attention) + " " + oneLine(it.remark)
 	}
 	left := l.fit(oneLine(it.id()), idWidth) + l.fit(l.status(*it.row), statusWidth) + withoutTicks(it.row.Criterion.Text)
 	if width < roomyWidth {
@@ -134,6 +134,10 @@ func (l look) gist(it item) string {
 	case it.faulty() && proof.Result != nil && proof.Result.Outcome != evidence.Passed:
 		return l.Bad.Render(string(proof.Result.Outcome))
 	case row.Pending, row.Reason == "":
+		// A test that is named after its criterion would only repeat the row.
+		if strings.HasPrefix(proof.Check.Name(), row.Criterion.ID) {
+			return l.Muted.Render("its own test")
+		}
 		return l.Muted.Render(oneLine(proof.Check.Name()))
 	case it.faulty():
 		return l.Warn.Render(oneLine(row.Reason))

@@ -8,6 +8,7 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
+	"assay/ui/report"
 )
 
 // digest is a snapshot with all that is costly to work out from it. It is made
@@ -19,11 +20,13 @@ type digest struct {
 	sentence string
 	items    []item
 	allowed  map[run.CommandKind]bool
+	advice   run.CommandKind
 }
 
 func digestOf(snapshot run.Snapshot, keys []binding) digest {
 	state := snapshot.State
 	d := digest{Snapshot: snapshot, table: state.Table(), summary: state.Summary(), sentence: state.Sentence(), allowed: map[run.CommandKind]bool{}}
+	d.advice = report.Advice(state, d.table).Kind
 	d.items = itemsOf(state, d.table)
 	for _, b := range keys {
 		if _, known := d.allowed[b.command]; b.command != "" && !known {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -73,7 +74,21 @@ func (a *app) print(state run.State) error {
 	if a.json {
 		return report.JSON(os.Stdout, state)
 	}
-	return report.Plain(os.Stdout, state)
+	if err := report.Plain(os.Stdout, state); err != nil {
+		return err
+	}
+	if next := report.Next(state, a.program()); next != "" {
+		fmt.Println(next)
+	}
+	return nil
+}
+
+// program is how to call assay on this repository from the person's shell.
+func (a *app) program() string {
+	if here, _ := os.Getwd(); here == a.options.Dir {
+		return "assay"
+	}
+	return "assay -C '" + strings.ReplaceAll(a.options.Dir, "'", `'\''`) + "'"
 }
 
 // screen shows the app, and returns the run that it showed last.
@@ -86,6 +101,22 @@ func (a *app) screen(service *pipeline.Service, options ui.Options) (last string
 	return ui.Run(a.ctx, service, options)
 }
 
+// leave stops this process's runs once the screen has gone, and says how to
+// resume each, but for those whose reports are about to be printed.
+func (a *app) leave(service *pipeline.Service, printed ...string) error {
+	before, listErr := service.Runs()
+	err := errors.Join(listErr, service.Close())
+	for _, was := range before {
+		if !was.Live || slices.Contains(printed, was.ID) {
+			continue
+		}
+		if state, err := service.State(was.ID); err == nil && state.Status() == string(run.Interrupted) {
+			a.say(was.ID + " was interrupted. " + report.Next(state, a.program()))
+		}
+	}
+	return err
+}
+
 // follow sees runs to their end, on the screen or in plain text, then prints each table.
 func (a *app) follow(service *pipeline.Service, ids ...string) error {
 	var shown error
@@ -95,7 +126,7 @@ func (a *app) follow(service *pipeline.Service, ids ...string) error {
 			options.Run = ids[0]
 		}
 		_, shown = a.screen(service, options)
-		shown = errors.Join(shown, service.Close())
+		shown = errors.Join(shown, a.leave(service, ids...))
 	}
 	worst := exitPass
 	for _, id := range ids {
@@ -122,7 +153,7 @@ func (a *app) home(service *pipeline.Service, _ []string) error {
 		return a.runs(service, nil)
 	}
 	last, err := a.screen(service, ui.Options{})
-	if err = errors.Join(err, service.Close()); last != "" {
+	if err = errors.Join(err, a.leave(service, last)); last != "" {
 		state, readErr := service.State(last)
 		return errors.Join(err, readErr, a.print(state))
 	}

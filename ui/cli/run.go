@@ -127,7 +127,7 @@ func (a *app) specCommand() *cobra.Command {
 				return err
 			}
 			if found.How != "" {
-				a.say(found.How)
+				a.say("Spec: " + found.How + ".")
 			}
 			if write {
 				if err := a.create("SPEC.md", contract.Markdown()); err != nil {

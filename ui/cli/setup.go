@@ -63,7 +63,7 @@ func (a *app) demoCommand() *cobra.Command {
 			}
 			a.options.Host, a.options.Config.Model = ollama.Host, model.Name
 			if setup.IsToy(model) {
-				a.options.Notice = fmt.Sprintf("%s is a toy, so this demo is one function. For real work: ollama pull %s", model.Name, setup.Recommended())
+				a.options.Notice = fmt.Sprintf("%s is a toy, so this demo is one function.\nFor real work: ollama pull %s", model.Name, setup.Recommended())
 			} else {
 				sample = demo.AcrossFiles
 			}
@@ -71,7 +71,7 @@ func (a *app) demoCommand() *cobra.Command {
 		if a.options.Dir, err = sample.Create(a.ctx, config.StateDir()); err != nil {
 			return err
 		}
-		defer a.say("The sample repository is " + a.options.Dir)
+		a.say("The sample repository is " + a.options.Dir)
 		return a.with(func(service *pipeline.Service, _ []string) error {
 			return a.run(service, []run.Request{{Spec: demo.Spec}})
 		})(cmd, nil)
@@ -110,6 +110,7 @@ func (a *app) initCommand() *cobra.Command {
 				return err
 			}
 		}
+		a.say("Next: " + a.program() + " run " + config.Starter()[0].Path)
 		return nil
 	}}
 }

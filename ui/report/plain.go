@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"assay/pipeline/evidence"
@@ -13,68 +14,99 @@ import (
 )
 
 // mostDetail is how many lines of a failed check's output are shown beside its log's path.
-const mostDetail = 6
+const mostDetail = 4
 
 // Plain writes the table, then what explains it, with no colour.
 func Plain(w io.Writer, s run.State) error {
 	var p page
 	table := s.Table()
-	p.line("%s\n", oneLine(strings.TrimSpace(score(table)+"  "+s.Contract.Title)))
+	heading := score(table)
+	if s.Stop == nil || s.Stop.Waiting() || s.Stop.Kind == run.Interrupted || s.Stop.Kind == run.Broken {
+		heading += " so far"
+	}
+	p.line("%s\n", oneLine(strings.TrimSpace(heading+"  "+s.Contract.Title)))
 	cells := each(table.Rows, func(row evidence.Row) []string {
-		return []string{row.Criterion.ID, string(row.Status), string(row.Origin), wording(row.Criterion)}
+		status := string(row.Status)
+		if row.Pending {
+			status = "pending"
+		}
+		return []string{row.Criterion.ID, status, string(row.Origin), wording(row.Criterion)}
 	})
+	said := map[string]string{}
 	for i, line := range aligned(cells) {
 		p.line("%s", line)
-		p.explain(table.Rows[i])
+		p.explain(table.Rows[i], said)
 	}
 	for _, part := range parts(s, table) {
 		p.section(part.heading, part.items)
 	}
-	if len(s.Calls) > 0 {
-		p.section("Usage", aligned(usageRows(s)))
+	if s.Status() == string(run.NeedsApproval) && s.Plan != nil {
+		p.proposal(s)
 	}
-	where := identity(s)
 	if s.Stop != nil {
 		p.section("Old tests that wait to be released", s.Stop.Tests)
-		if s.Stop.Kind == run.HandedOver {
-			where = append(where, []string{"worktree", s.Worktree})
-		}
 	}
-	p.line("\n%s\n\n%s", strings.Join(aligned(where), "\n"), oneLine(s.Sentence()))
+	p.line("\n%s", oneLine(strings.Join(each(identity(s), func(pair []string) string { return strings.Join(pair, " ") }), ", ")))
+	if usage := s.Usage(); usage.Calls > 0 {
+		p.line("%s, %s in, %d out, %s", count(usage.Calls, "model call"), count(usage.PromptTokens, "token"), usage.OutputTokens, span(s.Worked()))
+	}
+	p.line("\n%s", oneLine(s.Sentence()))
 	return p.writeTo(w)
 }
 
-func (p *page) explain(row evidence.Row) {
+// proposal is what a person is asked to approve: the plan, and each check with a model's test in full.
+func (p *page) proposal(s run.State) {
+	p.section("Plan", each(s.Plan.Steps, func(step specs.Step) string {
+		files := append(slices.Clone(step.Files), each(step.Delete, func(path string) string { return "DELETE " + path })...)
+		return fmt.Sprintf("%s: %s (%s)", step.Title, strings.Join(files, ", "), strings.Join(step.Criteria, ", "))
+	}))
+	p.line("\nChecks")
+	for _, check := range s.Frozen.Checks {
+		p.line("  %s  %s", check.Criterion, oneLine(cmp.Or(check.Unusable, check.Name())))
+		for line := range strings.Lines(check.Source) {
+			p.line("        | %s", themes.Visible(strings.TrimSuffix(line, "\n")))
+		}
+	}
+}
+
+// explain gives a row's evidence. said holds each label's last text, since rows
+// that fail together share their log and their remedy.
+func (p *page) explain(row evidence.Row, said map[string]string) {
 	say := func(label, text string) {
 		if text != "" {
 			p.line("        %-8s%s", label, oneLine(text))
 		}
 	}
-	if row.Status == evidence.Verified {
-		for _, proof := range row.Proofs {
-			if proof.Result != nil && proof.Result.Outcome == evidence.Passed {
-				say("check", proof.Check.Name())
-			}
+	sayOnce := func(label, text string) {
+		if said[label] != text {
+			say(label, text)
+		}
+		said[label] = text
+	}
+	for _, proof := range row.Proofs {
+		// An example is its own account of what ran.
+		isExample := row.Criterion.Check == specs.CheckExample && proof.Check.Origin == evidence.FromSpec
+		if row.Status == evidence.Verified && !isExample && proof.Result != nil && proof.Result.Outcome == evidence.Passed {
+			say("check", proof.Check.Name())
 		}
 	}
-	say("reason", row.Reason)
+	if !row.Pending {
+		say("reason", row.Reason)
+	}
 	if row.Opinion != nil && !row.Opinion.Met {
 		say("opinion", opinion(row.Opinion))
 	}
 	if !open(row) {
 		return
 	}
-	if output := detail(row); output != "" {
-		lines := strings.Split(output, "\n")
-		for _, line := range lines[:min(len(lines), mostDetail)] {
-			p.line("        | %s", themes.Visible(line))
-		}
+	lines := strings.FieldsFunc(detail(row), func(r rune) bool { return r == '\n' })
+	for _, line := range lines[:min(len(lines), mostDetail)] {
+		p.line("        | %s", themes.Visible(line))
 	}
 	for _, execution := range executions(row) {
-		say("log", execution.Log)
+		sayOnce("log", execution.Log)
 	}
-	say("cause", string(row.Cause))
-	say("next", row.Next)
+	sayOnce("cause", fmt.Sprintf("%s. %s", row.Cause, row.Next))
 }
 
 // Contract writes what a spec compiled to, each line with its source.

@@ -3,34 +3,26 @@ package report
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"assay/pipeline/run"
 )
 
-// Progress gives the line that tells of an event, with no newline, or "" for an
+// slowCall is how long a model call takes before it is worth a sign of life.
+const slowCall = 20 * time.Second
+
+// Progress tells of an event, with no final newline, or gives "" for an
 // event that is not worth one. s is the state after the event.
 func Progress(s run.State, e run.Event) string {
-	var line string
 	switch {
 	case e.Started != nil:
-		line = strings.Join(append([]string{started(*e.Started)}, e.Started.Notices...), " ")
-	case e.Began != nil:
-		s.Live, s.Stop = true, nil
-		line = fmt.Sprintf("%s: %s", e.Began.Stage, s.Sentence())
-	case e.Call != nil:
-		line = fmt.Sprintf("  %s on %s: %s in, %d out, %s", e.Call.Role, e.Call.Model, count(e.Call.PromptTokens, "token"), e.Call.OutputTokens, span(e.Call.Took))
-	case e.Log != nil && !e.Log.Done:
-		line = "  $ " + e.Log.Command
-		if e.Log.Label != "" {
-			line += "  (" + e.Log.Label + ")"
-		}
-	case e.Ended != nil && len(s.Stages) > 0:
-		line = ended(s.Stages[len(s.Stages)-1], *e.Ended)
+		return strings.Join(each(append([]string{started(*e.Started)}, e.Started.Notices...), oneLine), "\n")
+	case e.Call != nil && e.Call.Took >= slowCall:
+		return "  " + oneLine(fmt.Sprintf("the %s wrote %s in %s", e.Call.Role, count(e.Call.OutputTokens, "token"), span(e.Call.Took)))
+	case e.Ended != nil && len(s.Stages) > 0 && (*e.Ended != run.Ending{} || e.Stop == nil):
+		return ended(s, *e.Ended)
 	}
-	if strings.HasPrefix(line, "  ") {
-		return "  " + oneLine(line)
-	}
-	return oneLine(line)
+	return ""
 }
 
 func started(o run.Origin) string {
@@ -43,17 +35,17 @@ func started(o run.Origin) string {
 	return fmt.Sprintf("Run %s, on branch %s, with %s.", o.ID, o.Branch, o.Model)
 }
 
-func ended(stage run.StageRun, ending run.Ending) string {
-	word := "done"
+func ended(s run.State, ending run.Ending) string {
+	stage, word := s.Stages[len(s.Stages)-1], "done"
 	if ending.Failed {
 		word = "failed"
 	}
-	line := fmt.Sprintf("%s: %s in %s", stage.Stage, word, span(stage.Took))
-	if ending.Note != "" {
-		line += ", " + ending.Note
+	note := ending.Note
+	if stage.Stage == run.StageImplement {
+		note = fmt.Sprintf("step %d of %d, round %d: %s", stage.Step+1, len(s.Work), stage.Round, note)
 	}
 	if ending.Fallback != "" {
-		line += " (fell back: " + ending.Fallback + ")"
+		note += " (fell back: " + ending.Fallback + ")"
 	}
-	return line
+	return strings.TrimSpace(fmt.Sprintf("%-10s%-7s%6s  %s", stage.Stage, word, span(stage.Took), oneLine(note)))
 }

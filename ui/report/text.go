@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize/english"
 
 	"assay/themes"
 )
@@ -72,12 +73,7 @@ func each[T, U any](items []T, convert func(T) U) []U {
 
 func listed[T any](items []T) []T { return append([]T{}, items...) }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 func short(hash string) string { return hash[:min(len(hash), 12)] }
 
