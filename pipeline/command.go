@@ -115,11 +115,15 @@ func (w *worker) reread(path string, analyst func() (agents.Seat, error)) (specs
 func (w *worker) recompile() (run.Event, error) {
 	state := w.state()
 	spec := state.Spec
-	contract, found, err := w.reread(spec.Edit, w.analyst)
+	path, err := w.editedSpec()
 	if err != nil {
 		return run.Event{}, err
 	}
-	if spec.Edit == spec.Path {
+	contract, found, err := w.reread(path, w.analyst)
+	if err != nil {
+		return run.Event{}, err
+	}
+	if path == spec.Path {
 		spec.Digest = digest(found.Text)
 	}
 	event, err := w.revision(contract, spec, spec.Edit == spec.Path)
@@ -127,6 +131,26 @@ func (w *worker) recompile() (run.Event, error) {
 		event.Decisions = append(event.Decisions, evidence.Decision{Kind: evidence.EditSpec, Subject: contract.Hash, Why: "it replaces " + state.Contract.Hash, ByPerson: true})
 	}
 	return event, err
+}
+
+// editedSpec is the file to compile again. A run that keeps its own copy still
+// takes a change to the original, unless that would drop a change made since.
+func (w *worker) editedSpec() (string, error) {
+	state := w.state()
+	spec := state.Spec
+	if spec.Path == "" || spec.Path == spec.Edit {
+		return spec.Edit, nil
+	}
+	original, originalErr := w.resolve(run.Request{Spec: spec.Path})
+	copied, _, copyErr := w.reread(spec.Edit, nil)
+	onlyOriginalChanged := originalErr == nil && digest(original.Text) != spec.Digest && copyErr == nil && copied.Hash == state.Contract.Hash
+	switch {
+	case !onlyOriginalChanged:
+		return spec.Edit, nil
+	case slices.ContainsFunc(state.Decisions, func(d evidence.Decision) bool { return d.Kind == evidence.Amend || d.Kind == evidence.EditSpec }):
+		return "", InputError{fmt.Errorf("cannot take in %s: the run's spec has been revised since. Make the change in %s", spec.Path, spec.Edit)}
+	}
+	return spec.Path, nil
 }
 
 // checkPin fails closed when a run that needs approval has a spec that has moved or cannot be read.
