@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,6 +34,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			server := llmtest.Serve(t, scripted(filepath.Join(env.WorkDir, "replies")), small, large)
 			env.Vars = append(env.Vars, environment(env.WorkDir, server.URL)...)
+			env.Setenv("STOPPED_HOST", stoppedHost())
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "commit": commit},
@@ -43,6 +45,13 @@ var (
 	small = llm.Model{Name: "small:7b", Parameters: 7e9, Window: 16384}
 	large = llm.Model{Name: "large:30b", Parameters: 30e9, Window: 16384}
 )
+
+// stoppedHost is the address of a server of this test's own, which has stopped.
+func stoppedHost() string {
+	server := httptest.NewServer(nil)
+	defer server.Close()
+	return server.URL
+}
 
 // environment keeps assay's state in a test's own folder. The tools' caches are
 // shared, since a cold Go cache costs more than every test together.
