@@ -111,7 +111,7 @@ func (t *Team) draftTiny(ctx context.Context, seat Seat, _, text string) (specs.
 		numbered = append(numbered, fmt.Sprintf("%d. %s", i+1, sentence))
 	}
 	q := question{
-		role: analyst, replyTokens: 48,
+		role: analyst, replyTokens: 96,
 		schema: object(required("sentences", array(integer(1, len(sentences)), 1, 4))).raw(),
 		parts:  []part{fixed(strings.Join(numbered, "\n")), fixed(analyst.sections[tinySection])},
 	}
@@ -120,7 +120,7 @@ func (t *Team) draftTiny(ctx context.Context, seat Seat, _, text string) (specs.
 		if err != nil {
 			return specs.Draft{}, err
 		}
-		var draft specs.Draft
+		draft := specs.Draft{Title: sentences[0]}
 		for i, sentence := range sentences {
 			if slices.Contains(chosen.Sentences, i+1) {
 				draft.Lines = append(draft.Lines, specs.DraftLine{Kind: specs.DraftCriterion, Text: sentence, Quote: sentence})

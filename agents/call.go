@@ -29,6 +29,7 @@ const (
 	thinkingTokens = 2048
 	retryWarmth    = 0.3
 	seedsPerSeat   = 1009
+	triesWhenCut   = 3
 )
 
 // ask puts a question until read accepts a reply, and each time tells the
@@ -45,7 +46,7 @@ func ask[T any](ctx context.Context, seat Seat, q question, read func(llm.Reply)
 	prompt := request.User
 	var refusal error
 	for range q.tries {
-		answer, err := seat.Chat.Chat(ctx, request)
+		answer, err := chat(ctx, seat, request)
 		if err != nil {
 			return none, fmt.Errorf("ask the %s: %w", q.role.name, err)
 		}
@@ -61,6 +62,18 @@ func ask[T any](ctx context.Context, seat Seat, q question, read func(llm.Reply)
 		request.Temperature += retryWarmth
 	}
 	return none, fmt.Errorf("%w from the %s: %w", ErrUnusable, q.role.name, refusal)
+}
+
+// chat draws again when a stream is cut, as some servers do to a model that repeats itself.
+func chat(ctx context.Context, seat Seat, request llm.Request) (answer llm.Reply, err error) {
+	for range triesWhenCut {
+		if answer, err = seat.Chat.Chat(ctx, request); !errors.Is(err, llm.ErrCut) {
+			break
+		}
+		request.Seed += seedsPerSeat / 2
+		request.Temperature += retryWarmth
+	}
+	return answer, err
 }
 
 func (q question) request(seat Seat) (llm.Request, error) {

@@ -90,3 +90,13 @@ func TestUpdateChangesOnlyTheReleasedTests(t *testing.T) {
 		t.Errorf("got\n%s", file.Text)
 	}
 }
+
+func TestAReplyMayImportWhatTheHeaderAlreadyBinds(t *testing.T) {
+	order := TestOrder{Path: "slug.test.js", Name: "joins", Header: "import test from \"node:test\";\nimport * as underTest from \"./slug.js\";\n\nconst { slug } = underTest;\n"}
+	reply := "'''js\nimport assert from \"node:assert\";\nimport { slug } from \"./slug.js\";\n\ntest(\"joins\", () => { assert.equal(slug(\"a b\"), \"a-b\"); });\n'''"
+	file, err := readTest(Brief{Tree: tree()}, order, ticks(reply), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	contains(t, file.Text, "node:assert", "const { slug } = underTest")
+}

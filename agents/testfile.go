@@ -129,6 +129,12 @@ func (c testCode) importsBeyond(file *syntax.File) string {
 	for _, held := range file.Imports {
 		bound = append(bound, held.Names...)
 	}
+	for _, name := range file.Names {
+		// This finds the names that a destructuring binds, too.
+		if file.Language != syntax.Python && slices.ContainsFunc(file.Decls, func(d syntax.Decl) bool { return overlaps(d.Span, name.Span) && !holdsTest(file, d.Span) }) {
+			bound = append(bound, name.Text)
+		}
+	}
 	for _, wanted := range c.Imports {
 		if slices.ContainsFunc(c.Decls, func(d syntax.Decl) bool {
 			return d.Kind != syntax.Statement && d.Kind != syntax.Value && overlaps(d.Span, wanted.Span)
