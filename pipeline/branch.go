@@ -54,7 +54,7 @@ func (w *worker) moveBranch() error {
 		if state.Merging != nil || slices.Contains(state.Notices, note) {
 			return nil
 		}
-		state.Place.Notes = []string{note}
+		state.Notes = []string{note}
 		return w.record(run.Event{Place: &state.Place})
 	default:
 		return err

@@ -106,7 +106,7 @@ func (r recorder) ask(ctx context.Context, request llm.Request) (llm.Reply, erro
 		if err := r.server.queue.enter(ctx, request.Model.Name); err != nil {
 			return llm.Reply{}, err
 		}
-		r.worker.turn = r.server.queue.leave
+		r.turn = r.server.queue.leave
 	}
 	reply, err := r.server.Chat(ctx, request)
 	if errors.Is(err, llm.ErrUnreachable) || errors.Is(err, llm.ErrCut) {

@@ -143,7 +143,9 @@ func (m *machine) finish(want, before string, random *rand.Rand, within time.Dur
 func (m *machine) repeatsNoCall(state run.State, first int) {
 	for _, finished := range state.Calls {
 		prompt := m.read(finished.Prompt)
-		if slices.ContainsFunc(m.server.Calls()[first:], func(c llmtest.Call) bool { return c.Role == finished.Role && strings.Contains(prompt, c.User+"\n===== reply") }) {
+		if slices.ContainsFunc(m.server.Calls()[first:], func(c llmtest.Call) bool {
+			return c.Role == finished.Role && strings.Contains(prompt, c.User+"\n===== reply")
+		}) {
 			m.t.Errorf("the call %s was made again", finished.Key)
 		}
 	}

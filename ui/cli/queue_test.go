@@ -125,3 +125,26 @@ func TestExampleTestsOfTwoRunsBothSurviveTheirMerges(t *testing.T) {
 		t.Errorf("got\n%s", out)
 	}
 }
+
+func TestACommitOnTheBranchOfARunningRunIsKept(t *testing.T) {
+	committed := make(chan struct{})
+	m := greetProject(t, func(call llmtest.Call) llmtest.Answer {
+		if call.Role == "documenter" {
+			select {
+			case <-committed:
+			case <-t.Context().Done():
+			}
+		}
+		return greeter(call)
+	})
+	command := m.start("assay", "run", "../greet.md")
+	m.await(func() bool {
+		return slices.ContainsFunc(m.server.Calls(), func(c llmtest.Call) bool { return c.Role == "documenter" })
+	})
+	m.sh(`git worktree add -q ../mine assay/1-greeting; cd ../mine; echo mine > mine; git add mine; git commit -qm Mine; git switch -q --detach`)
+	close(committed)
+	m.expect(0, command)
+	if got := m.sh("git merge-base --is-ancestor $(git -C ../mine rev-parse HEAD) assay/1-greeting; git diff --name-only main assay/1-greeting"); got != "README.md\ngreet.sh\nmine\n" {
+		t.Errorf("got\n%s", got)
+	}
+}
