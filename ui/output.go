@@ -18,6 +18,7 @@ type output struct {
 	moves         []logview.Move
 	width, height int
 	stale, busy   bool
+	revealed      string
 }
 
 type paged struct {
@@ -35,6 +36,14 @@ func (o *output) open(path string) {
 // move queues moves. With none, it only asks for the page to be read again.
 func (o *output) move(moves ...logview.Move) {
 	o.moves, o.stale = append(o.moves, moves...), true
+}
+
+// reveal goes to a test's output once, so that it never undoes the person's scrolling.
+func (o *output) reveal(test string) {
+	if test != "" && test != o.revealed {
+		o.revealed = test
+		o.move(logview.Reveal(test))
+	}
 }
 
 // read fetches a page if the one in hand is out of date.

@@ -67,16 +67,17 @@ func (r *runScreen) followRun() {
 	if r.held || len(logs) == 0 {
 		return
 	}
-	path := logs[len(logs)-1].Path
+	path, test := logs[len(logs)-1].Path, ""
 	if !r.State.Live && !r.stopped(run.Broken) {
 		decisive := slices.IndexFunc(r.items, func(it item) bool { return it.faulty() && it.log() != "" })
 		if decisive >= 0 {
-			path = r.items[decisive].log()
+			path, test = r.items[decisive].log(), r.items[decisive].proof().Check.Test
 		} else if suite := r.suiteLog(); suite != "" {
 			path = suite
 		}
 	}
 	r.output.open(path)
+	r.output.reveal(test)
 }
 
 func (r *runScreen) suiteLog() string {
@@ -138,8 +139,9 @@ func (r *runScreen) toggleZoom() { r.focus, r.zoomed = onOutput, !r.zoomed }
 // rest returns to the table, and lets the output follow the run again.
 func (r *runScreen) rest() {
 	r.focus, r.opened, r.zoomed, r.held, r.evidenceTop = onTable, false, false, false, 0
-	r.followRun()
 	r.output.move(logview.Search(""), logview.End)
+	r.output.revealed = ""
+	r.followRun()
 }
 
 // back reports whether there was anything to back out of.

@@ -43,7 +43,7 @@ func (a *app) onRun(name, short string, do func(*pipeline.Service, run.State) er
 }
 
 func (a *app) completeRun(_ *cobra.Command, args []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	summaries, _ := pipeline.New(a.ctx, a.options).Runs()
+	summaries, _ := pipeline.New(a.ctx, pipeline.Options{Dir: a.dir}).Runs()
 	for _, summary := range summaries {
 		if len(args) == 0 {
 			ids = append(ids, cobra.CompletionWithDesc(summary.ID, summary.Status))
@@ -163,5 +163,6 @@ func (a *app) exportCommand() *cobra.Command {
 		return write(os.Stdout, state)
 	})
 	command.Flags().StringVarP(&format, "format", "f", "markdown", "one of "+names)
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(slices.Sorted(maps.Keys(formats)), cobra.ShellCompDirectiveNoFileComp))
 	return command
 }

@@ -55,6 +55,16 @@ func Search(text string) Move {
 	}
 }
 
+// Reveal goes to the first line that holds text, if there is one, and starts no search.
+func Reveal(text string) Move {
+	return func(v *View) {
+		query := v.query
+		v.query = string(fold([]byte(text)))
+		v.find(0, 1)
+		v.query, v.missed = query, false
+	}
+}
+
 // Again goes to the next occurrence, or the previous when direction is negative.
 func Again(direction int) Move {
 	return func(v *View) {
