@@ -172,7 +172,7 @@ func (w *worker) setUp(project toolchain.Project) error {
 		return nil
 	}
 	done, err := w.execute(task{label: "set-up", limit: setupLimit, network: true}, project.Setup)
-	if err == nil && done.Outcome.Broken() {
+	if err = cmp.Or(err, w.keepIgnored()); err == nil && done.Outcome.Broken() {
 		err = fmt.Errorf("the set-up command `%s` failed: see %s. Mend it, or name another as `setup` in .assay/config.toml", project.Setup, done.Ran[0].Log)
 	}
 	return err

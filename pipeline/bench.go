@@ -27,6 +27,9 @@ type bench struct {
 	setUp  bool
 	logs   int
 
+	// provided lists the ignored files that a set-up or a person put there.
+	provided []string
+	listed   bool
 	compared comparison
 }
 
@@ -40,7 +43,27 @@ func (w *worker) checkOut(commit string) error {
 		return err
 	}
 	w.bench.commit = commit
-	return nil
+	if w.bench.listed {
+		return nil
+	}
+	return w.keepIgnored()
+}
+
+// keepIgnored spares the ignored files that are there now from every later scrub.
+func (w *worker) keepIgnored() (err error) {
+	w.bench.provided, err = w.tree.Ignored(w.ctx)
+	w.bench.listed = err == nil
+	return err
+}
+
+// scrub checks a commit out without the ignored files that commands have made,
+// so that nothing passes on what was built from other code.
+func (w *worker) scrub(commit string) error {
+	w.bench.commit = ""
+	if err := w.checkOut(commit); err != nil {
+		return err
+	}
+	return w.tree.Scrub(w.ctx, w.bench.provided)
 }
 
 // layout is a commit, and files to write over it.

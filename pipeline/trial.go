@@ -43,6 +43,12 @@ func (w *worker) test() (run.Event, error) {
 	if err := w.audit(&trial, measured); err != nil {
 		return run.Event{}, err
 	}
+	// A run that is resumed cannot tell what it built from what a person left, so nothing built stays.
+	if state.Verify == "" {
+		if err := w.scrub(commit); err != nil {
+			return run.Event{}, err
+		}
+	}
 	passed := measured.found.passed()
 	failed := passed < len(checks) || slices.ContainsFunc(trial.Findings, func(f evidence.Finding) bool { return f.Severity == evidence.Error })
 	return run.Event{Trial: &trial, Ended: &run.Ending{Failed: failed, Note: fmt.Sprintf("%d of %d checks pass", passed, len(checks))}}, nil
@@ -64,14 +70,17 @@ func (w *worker) fetchNewDependencies(commit string) error {
 	if err != nil || len(manifests) == 0 && w.bench.setUp {
 		return err
 	}
-	if err := w.checkOut(commit); err != nil {
+	project, err := w.projectAt(commit)
+	if err != nil || project.Setup == "" {
 		return err
 	}
-	project, err := w.projectAt(commit)
-	if err == nil && w.setUp(project) != nil {
-		err = w.ctx.Err()
+	if err := w.scrub(commit); err != nil {
+		return err
 	}
-	return err
+	if w.setUp(project) != nil {
+		return w.ctx.Err()
+	}
+	return nil
 }
 
 // measurement is what running things on one commit showed.
@@ -84,8 +93,7 @@ type measurement struct {
 func (w *worker) measure(commit string, checks []evidence.Check) (m measurement, err error) {
 	t := w.task("", trialFloor)
 	m.found = results{}
-	w.bench.commit = ""
-	if err := w.checkOut(commit); err != nil {
+	if err := w.scrub(commit); err != nil {
 		return m, err
 	}
 	if m.gates, err = w.runGates(t); err != nil {
