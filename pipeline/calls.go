@@ -17,7 +17,8 @@ import (
 // seedsATry keeps a retried role from drawing the same replies again.
 const seedsATry = 7919
 
-// callCounter numbers the calls of one stage.
+// callCounter numbers the finished calls of one stage. One that was cut short
+// takes no number, since a resumed stage would not make it.
 type callCounter struct{ made, candidate, candidates int }
 
 // recorded is the file beside the journal that holds a reply.
@@ -65,11 +66,11 @@ type recorder struct {
 
 func (r recorder) Chat(ctx context.Context, request llm.Request) (llm.Reply, error) {
 	state := r.state()
-	r.calls.made++
-	key := fmt.Sprintf("%03d-%s-%02d", state.Turn, request.Role, r.calls.made)
+	key := fmt.Sprintf("%03d-%s-%02d", state.Turn, request.Role, r.calls.made+1)
 	prompt := fmt.Sprintf("===== system =====\n%s\n===== user =====\n%s\n===== reply begins =====\n%s", request.System, request.User, request.Prefill)
 	key += "-" + digest(prompt)[:6]
 	if i := slices.IndexFunc(state.Calls, func(c run.Call) bool { return c.Key == key }); i >= 0 {
+		r.calls.made++
 		kept, err := readReply(state.Calls[i])
 		return kept.Reply, err
 	}
@@ -77,6 +78,7 @@ func (r recorder) Chat(ctx context.Context, request llm.Request) (llm.Reply, err
 	if err != nil {
 		return reply, err
 	}
+	r.calls.made++
 	data, err := json.MarshalIndent(recorded{request.Model, reply}, "", " ")
 	promptPath, promptErr := r.journal.Save("calls/"+key+".prompt.txt", []byte(prompt))
 	replyPath, replyErr := r.journal.Save("calls/"+key+".reply.json", data)
@@ -109,7 +111,7 @@ func (r recorder) ask(ctx context.Context, request llm.Request) (llm.Reply, erro
 		r.turn = r.server.queue.leave
 	}
 	reply, err := r.server.Chat(ctx, request)
-	if errors.Is(err, llm.ErrUnreachable) || errors.Is(err, llm.ErrCut) {
+	if errors.Is(err, llm.ErrUnreachable) {
 		r.models.drop(r.server)
 	}
 	return reply, err
