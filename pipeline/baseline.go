@@ -93,7 +93,9 @@ func (w *worker) bringsProject() bool {
 }
 
 func hasProject(paths []string) bool {
-	return slices.ContainsFunc(paths, func(p string) bool { return syntax.IsManifest(p) || syntax.IsRunnerConfig(p) && !strings.HasPrefix(p, ".") || syntax.LanguageOf(p) != "" })
+	return slices.ContainsFunc(paths, func(p string) bool {
+		return syntax.IsManifest(p) || syntax.IsRunnerConfig(p) && !strings.HasPrefix(p, ".") || syntax.LanguageOf(p) != ""
+	})
 }
 
 func (w *worker) projectAt(commit string) (toolchain.Project, error) {

@@ -50,7 +50,8 @@ func refOf(check evidence.Check) toolchain.TestRef {
 func (r ran) credit(check evidence.Check) (evidence.Result, bool) {
 	test, ok := r.report.Find(refOf(check))
 	result := evidence.Result{Outcome: test.Outcome, Ran: r.Ran, Tests: []evidence.Test{test}, Detail: test.Message}
-	if test.Outcome == evidence.Unfinished && r.Outcome == evidence.TimedOut {
+	// A runner that is stopped may report the files that it had open as broken.
+	if (test.Outcome == evidence.Unfinished || test.Outcome == evidence.NoBuild) && r.Outcome == evidence.TimedOut {
 		result.Outcome, result.Detail = r.Outcome, r.Detail
 	}
 	if test.Outcome != evidence.Passed {
@@ -88,6 +89,29 @@ func (w *worker) runTests(t task, checks []evidence.Check, found results) error 
 			}
 		}
 		found[check.ID] = result
+	}
+	return nil
+}
+
+// findHanging tells a test of the tester's that never ends from the tests that
+// were stopped with it. If the spec's own do not end either, the code is at fault.
+func (w *worker) findHanging(t task, checks []evidence.Check, found results) error {
+	stopped := func(origin evidence.Origin) []evidence.Check {
+		return only(checks, func(c evidence.Check) bool {
+			return isTest(c) && c.Origin == origin && found[c.ID].Outcome == evidence.TimedOut
+		})
+	}
+	suspects := stopped(evidence.FromModel)
+	if len(suspects) == 0 {
+		return nil
+	}
+	if err := w.runTests(t, stopped(evidence.FromSpec), found); err != nil || len(stopped(evidence.FromSpec)) > 0 || len(suspects) == 1 {
+		return err
+	}
+	for _, check := range suspects {
+		if err := w.runTests(t, []evidence.Check{check}, found); err != nil {
+			return err
+		}
 	}
 	return nil
 }

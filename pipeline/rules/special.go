@@ -40,7 +40,7 @@ func specialCased(a *audit, f *file) {
 		s.atoms = atomsOf(s.code)
 		var hits []hit
 		for _, e := range examples {
-			if h, ok := s.find(e, f); ok && !says(a.spec.prose, textOf(h.key)) {
+			if h, ok := s.find(e, f); ok && !a.spec.states(textOf(h.key)) {
 				hits = append(hits, h)
 			}
 		}
@@ -51,6 +51,12 @@ func specialCased(a *audit, f *file) {
 			}
 		}
 	}
+}
+
+// states reports whether the prose gives a value. It is compared by its words,
+// which say nothing of a value that is mostly punctuation.
+func (s spec) states(value string) bool {
+	return says(s.prose, value) && 3*len(strings.Join(words(value), "")) >= len(value)
 }
 
 // damning keeps the hits that have no honest reading.

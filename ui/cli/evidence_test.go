@@ -150,7 +150,8 @@ func (p *project) verifyChange(change files) string {
 	return p.judge("verify")
 }
 
-// runChange has the planner ask for every file of a change, and the implementer reply with them.
+// runChange has the planner ask for every file of a change, the implementer reply
+// with them, and the reviewer say that all is met.
 func (p *project) runChange(change files) string {
 	step, reply := specs.Step{Title: "Do it"}, ""
 	for _, path := range slices.Sorted(maps.Keys(change)) {
