@@ -128,7 +128,7 @@ func (w *worker) recompile() (run.Event, error) {
 	}
 	event, err := w.revision(contract, spec, spec.Edit == spec.Path)
 	if contract.Hash != state.Contract.Hash {
-		event.Decisions = append(event.Decisions, evidence.Decision{Kind: evidence.EditSpec, Subject: contract.Hash, Why: "it replaces " + state.Contract.Hash, ByPerson: true})
+		event.Decisions = append(event.Decisions, evidence.Decision{Kind: evidence.EditSpec, Subject: contract.Hash, Why: fmt.Sprintf("it replaces %.12s", state.Contract.Hash), ByPerson: true})
 	}
 	return event, err
 }

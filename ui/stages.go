@@ -35,8 +35,9 @@ func (r *runScreen) running() (run.StageRun, bool) {
 
 func (r *runScreen) cell(l look, spinner string, match func(run.Action) bool) cell {
 	c := cell{mark: l.Muted.Render(l.Glyphs.Pending)}
+	planned := r.lastPlan()
 	for i, stage := range r.State.Stages {
-		if !match(stage.Action) {
+		if !match(stage.Action) || i < planned && slices.Contains(roundStages, stage.Stage) {
 			continue
 		}
 		switch ending := stage.Ending; {
@@ -163,10 +164,20 @@ func (r *runScreen) grid(l look, spinner string, height int) []string {
 	return slices.Concat(before, after)
 }
 
+// lastPlan is where the stages of the current plan begin. Each plan counts its rounds afresh.
+func (r *runScreen) lastPlan() int {
+	for i, stage := range slices.Backward(r.State.Stages) {
+		if stage.Stage == run.StagePlan {
+			return i
+		}
+	}
+	return 0
+}
+
 func (r *runScreen) rounds() []run.Action {
 	var rounds []run.Action
 	seen := map[run.Action]bool{}
-	for _, stage := range r.State.Stages {
+	for _, stage := range r.State.Stages[r.lastPlan():] {
 		if round := (run.Action{Step: stage.Step, Round: stage.Round}); stage.Round > 0 && !seen[round] {
 			rounds, seen[round] = append(rounds, round), true
 		}

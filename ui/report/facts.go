@@ -61,6 +61,9 @@ func describeFinding(f evidence.Finding) string {
 func describeAssumption(a specs.Assumption) string { return a.Rule + ": " + a.Text }
 
 func describeDecision(d evidence.Decision) string {
+	if d.Kind == evidence.EditSpec || d.Kind == evidence.Amend {
+		d.Subject = short(d.Subject)
+	}
 	text := strings.TrimSpace(fmt.Sprintf("%s %s", d.Kind, d.Subject))
 	if d.ByPerson {
 		text += ", by a person"

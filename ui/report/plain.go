@@ -48,7 +48,7 @@ func Plain(w io.Writer, s run.State) error {
 	}
 	p.line("\n%s", oneLine(strings.Join(each(identity(s), func(pair []string) string { return strings.Join(pair, " ") }), ", ")))
 	if usage := s.Usage(); usage.Calls > 0 {
-		p.line("%s, %s in, %d out, %s", count(usage.Calls, "model call"), count(usage.PromptTokens, "token"), usage.OutputTokens, span(s.Worked()))
+		p.line("%s, %d tokens in, %d out, %s", count(usage.Calls, "model call"), usage.PromptTokens, usage.OutputTokens, span(s.Worked()))
 	}
 	p.line("\n%s", oneLine(s.Sentence()))
 	return p.writeTo(w)
