@@ -63,6 +63,8 @@ type target struct {
 	replied []string
 	exports exports
 	parsed  []*code
+	// abridged is set once a reply has said that it leaves code out.
+	abridged bool
 }
 
 const byteOrderMark = "\xef\xbb\xbf"

@@ -36,6 +36,16 @@ func (t *target) merge(text string) error {
 		t.text = splice(t.text, []change{{0, len(t.text), withOnly(reply, chosen)}})
 		return nil
 	}
+	if gone := t.superseded(present, chosen); len(gone) > 0 && !t.abridged {
+		var deletions []change
+		for _, u := range gone {
+			deletions = append(deletions, old.deletion(u.Span))
+		}
+		if t.text = splice(old.text, deletions); blank(t.text) {
+			t.text = ""
+		}
+		return t.merge(text)
+	}
 	m := merger{target: t, old: old}
 	m.scope(present, chosen, nil)
 	m.tests(reply)
@@ -61,6 +71,7 @@ func (t *target) prepare(text string, old *code) (*code, error) {
 		return nil, err
 	}
 	if text, _ = t.withoutPlaceholders(reply, old); text != reply.text {
+		t.abridged = true
 		if reply, err = t.readReply(text, old); err != nil {
 			return nil, err
 		}

@@ -1,0 +1,54 @@
+package patch
+
+import (
+	"slices"
+	"strings"
+
+	"assay/worktree/syntax"
+)
+
+// superseded lists the old top-level statements that a reply of the whole file
+// does away with. A statement has no name by which to replace it, so keeping it
+// would run both versions. A reply that leaves out more than it could have
+// rewritten is taken for a partial one, and drops nothing.
+func (t *target) superseded(present, chosen []unit) []unit {
+	if t.grant.OnlyPlanned || t.language == syntax.Go || syntax.IsTest(t.path) {
+		return nil
+	}
+	acts := func(u unit) bool {
+		return u.Kind == syntax.Statement && len(u.Exports) == 0 && !isEntryGuard(u) && !startsWithText().MatchString(u.source()) &&
+			!slices.ContainsFunc(u.in.Imports, func(i syntax.Import) bool { return u.Span.Contains(i.Span) })
+	}
+	var gone []unit
+	restated := false
+	for _, old := range present {
+		switch kept := counterpart(chosen, old) >= 0; {
+		case kept:
+			restated = true
+		case old.Name != "":
+			return nil
+		case acts(old):
+			gone = append(gone, old)
+		}
+	}
+	fresh := slices.DeleteFunc(slices.Clone(chosen), func(u unit) bool { return !acts(u) || counterpart(present, u) >= 0 })
+	whole := restated || len(present) == len(gone) && t.isCommand(chosen, present) && len(gone) == 1
+	if !whole || !slices.ContainsFunc(chosen, acts) || len(gone) > max(1, len(fresh)) {
+		return nil
+	}
+	if slices.ContainsFunc(chosen, func(u unit) bool { return readsInput().MatchString(u.source()) }) || commandPath().MatchString(t.path) {
+		return gone
+	}
+	// Elsewhere statements register things, so one goes only for another that has all its names.
+	return slices.DeleteFunc(gone, func(old unit) bool {
+		return !slices.ContainsFunc(fresh, func(u unit) bool { return covers(u, old) })
+	})
+}
+
+func covers(u, old unit) bool {
+	missing := func(t syntax.Token) bool { return !strings.Contains(u.source(), t.Text) }
+	return !slices.ContainsFunc(within(old.in.Names, old.Span), missing) && !slices.ContainsFunc(within(old.in.Strings, old.Span), missing)
+}
+
+// startsWithText matches a docstring or a directive such as "use strict".
+var startsWithText = lazy(`^["']`)
