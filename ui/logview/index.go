@@ -23,6 +23,8 @@ type index struct {
 	failures []int64
 	// line is the start of the line that counting has reached.
 	line int64
+	// repeats is set when that line lists again a failure that was counted.
+	repeats bool
 }
 
 func (v *View) count(blocks int) {
@@ -44,9 +46,7 @@ func (v *View) count(blocks int) {
 			if !whole {
 				line = v.read(x.line, min(x.line+headSize, x.scanned))
 			}
-			if len(x.failures) < maxFailures && startsFailure(line) {
-				x.failures = append(x.failures, x.line)
-			}
+			x.noteFailure(headOf(line))
 			x.line = x.scanned
 			x.newlines++
 		}
@@ -74,13 +74,28 @@ var failureMarks = []string{
 	"--- FAIL", "panic: ", "FAIL: ", "FAILED ", "ERROR: ", "ERROR ", "Traceback ", "____", "not ok ", "✖ ", "✕ ", "× ", "● ",
 }
 
-// startsFailure only guides the eye. What failed is decided from the runner's own report.
-func startsFailure(line []byte) bool {
+// Node's runner ends by listing its failures again: a heading, and then each below its place.
+const nodeHeading, nodePlace = "✖ failing tests:", "test at "
+
+// noteFailure only guides the eye. What failed is decided from the runner's own report.
+func (x *index) noteFailure(head []byte) {
+	if len(x.failures) < maxFailures && !x.repeats && startsFailure(head) {
+		x.failures = append(x.failures, x.line)
+	}
+	x.repeats = bytes.HasPrefix(head, []byte(nodePlace))
+}
+
+// headOf is the start of a line, past its indentation and colours.
+func headOf(line []byte) []byte {
 	line = bytes.TrimLeft(line[:min(len(line), headSize)], " \t")
 	for len(line) > 0 && line[0] == '\x1b' {
 		_, line, _ = bytes.Cut(line, []byte("m"))
 	}
-	return len(line) > 0 && slices.ContainsFunc(failureMarks, func(mark string) bool {
-		return line[0] == mark[0] && bytes.HasPrefix(line, []byte(mark))
-	})
+	return line
+}
+
+func startsFailure(head []byte) bool {
+	return len(head) > 0 && slices.ContainsFunc(failureMarks, func(mark string) bool {
+		return head[0] == mark[0] && bytes.HasPrefix(head, []byte(mark))
+	}) && !bytes.HasPrefix(head, []byte(nodeHeading))
 }

@@ -112,6 +112,19 @@ func TestFailuresAreCountedAcrossWrites(t *testing.T) {
 	}
 }
 
+func TestNodeFailuresAreCountedOnce(t *testing.T) {
+	const run = "✖ one (1ms)\n✔ fine (1ms)\n✖ two (1ms)\nℹ fail 2\n\n\x1b[31m✖ failing tests:\x1b[39m\n\n" +
+		"test at a.test.js:2:1\n✖ one (1ms)\n  Error: x\n\ntest at a.test.js:4:1\n✖ two (1ms)\n  Error: y\n"
+	view := logOf(t, run)
+	if page := show(t, view, 40, 1); page.Failures != 2 {
+		t.Errorf("one run has %d failures, want 2", page.Failures)
+	}
+	grow(t, view, run)
+	if page := show(t, view, 40, 1); page.Failures != 4 {
+		t.Errorf("two runs have %d failures, want 4", page.Failures)
+	}
+}
+
 func TestMissingAndTruncatedFiles(t *testing.T) {
 	view := New(filepath.Join(t.TempDir(), "log"))
 	expect(t, show(t, view, 20, 2))
