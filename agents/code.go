@@ -83,11 +83,8 @@ func planSignatures(plan specs.Plan) []specs.Signature {
 	return slices.Concat(each(plan.Steps, func(s specs.Step) []specs.Signature { return s.Signatures })...)
 }
 
-// isSource reports whether a file is code that can be parsed, and no test.
-func isSource(file string) bool { return syntax.LanguageOf(file) != "" && !syntax.IsTest(file) }
-
 func sources(files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !isSource(file) })
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !syntax.IsSource(file) })
 }
 
 // projectLine names the language and test framework.

@@ -17,7 +17,7 @@ const tinyFunctionTokens = 160
 
 // soleFunction is the one plain function that a step is about, if there is just one.
 func soleFunction(brief Brief, step specs.Step) (specs.Signature, bool) {
-	if len(step.Signatures) != 1 || len(step.Files) != 1 || !isSource(step.Files[0]) {
+	if len(step.Signatures) != 1 || len(step.Files) != 1 || !syntax.IsSource(step.Files[0]) {
 		return specs.Signature{}, false
 	}
 	s := step.Signatures[0]

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"assay/worktree/patch"
+	"assay/worktree/syntax"
 )
 
 // NewCommit is a commit given as values: the tree of the commit From with
@@ -67,8 +68,7 @@ func (t *Tree) modeFor(file patch.File) (string, error) {
 func isScript(text string) bool { return strings.HasPrefix(text, "#!") }
 
 func checkPath(name string) error {
-	if !fs.ValidPath(name) || name == "." || strings.ContainsRune(name, 0) ||
-		strings.Contains("/"+strings.ToLower(name)+"/", "/.git/") {
+	if !syntax.InProject(name) || strings.ContainsRune(name, 0) {
 		return fmt.Errorf("not a file of the project: %w", fs.ErrInvalid)
 	}
 	return nil

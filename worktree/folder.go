@@ -14,7 +14,6 @@ const (
 	modeFolder     = "40000"
 	modeFile       = "100644"
 	modeExecutable = "100755"
-	modeSymlink    = "120000"
 	modeSubmodule  = "160000"
 )
 

@@ -85,14 +85,12 @@ func byRelevance(decls []syntax.Decl, terms []string) []syntax.Decl {
 	return named
 }
 
-func isSource(file string) bool { return syntax.LanguageOf(file) != "" && !syntax.IsTest(file) }
-
 // Locate lists the source files that declare a name. In a large project it
 // stops soon after the first.
 func Locate(tree fs.FS, paths []string, name string) []string {
 	last := name[strings.LastIndex(name, ".")+1:]
 	var found []string
-	for i, file := range byPath(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !isSource(p) }), []string{name}) {
+	for i, file := range byPath(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !syntax.IsSource(p) }), []string{name}) {
 		if i >= mostRead && len(found) > 0 {
 			break
 		}
@@ -125,7 +123,7 @@ func Related(tree fs.FS, paths, files, terms []string, maxBytes int) string {
 	slices.Sort(wanted)
 	wanted = slices.Compact(wanted)
 	var others []string
-	for _, file := range byPath(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !isSource(p) || slices.Contains(files, p) }), slices.Concat(near, terms)) {
+	for _, file := range byPath(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !syntax.IsSource(p) || slices.Contains(files, p) }), slices.Concat(near, terms)) {
 		if len(others) < mostNeighbor {
 			others = append(others, file.path)
 		}

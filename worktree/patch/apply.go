@@ -70,7 +70,7 @@ type target struct {
 const byteOrderMark = "\xef\xbb\xbf"
 
 func open(tree fs.FS, name string, grant Grant) (*target, error) {
-	if !fs.ValidPath(name) || name == "." || slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git") {
+	if !syntax.InProject(name) {
 		return nil, errors.New("the path is outside the project; use a path inside it")
 	}
 	if !slices.ContainsFunc(grant.Paths, func(p string) bool { return path.Clean(p) == name }) {

@@ -2,10 +2,16 @@ package syntax
 
 import (
 	"bytes"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 )
+
+// InProject reports whether file is a clean, relative path that stays out of git's own folders.
+func InProject(file string) bool {
+	return fs.ValidPath(file) && file != "." && !under(strings.ToLower(file)+"/", ".git")
+}
 
 // LanguageOf tells a file's language by its extension.
 func LanguageOf(file string) Language {
@@ -21,6 +27,9 @@ func LanguageOf(file string) Language {
 	}
 	return ""
 }
+
+// IsSource reports whether a file is code that can be parsed, and no test.
+func IsSource(file string) bool { return LanguageOf(file) != "" && !IsTest(file) }
 
 // IsTest reports whether a file is a test, or a helper or fixture kept with tests.
 func IsTest(file string) bool {
@@ -41,6 +50,13 @@ func IsTest(file string) bool {
 		}
 	}
 	return under(file, "test", "tests")
+}
+
+// IsManifest reports whether a file lists a project's dependencies.
+func IsManifest(file string) bool {
+	base := path.Base(file)
+	return oneOf(base, "go.mod", "go.sum", "package.json", "package-lock.json", "pyproject.toml", "setup.py", "setup.cfg", "Cargo.toml") ||
+		hasPrefix(base, "requirements") && hasSuffix(base, ".txt")
 }
 
 // IsRunnerConfig reports whether a file exists to decide which tests and checks
