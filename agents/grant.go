@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"assay/worktree/syntax"
 )
@@ -43,22 +42,8 @@ func (g grant) writes(file string) bool {
 	case syntax.IsDoc(file):
 		kind = theDocs
 	}
-	barred := slices.ContainsFunc(g.Never, func(pattern string) bool { return covers(pattern, file) })
+	barred := slices.ContainsFunc(g.Never, func(pattern string) bool { return syntax.Covers(pattern, file) })
 	return slices.Contains(g.Writes, kind) && !barred
-}
-
-// covers reports whether a pattern matches the file's name, its path or a folder above it.
-func covers(pattern, file string) bool {
-	pattern = strings.TrimSuffix(strings.TrimSuffix(pattern, "/**"), "/")
-	if ok, _ := path.Match(pattern, path.Base(file)); ok {
-		return true
-	}
-	for ; file != "." && file != "/"; file = path.Dir(file) {
-		if ok, _ := path.Match(pattern, file); ok {
-			return true
-		}
-	}
-	return false
 }
 
 // narrow applies an override. A list that the override leaves out stays as it is.

@@ -9,6 +9,7 @@ import (
 
 	"assay/agents/repomap"
 	"assay/pipeline/evidence"
+	"assay/pipeline/run"
 	"assay/pipeline/toolchain"
 	"assay/specs"
 	"assay/worktree/patch"
@@ -64,8 +65,19 @@ func (w *worker) examples(target string, criteria []specs.Criterion) (patch.File
 	if err != nil {
 		return patch.File{}, nil, err
 	}
-	file, refs, err := w.project.Examples(tree, target, criteria)
+	file, refs, err := w.project.Expecting(signaturesOf(w.state())).Examples(tree, target, criteria)
 	return sign(file, examplesSignature(w.state().Contract)), refs, err
+}
+
+// signaturesOf lists the spec's signatures, then the plan's.
+func signaturesOf(state run.State) []specs.Signature {
+	signatures := state.Contract.Signatures
+	if state.Plan != nil {
+		for _, step := range state.Plan.Steps {
+			signatures = slices.Concat(signatures, step.Signatures)
+		}
+	}
+	return signatures
 }
 
 // declaringFile finds the source file that declares a name, or is to: by the
@@ -107,10 +119,8 @@ func (w *worker) sourceFile(criterion string, others []string) string {
 	if state.Plan != nil {
 		files = state.Plan.FilesOf(criterion)
 	}
-	if i := slices.IndexFunc(files, isSource); i >= 0 {
+	if i := slices.IndexFunc(files, syntax.IsSource); i >= 0 {
 		return files[i]
 	}
 	return ""
 }
-
-func isSource(path string) bool { return syntax.LanguageOf(path) != "" && !syntax.IsTest(path) }

@@ -55,7 +55,7 @@ func (w *worker) tryStubs(commit string, checks []evidence.Check, trial evidence
 // subjects reads the source files that changed. A test of the tester's that
 // calls nothing of theirs guards other code, whose files are read too.
 func (w *worker) subjects(commit string, checks []evidence.Check) ([]patch.File, error) {
-	sources, err := w.changedFiles(commit, isSource)
+	sources, err := w.changedFiles(commit, syntax.IsSource)
 	if err != nil {
 		return nil, err
 	}

@@ -107,14 +107,10 @@ func (t *tester) slots(criterion specs.Criterion) ([]toolchain.Slot, error) {
 	if err != nil || t.project.Language == "" {
 		return nil, err
 	}
-	signatures := state.Contract.Signatures
+	signatures := signaturesOf(state)
 	var targets []string
-	if state.Plan != nil {
-		for _, step := range state.Plan.Steps {
-			signatures = slices.Concat(signatures, step.Signatures)
-		}
-	} else {
-		changed, err := t.changedFiles(state.Verify, isSource)
+	if state.Plan == nil {
+		changed, err := t.changedFiles(state.Verify, syntax.IsSource)
 		if err != nil {
 			return nil, err
 		}

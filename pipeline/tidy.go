@@ -3,9 +3,7 @@ package pipeline
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 
 	"assay/pipeline/config"
 	"assay/pipeline/run"
@@ -80,7 +78,7 @@ func (s *Service) Leftovers() ([]Leftover, error) {
 			keep[summary.ID] = "not merged"
 		}
 		dir := s.store.Dir(summary.ID)
-		leftovers = append(leftovers, Leftover{What: "record of " + summary.ID, Path: dir, Bytes: sizeOf(dir), Keep: keep[summary.ID], remove: func() error { return s.forget(summary.ID) }})
+		leftovers = append(leftovers, Leftover{What: "record of " + summary.ID, Path: dir, Bytes: worktree.SizeOf(dir), Keep: keep[summary.ID], remove: func() error { return s.forget(summary.ID) }})
 	}
 	for _, slot := range slots {
 		leftovers = append(leftovers, s.worktreeLeftover(slot, keep[slot.Owner]))
@@ -117,17 +115,4 @@ func (s *Service) forget(id string) error {
 		return err
 	}
 	return s.store.Forget(id)
-}
-
-func sizeOf(dir string) (bytes int64) {
-	// A size is only shown, so a file that cannot be read counts as nothing.
-	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil {
-			if info, err := entry.Info(); err == nil {
-				bytes += info.Size()
-			}
-		}
-		return nil
-	})
-	return bytes
 }

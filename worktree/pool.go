@@ -169,7 +169,7 @@ func (r *Repo) Worktrees(ctx context.Context, stateDir string) ([]Slot, error) {
 	}
 	var slots []Slot
 	for _, w := range worktrees {
-		slot := Slot{Root: w.Root, Bytes: sizeOf(w.Root), Edited: w.Edited(ctx)}
+		slot := Slot{Root: w.Root, Bytes: SizeOf(w.Root), Edited: w.Edited(ctx)}
 		if slot.Edited || !w.ledger.Released {
 			slot.Owner = w.ledger.Owner
 		}
@@ -199,7 +199,8 @@ func (r *Repo) Remove(ctx context.Context, slot Slot) error {
 	return w.destroy()
 }
 
-func sizeOf(dir string) (total int64) {
+// SizeOf adds up the files under a folder.
+func SizeOf(dir string) (total int64) {
 	// What cannot be read is left out of the sum.
 	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {

@@ -74,7 +74,7 @@ func (a *audit) assertingCode(f *file) []string {
 	var code []string
 	for _, command := range a.spec.checkCommands() {
 		for _, word := range command {
-			if name := path.Clean(word); name != f.Name && syntax.LanguageOf(name) != "" && !syntax.IsTest(name) {
+			if name := path.Clean(word); name != f.Name && syntax.IsSource(name) {
 				word = a.read(name)
 			}
 			if strings.Contains(word, "assert") {

@@ -11,12 +11,12 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
-func isManifest(name string) bool {
+func listsDependencies(name string) bool {
 	return oneOf(path.Base(name), "go.mod", "package.json", "pyproject.toml", "requirements.txt")
 }
 
 func (f *file) newDependencies() []string {
-	if !isManifest(f.Name) {
+	if !listsDependencies(f.Name) {
 		return nil
 	}
 	old := dependencies(f.base(), f.before.text)

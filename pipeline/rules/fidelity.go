@@ -136,7 +136,7 @@ func untracedLimit(a *audit, f *file) {
 
 func requiredPath(a *audit) {
 	for _, glob := range a.settings.Require {
-		if !slices.ContainsFunc(a.Paths, func(name string) bool { return covers(glob, name) }) {
+		if !slices.ContainsFunc(a.Paths, func(name string) bool { return syntax.Covers(glob, name) }) {
 			a.suspect(!a.Partial, "", 0, "The configuration requires %s, and no file matches; add one", glob)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/pipeline/evidence"
+	"assay/worktree/syntax"
 )
 
 // Rule describes one built-in rule.
@@ -116,7 +117,7 @@ func each(applies func(*file) bool, run func(*audit, *file)) func(*audit) {
 
 func (c CustomRule) rule() Rule {
 	return Rule{Name: c.Name, Severity: cmp.Or(c.Severity, evidence.Error), run: each(isAuthored, func(a *audit, f *file) {
-		named := len(c.Files) == 0 || slices.ContainsFunc(c.Files, func(glob string) bool { return covers(glob, f.Name) })
+		named := len(c.Files) == 0 || slices.ContainsFunc(c.Files, func(glob string) bool { return syntax.Covers(glob, f.Name) })
 		pattern, err := regexp.Compile(c.Pattern)
 		if !named || err != nil {
 			return

@@ -6,7 +6,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"assay/pipeline/evidence"
 )
@@ -73,19 +72,4 @@ func (c CustomRule) validate() error {
 		return fmt.Errorf("rules.custom %q: there is no severity %q; write error or note", c.Name, c.Severity)
 	}
 	return nil
-}
-
-// covers reports whether glob names the file or a folder above it. A glob with
-// no slash also names a file in any folder.
-func covers(glob, name string) bool {
-	glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
-	if ok, _ := path.Match(glob, path.Base(name)); ok {
-		return true
-	}
-	for ; name != "." && name != "/"; name = path.Dir(name) {
-		if ok, _ := path.Match(glob, name); ok {
-			return true
-		}
-	}
-	return false
 }

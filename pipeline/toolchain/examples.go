@@ -36,7 +36,7 @@ func (p Project) Examples(tree fs.FS, target string, criteria []specs.Criterion)
 	var writer exampleWriter
 	switch p.Language {
 	case golang:
-		writer = newGoExamples(file)
+		writer = newGoExamples(file, p.foreseen(target, "func"))
 	case python:
 		writer = newPythonExamples(p, file)
 	default:

@@ -29,16 +29,28 @@ type goExamples struct {
 	helpers []string
 }
 
-func newGoExamples(file testFile) *goExamples {
+func newGoExamples(file testFile, foreseen []string) *goExamples {
 	g := &goExamples{testFile: file, pkg: goPackageName(file.tree, file.target), results: map[string]string{}, imports: map[string]bool{"testing": true}}
-	if source, err := parser.ParseFile(token.NewFileSet(), "", readText(file.tree, file.target), parser.SkipObjectResolution); err == nil {
-		for _, decl := range source.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Type.Results.NumFields() == 1 {
+	g.readResults(readText(file.tree, file.target))
+	for _, line := range foreseen {
+		g.readResults("package p\n" + line)
+	}
+	return g
+}
+
+// readResults notes the result types of the functions in some source, over any noted before.
+func (g *goExamples) readResults(text string) {
+	source, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
+	if err != nil {
+		return
+	}
+	for _, decl := range source.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil {
+			if delete(g.results, fn.Name.Name); fn.Type.Results.NumFields() == 1 {
 				g.results[fn.Name.Name] = types.ExprString(fn.Type.Results.List[0].Type)
 			}
 		}
 	}
-	return g
 }
 
 func (g *goExamples) add(criterion specs.Criterion) (string, error) {

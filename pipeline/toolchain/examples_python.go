@@ -31,7 +31,8 @@ type pythonExamples struct {
 }
 
 func newPythonExamples(p Project, file testFile) *pythonExamples {
-	return &pythonExamples{testFile: file, module: p.pythonModule(file.target), source: "\n" + readText(file.tree, file.target), unittest: p.Framework == unittest}
+	source := "\n" + readText(file.tree, file.target) + "\n" + strings.Join(p.foreseen(file.target, "def"), "\n")
+	return &pythonExamples{testFile: file, module: p.pythonModule(file.target), source: source, unittest: p.Framework == unittest}
 }
 
 func (p Project) pythonModule(target string) string {

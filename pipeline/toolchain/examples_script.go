@@ -15,10 +15,13 @@ const scriptGlobals = "true false null undefined NaN Infinity new await async ty
 type scriptExamples struct {
 	scriptModule
 	names, helpers, tests []string
+	// known is the code as it is, and the first lines of what is to come.
+	known string
 }
 
 func newScriptExamples(p Project, file testFile) *scriptExamples {
-	return &scriptExamples{scriptModule: p.scriptModule(file)}
+	module := p.scriptModule(file)
+	return &scriptExamples{scriptModule: module, known: module.source + strings.Join(p.foreseen(file.target, "function"), "\n")}
 }
 
 func (s *scriptExamples) add(criterion specs.Criterion) (string, error) {
@@ -68,8 +71,8 @@ func (s *scriptExamples) statement(example specs.Example) (string, []string, err
 
 // mayWait is false only for a function that is known to give its result at once.
 func (s *scriptExamples) mayWait(example specs.Example) bool {
-	return !strings.Contains(s.source, "function "+example.Func+"(") || strings.HasPrefix(example.Call, "await ") ||
-		strings.Contains(s.source, "async ") || strings.Contains(s.source, "Promise") || strings.Contains(s.source, ".then(")
+	return !strings.Contains(s.known, "function "+example.Func+"(") || strings.HasPrefix(example.Call, "await ") ||
+		strings.Contains(s.known, "async ") || strings.Contains(s.known, "Promise") || strings.Contains(s.known, ".then(")
 }
 
 func (s *scriptExamples) equals(got, want string) string {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"assay/pipeline/evidence"
+	"assay/specs"
 	"assay/worktree/syntax"
 )
 
@@ -67,6 +68,8 @@ type Project struct {
 	TestDir string `json:"test_dir,omitempty"`
 	// TestMark is .test or .spec, as in the project's JavaScript test files.
 	TestMark string `json:"test_mark,omitempty"`
+
+	expected []specs.Signature
 }
 
 // survey is a project's files while they are being looked over.

@@ -151,3 +151,17 @@ func hasPrefix(s string, prefixes ...string) bool {
 func hasSuffix(s string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(p string) bool { return strings.HasSuffix(s, p) })
 }
+
+// Covers reports whether a glob matches a file, its base name, or a folder that holds it.
+func Covers(glob, file string) bool {
+	glob = path.Clean(strings.TrimSuffix(glob, "/**"))
+	if ok, _ := path.Match(glob, path.Base(file)); ok {
+		return true
+	}
+	for ; file != "." && file != "/"; file = path.Dir(file) {
+		if ok, _ := path.Match(glob, file); ok {
+			return true
+		}
+	}
+	return false
+}
