@@ -122,6 +122,9 @@ func (w *worker) loop() error {
 		}
 		defer unlock()
 	}
+	if err := w.draftContract(); err != nil {
+		return err
+	}
 	if err := w.attach(); err != nil {
 		return err
 	}

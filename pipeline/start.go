@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -11,7 +12,6 @@ import (
 	"assay/agents"
 	"assay/pipeline/run"
 	"assay/specs"
-	"assay/specs/source"
 	"assay/worktree"
 )
 
@@ -70,32 +70,68 @@ func (s *Service) begin(request run.Request, useModel bool, locate func() (run.O
 		return "", err
 	}
 	w := s.newWorker(writer, s.repo)
-	if err := w.open(number, origin, found, contract, prose); err != nil {
-		return "", errors.Join(err, writer.Close())
+	spec := run.Spec{Path: found.Path, Digest: digest(found.Text)}
+	if prose {
+		err = w.openProse(number, origin, found.Document, spec)
+	} else if _, err = writer.Append(run.Event{Started: &origin}); err == nil {
+		err = w.stage(run.Action{Stage: run.StageSpec}, func(w *worker) (run.Event, error) {
+			return w.christen(number, contract, found.Name, spec, found.Editable && found.Path != "")
+		})
+	}
+	if err != nil {
+		return "", errors.Join(err, writer.Abandon())
 	}
 	s.launch(w)
 	return w.state().ID, nil
 }
 
-// open records the spec stage. The run exists once it has a contract, and with it an ID.
-func (w *worker) open(number string, origin run.Origin, found source.Found, contract specs.Contract, prose bool) error {
-	if _, err := w.journal.Append(run.Event{Started: &origin}); err != nil {
+// openProse has the analyst draft a contract. That can take long, so the run is
+// stored first, under its number alone, and can be resumed from here on.
+func (w *worker) openProse(number string, origin run.Origin, doc specs.Document, spec run.Spec) (err error) {
+	if spec.Copy, err = w.journal.Save("prose.txt", []byte(doc.Text)); err != nil {
 		return err
 	}
-	return w.stage(run.Action{Stage: run.StageSpec}, func(w *worker) (event run.Event, err error) {
-		if prose {
-			if contract, err = w.compile(found.Document, w.analyst); err != nil {
-				return event, err
-			}
+	origin.ID = number
+	prose := run.Revision{Spec: spec, Contract: specs.Contract{Title: doc.Name}}
+	if _, err := w.journal.Append(run.Event{Started: &origin, Revision: &prose}); err != nil {
+		return err
+	}
+	if err := w.draftContract(); errors.As(err, &InputError{}) {
+		return err
+	}
+	// The loop meets any other fault again, and records it.
+	return nil
+}
+
+// draftContract does the spec stage of a run that has only its prose so far.
+func (w *worker) draftContract() error {
+	state := w.state()
+	if state.Contract.Hash != "" {
+		return nil
+	}
+	return w.stage(run.Action{Stage: run.StageSpec}, func(w *worker) (run.Event, error) {
+		text, err := os.ReadFile(state.Spec.Copy)
+		if err != nil {
+			return run.Event{}, err
 		}
-		event, err = w.revision(contract, run.Spec{Path: found.Path, Digest: digest(found.Text)}, found.Editable && found.Path != "" && !prose)
-		origin.ID = number + "-" + contract.Slug()
-		if origin.Verify == "" {
-			origin.Branch = w.freeBranch("assay/" + origin.ID)
+		contract, err := w.compile(specs.Document{Name: state.Contract.Title, Text: string(text)}, w.analyst)
+		if err != nil {
+			return run.Event{}, err
 		}
-		event.Started, event.Ended = &origin, &run.Ending{Note: english.Plural(len(contract.Criteria), "criterion", "criteria") + " from " + found.Name}
-		return event, err
+		return w.christen(state.ID, contract, state.Contract.Title, state.Spec, false)
 	})
+}
+
+// christen ends the spec stage: it gives the run its contract, and from that its ID and branch.
+func (w *worker) christen(number string, contract specs.Contract, from string, spec run.Spec, ownFile bool) (run.Event, error) {
+	origin := w.state().Origin
+	origin.ID = number + "-" + contract.Slug()
+	if origin.Verify == "" {
+		origin.Branch = w.freeBranch("assay/" + origin.ID)
+	}
+	event, err := w.revision(contract, spec, ownFile)
+	event.Started, event.Ended = &origin, &run.Ending{Note: english.Plural(len(contract.Criteria), "criterion", "criteria") + " from " + from}
+	return event, err
 }
 
 func (w *worker) analyst() (agents.Seat, error) { return w.seat("analyst") }

@@ -130,11 +130,16 @@ func (w *Writer) Create(name string) (*os.File, error) {
 func (w *Writer) Close() error {
 	state := w.State()
 	if state.ID == "" {
-		return errors.Join(w.file.Close(), os.RemoveAll(w.Dir), w.lock.Close())
+		return w.Abandon()
 	}
 	state.Live = false
 	data, err := json.Marshal(cachedSummary{w.size, state.Summary()})
 	// Without its summary a run is listed from its journal, so a full disk is no fault here.
 	_ = os.WriteFile(filepath.Join(w.Dir, summaryFile), data, 0o600)
 	return errors.Join(err, w.file.Close(), w.lock.Close())
+}
+
+// Abandon removes the record of a run that could not start.
+func (w *Writer) Abandon() error {
+	return errors.Join(w.file.Close(), os.RemoveAll(w.Dir), w.lock.Close())
 }
