@@ -91,7 +91,8 @@ func (r *runScreen) tablePane(l look, width, height int) []string {
 	if len(r.items) >= height {
 		place = l.Muted.Render(fmt.Sprintf("%d/%d", r.cursor+1, len(r.items)))
 	}
-	rows := l.list(r.cursor, len(r.items), width, height-1, func(i int) string { return l.tableRow(r.items[i], width-3) })
+	gistWidth := r.gistWidth(width - 3)
+	rows := l.list(r.cursor, len(r.items), width, height-1, func(i int) string { return l.tableRow(r.items[i], width-3, gistWidth) })
 	return append([]string{l.rule("Criteria", place, r.score(l), width, r.focus == onTable)}, rows...)
 }
 
@@ -103,8 +104,18 @@ func (r *runScreen) score(l look) string {
 	return score
 }
 
-func (l look) tableRow(it item, width int) string {
-	const idWidth, statusWidth = 7, 13
+const idWidth, statusWidth, originWidth = 7, 13, 7
+
+// gistWidth gives the last column the room that the criteria's texts leave.
+func (r *runScreen) gistWidth(width int) int {
+	longest := 0
+	for _, row := range r.table.Rows {
+		longest = max(longest, len(row.Criterion.Text))
+	}
+	return max(width/6, min(width/3, width-idWidth-statusWidth-originWidth-longest-2))
+}
+
+func (l look) tableRow(it item, width, gistWidth int) string {
 	switch {
 	case it.finding != nil:
 		return l.fit(oneLine(it.id()), idWidth+2) + l.fit(l.severity(*it.finding), statusWidth-2) + oneLine(it.finding.Message)
@@ -121,7 +132,7 @@ func (l look) tableRow(it item, width int) string {
 	} else if it.row.Origin == evidence.FromSpec {
 		origin = l.Muted.Render(string(it.row.Origin))
 	}
-	return l.spread(left, " "+l.fit(origin, 7)+l.fit(l.gist(it), width/6), width)
+	return l.spread(left, " "+l.fit(origin, originWidth)+l.fit(l.gist(it), gistWidth), width)
 }
 
 // withoutTicks drops the backticks of a criterion's text, which only take room.
@@ -139,6 +150,8 @@ func (l look) gist(it item) string {
 			return l.Muted.Render("its own test")
 		}
 		return l.Muted.Render(oneLine(proof.Check.Name()))
+	case row.Guard && row.Status == evidence.Verified:
+		return l.Muted.Render("guard")
 	case it.faulty():
 		return l.Warn.Render(oneLine(row.Reason))
 	}
