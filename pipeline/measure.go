@@ -118,6 +118,8 @@ func (w *worker) findHanging(t task, checks []evidence.Check, found results) err
 
 // runCommand runs a command or console check. Either may leave files behind.
 func (w *worker) runCommand(t task, check evidence.Check) (evidence.Result, error) {
+	// The gates say nothing of how long the spec's own commands take, so screening gives them a trial's time.
+	t.limit = max(t.limit, w.task(t.label, trialFloor).limit)
 	if err := w.build(t); err != nil {
 		return evidence.Result{}, err
 	}
