@@ -62,7 +62,7 @@ func (w *worker) redo(start layout, paths []string, code string) ([]patch.File, 
 		return nil, err
 	}
 	brief.Tree = patch.Overlay(brief.Tree, start.files)
-	whole := widen(*state.Plan, len(state.Plan.Steps)-1)
+	whole := widen(state, len(state.Plan.Steps)-1)
 	order := agents.Order{
 		Step:  specs.Step{ID: whole.ID, Title: "Make the change again on " + state.Target, Files: paths, Criteria: state.Merging.Verified, Signatures: whole.Signatures},
 		Fixes: []string{"These files changed after your work was done. Keep all that they hold now, and make this change in them again:\n" + diff},

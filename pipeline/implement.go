@@ -77,7 +77,7 @@ func (w *worker) prepareDraw() (d draw, err error) {
 			if work.Tip != nil {
 				d.start.commit = work.Tip.Commit
 			}
-			d.order.Step, d.order.Fixes = widen(*state.Plan, index), append(d.order.Fixes, fixes(faults)...)
+			d.order.Step, d.order.Fixes = widen(state, index), append(d.order.Fixes, fixes(faults)...)
 		} else if !state.Unbound {
 			if d.start.files, err = w.afresh(*state.Plan, index); err != nil {
 				return d, err
@@ -96,11 +96,11 @@ func isWrongAnswer(fault run.Fault) bool {
 	return fault.Row != nil && slices.ContainsFunc(fault.Row.Proofs, func(p evidence.Proof) bool { return p.Result != nil && p.Result.Outcome == evidence.Failed })
 }
 
-// widen lets a fix change all that was planned so far, since the fault may lie in earlier groundwork.
-func widen(plan specs.Plan, index int) specs.Step {
-	step := plan.Steps[index]
-	step.Files = specs.Plan{Steps: plan.Steps[:index+1]}.Files()
-	for _, earlier := range plan.Steps[:index] {
+// widen gives a step the files that a fix may change, and the signatures of the steps before it.
+func widen(state run.State, index int) specs.Step {
+	step := state.Plan.Steps[index]
+	step.Files = state.Files(index, true)
+	for _, earlier := range state.Plan.Steps[:index] {
 		step.Signatures = slices.Concat(step.Signatures, earlier.Signatures)
 	}
 	return step
