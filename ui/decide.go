@@ -156,7 +156,7 @@ func (a *app) editTest() tea.Cmd {
 
 // runSentence says what is happening, or why the run stopped and which key helps.
 func (a *app) runSentence() string {
-	if a.sending.Kind != "" && a.sending.run == a.run.id && !a.run.State.Live {
+	if a.sending.Kind != "" && a.sending.run == a.run.id && (!a.run.State.Live || a.sending.Kind != run.Merge) {
 		return a.spinner() + " Working on it: " + string(a.sending.Kind) + "."
 	}
 	sentence := oneLine(a.run.sentence)

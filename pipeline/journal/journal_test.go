@@ -52,6 +52,20 @@ func TestATornLastLineIsNoEvent(t *testing.T) {
 	}
 }
 
+func TestARunStopsOnlyWhenItCanTakeACommand(t *testing.T) {
+	s := In(t.TempDir())
+	w, reader := begin(t, s, "a"), s.Follow("1")
+	_, err := w.Append(run.Event{Stop: &run.Stop{Kind: run.Finished}})
+	check(t, err)
+	if state, _, err := reader.Read(); err != nil || state.Status() != "running" {
+		t.Errorf("while it is held: got %s, %v", state.Status(), err)
+	}
+	check(t, w.Close())
+	if state, changed, err := reader.Read(); err != nil || !changed || state.Status() != "finished" || run.Allowed(state, run.Command{Kind: run.Discard}) != nil {
+		t.Errorf("once it is let go: got %s, %t, %v", state.Status(), changed, err)
+	}
+}
+
 func TestAJournalThatCannotBeReadIsLeftAlone(t *testing.T) {
 	for line, want := range map[string]string{`{"v":2,"stop":7}`: "Upgrade assay", "\x00\x00": "damaged at byte"} {
 		s := In(t.TempDir())

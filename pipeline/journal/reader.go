@@ -23,12 +23,19 @@ type Reader struct {
 }
 
 // Read returns the run's state now, and whether it differs from the last Read.
+// A run has stopped only once its holder has let go, since no command can reach it before.
 func (r *Reader) Read() (run.State, bool, error) {
 	live := held(r.dir)
 	changed, err := r.fold()
+	// A holder may have come since, and written what was just read.
+	live = live || changed && r.state.Stop == nil && held(r.dir)
 	changed = changed || live != r.state.Live
 	r.state.Live = live
-	return r.state, changed, err
+	state := r.state
+	if live {
+		state.Stop = nil
+	}
+	return state, changed, err
 }
 
 func held(dir string) bool {
