@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -116,6 +117,32 @@ func (w *worker) park() error {
 		return w.tree.Release(w.ctx)
 	}
 	return err
+}
+
+// tellOfRescues says where to find what a person saved in the worktree while the run was using it.
+func (w *worker) tellOfRescues() error {
+	const mostNamed = 3
+	if w.tree == nil {
+		return nil
+	}
+	rescues := w.tree.Rescues()
+	var notes []string
+	for _, rescue := range rescues[:min(len(rescues), mostNamed)] {
+		notes = append(notes, fmt.Sprintf("%s was changed in the worktree, and the run could not take that in. The changed version is kept as %s.", rescue.Name, rescue.Copy))
+	}
+	if more := len(rescues) - mostNamed; more > 0 {
+		notes = append(notes, fmt.Sprintf("So are %d more, beside it.", more))
+	}
+	return w.notice(notes...)
+}
+
+// notice shows each note with the run from now on, once.
+func (w *worker) notice(notes ...string) error {
+	state := w.state()
+	if state.Notes = without(notes, state.Notices); len(state.Notes) == 0 {
+		return nil
+	}
+	return w.record(run.Event{Place: &state.Place})
 }
 
 func settledForGood(state run.State) bool {

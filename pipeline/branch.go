@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 
-	"assay/pipeline/run"
 	"assay/worktree"
 	"assay/worktree/patch"
 )
@@ -50,12 +48,9 @@ func (w *worker) moveBranch() error {
 	case errors.Is(err, worktree.ErrMoved):
 		w.branch.known = false
 	case errors.Is(err, worktree.ErrCheckedOut):
-		note := fmt.Sprintf("%s was checked out, so assay could not move it. Once you have switched away, `assay resume` brings it up to date.", state.Branch)
-		if state.Merging != nil || slices.Contains(state.Notices, note) {
-			return nil
+		if state.Merging == nil {
+			return w.notice(fmt.Sprintf("%s was checked out, so assay could not move it. Once you have switched away, `assay resume` brings it up to date.", state.Branch))
 		}
-		state.Notes = []string{note}
-		return w.record(run.Event{Place: &state.Place})
 	default:
 		return err
 	}

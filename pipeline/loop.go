@@ -91,7 +91,7 @@ func (w *worker) work() error {
 	defer w.cancel()
 	err := w.loop()
 	interrupted := w.ctx.Err() != nil
-	if parked := w.park(); parked != nil {
+	if parked := errors.Join(w.park(), w.tellOfRescues()); parked != nil {
 		w.Say("tidy the worktree: " + parked.Error())
 	}
 	if err == nil || w.state().Status() == string(run.Merged) {
@@ -129,7 +129,7 @@ func (w *worker) loop() error {
 		return err
 	}
 	for {
-		if err := w.followBranch(); err != nil {
+		if err := errors.Join(w.tellOfRescues(), w.followBranch()); err != nil {
 			return err
 		}
 		action, more := run.Next(w.state())

@@ -19,7 +19,14 @@ func (w *Worktree) Capture(ctx context.Context, parent, message string) (commit 
 	if err != nil {
 		return "", err
 	}
-	return w.repo.commitFromDisk(ctx, w.git(), parent, paths, message)
+	captured := map[string]digest{}
+	for _, name := range paths {
+		captured[name] = digestOnDisk(w.path(name))
+	}
+	if commit, err = w.repo.commitFromDisk(ctx, w.git(), parent, paths, message); err == nil {
+		w.captured = captured
+	}
+	return commit, err
 }
 
 // Edited says whether a person has changed anything here since the last Reset. It errs towards yes.

@@ -3,6 +3,7 @@ package worktree
 import (
 	"os"
 	"path"
+	"slices"
 	"time"
 )
 
@@ -16,7 +17,10 @@ func (w *Worktree) Lease() (end func()) {
 	name := w.leasePath()
 	w.surveyed = survey{}
 	// Where a lease cannot be written, a command's files are kept as a person's, which loses nothing.
+	idle := span{from: w.leaseEnd()}
 	_ = os.WriteFile(name, nil, 0o600)
+	idle.to, _ = changeTime(name)
+	w.idle = append(w.idle, idle)
 	lastFor := func(d time.Duration) { _ = os.Chtimes(name, time.Time{}, time.Now().Add(d)) }
 	stop, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
@@ -32,6 +36,14 @@ func (w *Worktree) Lease() (end func()) {
 		}
 	}()
 	return func() { close(stop); <-stopped }
+}
+
+// span is a stretch of the file system's time, without its ends.
+type span struct{ from, to int64 }
+
+// idleAt says whether no command was at work at a time since the last Reset.
+func (w *Worktree) idleAt(when int64) bool {
+	return when > w.leaseEnd() || slices.ContainsFunc(w.idle, func(s span) bool { return s.from < when && when < s.to })
 }
 
 func (w *Worktree) leasePath() string { return w.Root + ".lease" }

@@ -32,7 +32,9 @@ type ledger struct {
 	// Own holds, by path, the contents that assay or a test has put there since.
 	Own map[string][]digest `json:"own,omitempty"`
 	// Junk holds the untracked files that this owner's commands have made.
-	Junk   []string          `json:"junk,omitempty"`
+	Junk []string `json:"junk,omitempty"`
+	// Theirs holds the topmost ignored paths under which a person has written.
+	Theirs []string          `json:"theirs,omitempty"`
 	Copies map[string]copied `json:"copies,omitempty"`
 }
 

@@ -31,6 +31,9 @@ func (w *Worktree) Modified(ctx context.Context) ([]string, error) {
 			modified = append(modified, name)
 		}
 	}
+	if err := w.rescueAt(modified...); err != nil {
+		return nil, err
+	}
 	for _, name := range modified {
 		w.ledger.claim(name, digestOnDisk(w.path(name)))
 	}

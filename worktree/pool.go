@@ -101,8 +101,8 @@ func choose(ctx context.Context, slots []*Worktree, owner string) (*Worktree, er
 		return slots[i], slots[i].save()
 	}
 	for _, w := range slots {
-		if w.ledger.Released && !w.Edited(ctx) {
-			w.ledger.Owner, w.ledger.Released, w.ledger.Ready, w.ledger.Junk = owner, false, false, nil
+		if w.ledger.Released && !w.holdsWork(ctx) {
+			w.ledger.Owner, w.ledger.Released, w.ledger.Ready, w.ledger.Junk, w.ledger.Theirs = owner, false, false, nil, nil
 			return w, w.save()
 		}
 	}
@@ -169,7 +169,7 @@ func (r *Repo) Worktrees(ctx context.Context, stateDir string) ([]Slot, error) {
 	}
 	var slots []Slot
 	for _, w := range worktrees {
-		slot := Slot{Root: w.Root, Bytes: SizeOf(w.Root), Edited: w.Edited(ctx)}
+		slot := Slot{Root: w.Root, Bytes: SizeOf(w.Root), Edited: w.holdsWork(ctx)}
 		if slot.Edited || !w.ledger.Released {
 			slot.Owner = w.ledger.Owner
 		}

@@ -47,6 +47,9 @@ func (w *Worktree) provision(ctx context.Context) error {
 		if was.Source == source && exists(w.path(name)) && (w.ledger.Ready || was.Copy == fingerprint(w.path(name))) {
 			continue
 		}
+		if err := w.rescueCopy(name); err != nil {
+			return err
+		}
 		if err := w.copyIn(ctx, name); err != nil {
 			return fmt.Errorf("copy %s from the checkout: %w", name, err)
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // Reset makes the worktree exactly commit, apart from dependencies and ignored
-// files. It drops a person's edits too, so Capture comes first.
+// files. What a person has changed, and Capture has not taken, becomes a Rescue.
 func (w *Worktree) Reset(ctx context.Context, commit string) error {
 	commit, err := w.repo.hashOf(ctx, commit)
 	if err != nil {
@@ -28,6 +28,9 @@ func (w *Worktree) reset(ctx context.Context, g git, commit string) error {
 		return errors.New("reset the worktree: no commit is named")
 	}
 	_, err := w.repo.objects.rootOf(commit)
+	if err == nil {
+		err = w.rescueAll(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -53,7 +56,7 @@ func (w *Worktree) reset(ctx context.Context, g git, commit string) error {
 		return err
 	}
 	w.ledger.Commit, w.ledger.Moving, w.ledger.Own = commit, nil, nil
-	w.replaced, w.written = nil, nil
+	w.replaced, w.written, w.captured, w.idle = nil, nil, nil, nil
 	return w.save()
 }
 
@@ -66,7 +69,9 @@ func (w *Worktree) checkOut(ctx context.Context, g git, commit string) error {
 	}
 	// Git would leave a scratch file that the project ignores.
 	for name := range w.ledger.Own {
-		w.surveyed = survey{}
+		if exists(w.path(name)) && !within(name, slices.Concat(w.surveyed.touched, w.surveyed.untracked)) {
+			w.surveyed = survey{}
+		}
 		if w.checkParents(name) == nil {
 			if err := removeAll(w.path(name)); err != nil {
 				return err
@@ -169,6 +174,9 @@ func (w *Worktree) Ignored(ctx context.Context) ([]string, error) {
 // what an earlier commit built. Dependencies and keep stay.
 func (w *Worktree) Scrub(ctx context.Context, keep []string) error {
 	keep = slices.Concat(keep, w.copies())
+	if err := w.moveOutTheirs(func(name string) bool { return !within(name, keep) }); err != nil {
+		return err
+	}
 	found, ok := w.surveyAll(ctx)
 	var paths []string
 	if ok {

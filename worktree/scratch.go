@@ -123,6 +123,9 @@ func (w *Worktree) put(o original) error {
 	if err := w.checkParents(o.name); err != nil {
 		return err
 	}
+	if err := w.rescueAt(o.name); err != nil {
+		return err
+	}
 	w.surveyed = survey{}
 	target := w.path(o.name)
 	var err error

@@ -31,6 +31,11 @@ type Worktree struct {
 	replaced []original
 	// written is how Write and Undo left each path that they touched.
 	written map[string]imprint
+	// captured is what Capture has put in a commit, by path.
+	captured map[string]digest
+	// idle holds the times between this process's commands.
+	idle    []span
+	rescues []Rescue
 }
 
 // admin is git's own folder for this worktree.

@@ -87,7 +87,7 @@ func TestHalfMadeWorktreeIsReplaced(t *testing.T) {
 func TestPoolReusesOnlyWhatNobodyEdited(t *testing.T) {
 	f, ctx := setUp(t, plain), t.Context()
 	first := f.acquire("first")
-	sh(t, first.Dir, "touch build.log")
+	command(t, first, "touch build.log")
 	check(first.Release(ctx))
 	second := f.acquire("second")
 	equal(t, second.Root, first.Root)
