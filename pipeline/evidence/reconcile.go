@@ -24,6 +24,9 @@ type Dossier struct {
 	Decisions []Decision
 	// Unfinished is true while more work is due.
 	Unfinished bool
+	// Spent counts, by criterion, the candidates of a step whose budget has run
+	// out, where the model alone wrote the code.
+	Spent map[string]int
 }
 
 // Reconcile gives each criterion the least complete status that the evidence

@@ -184,6 +184,8 @@ func (d Dossier) doubtResult(p Proof) *doubt {
 		return &doubt{reason, CauseTest, "Make the check name a test that exists and runs."}
 	case outcome == Flaky:
 		return &doubt{reason + ", it both passed and failed on this commit", CauseTest, "Make the test deterministic."}
+	case d.Spent[p.Check.Criterion] > 0 && !p.byModel() && (outcome != TimedOut || p.Check.File != ""):
+		return &doubt{reason, CauseModel, fmt.Sprintf("This is the best of %d tries. Escalate to a stronger model, or retry with a hint.", d.Spent[p.Check.Criterion])}
 	case outcome == TimedOut:
 		return &doubt{reason, CauseCodeOrTest, "Look for what never ends. If it is only slow, raise `timeout` in the configuration."}
 	case p.byModel():

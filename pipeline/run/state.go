@@ -99,10 +99,25 @@ func (s State) dossier() evidence.Dossier {
 	if s.Best != nil {
 		d.Trial = s.Best.Trial
 	}
+	if !d.Unfinished && !s.Unbound && s.Plan != nil {
+		d.Spent = s.spent()
+	}
 	if s.Tweak != "" {
 		d.Findings = []evidence.Finding{{Rule: "follow-up", Severity: evidence.Error, Message: "not applied yet: " + s.Tweak}}
 	}
 	return d
+}
+
+func (s State) spent() map[string]int {
+	spent := map[string]int{}
+	for i, work := range s.Work {
+		if work.Rounds >= work.Limit {
+			for _, id := range s.Plan.Steps[i].Criteria {
+				spent[id] += work.Candidates
+			}
+		}
+	}
+	return spent
 }
 
 // Base is the commit that the run's change is measured from.

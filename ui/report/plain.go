@@ -13,8 +13,12 @@ import (
 	"assay/themes"
 )
 
-// mostDetail is how many lines of a failed check's output are shown beside its log's path.
-const mostDetail = 4
+const (
+	// mostDetail is how many lines of a failed check's output are shown beside its log's path.
+	mostDetail = 4
+	// longReason is the length past which a reason that rows share is given once.
+	longReason = 80
+)
 
 // Plain writes the table, then what explains it, with no colour.
 func Plain(w io.Writer, s run.State) error {
@@ -90,9 +94,14 @@ func (p *page) explain(row evidence.Row, said map[string]string) {
 			say("check", proof.Check.Name())
 		}
 	}
-	if !row.Pending {
+	switch {
+	case row.Pending:
+	case len(row.Reason) > longReason && said["reason"] == row.Reason:
+		say("reason", "as above")
+	default:
 		say("reason", row.Reason)
 	}
+	said["reason"] = row.Reason
 	if row.Opinion != nil && !row.Opinion.Met {
 		say("opinion", opinion(row.Opinion))
 	}
