@@ -13,7 +13,7 @@ var scriptRunners = []scriptRunner{
 	{"node", `{"scripts": {"test": "node --test"}}`, `const { describe, it } = require("node:test");`},
 	{jest, `{"scripts": {"test": "NODE_OPTIONS=--no-warnings jest"}, "devDependencies": {"jest": "*"}}`, ""},
 	{vitest, `{"type": "module", "scripts": {"test": "vitest"}, "devDependencies": {"vitest": "*"}}`, `import { describe, it } from "vitest";`},
-	{mocha, `{"scripts": {"test": "mocha"}, "devDependencies": {"mocha": "*"}}`, ""},
+	{mocha, `{"scripts": {"test": "mocha --bail"}, "devDependencies": {"mocha": "*"}}`, ""},
 }
 
 func TestScriptResults(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 )
 
 func TestPytestResults(t *testing.T) {
-	s := newSample(t, files{"pytest.ini": "", "src/pkg/__init__.py": "N = 1\n", "tests/test_broken.py": "import absent\n", "tests/test_a.py": `
+	s := newSample(t, files{"pytest.ini": "[pytest]\naddopts = -x\n", "src/pkg/__init__.py": "N = 1\n", "tests/test_broken.py": "import absent\n", "tests/test_a.py": `
 import os, subprocess, sys, pytest, pkg
 @pytest.mark.parametrize("n", [1, 2])
 def test_n(n): assert n == pkg.N

@@ -17,6 +17,7 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if OUTERMOST:
         config.option.continue_on_collection_errors = True
+        config.option.maxfail = 0
         config.pluginmanager.register(Recorder(config))
 
 
