@@ -15,7 +15,7 @@ var (
 // mayImport is the layering that docs/architecture.md describes. A name that
 // ends in a slash stands for every package below it.
 var mayImport = map[string][]string{
-	"specs":              nil,
+	"specs":              {"worktree/syntax"},
 	"specs/source":       {"specs"},
 	"worktree":           {"worktree/"},
 	"worktree/syntax":    nil,

@@ -5,12 +5,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"assay/worktree/syntax"
 )
 
 var (
 	fileShape   = pattern(`^(?:[\w.@-]+/)*(?:[\w-][\w.-]*\.(?:go|py|[cm]?[jt]sx?|rs|rb|java|kt|c|h|cc|cpp|cs|php|swift|sh|sql|html|css|md|txt|json|ya?ml|toml)|Makefile|Dockerfile)$`)
 	bareFile    = pattern(`\b((?i:in|to|into|create|edit|update)) ((?:[\w.-]+/)*[a-z_][\w-]*\.(?:go|py|js|ts))\b`)
-	testFile    = pattern(`(?:^|/)(?:tests?|__tests__)/|(?:^|/)(?:test_[^/]*|conftest)\.py$|[._](?:test|spec)\.\w+$`)
 	writesFile  = pattern(`(?i)(?:^\s*|\b(?:create|add|edit|update|modify|document\w*\b.*\bin)\s+(?:an?\s+|the\s+)?(?:file\s+)?)$`)
 	leavesAlone = pattern(`(?i)\b(?:not|never|without|no longer|instead of|like|as in|see|existing helper)\b[^,;:]*$|n't\b[^,;:]*$`)
 	declaration = pattern(`^(?:(?:export|default|async|pub)\s+)*(?:(?:type|class|interface|struct)\s+([\pL_$][\w$]*)` +
@@ -33,7 +34,7 @@ func (c *Contract) findDeclarations() {
 	if len(c.Signatures) == 0 {
 		c.Signatures = c.calledFunctions()
 	}
-	code := slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return languageOf(file) == "" })
+	code := slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return syntax.LanguageOf(file) == "" })
 	for i := range c.Signatures {
 		if len(code) == 1 {
 			c.Signatures[i].File = cmp.Or(c.Signatures[i].File, code[0])
@@ -100,7 +101,7 @@ func lastSentence(text string) string {
 
 // isTarget tells a file to write from a test, or data that the code only reads.
 func isTarget(file, before string) bool {
-	if !insideProject(file) || testFile().MatchString(file) || usesName().MatchString(before) {
+	if !insideProject(file) || syntax.IsTest(file) || usesName().MatchString(before) {
 		return false
 	}
 	isData := slices.Contains([]string{".md", ".txt", ".json", ".yaml", ".yml", ".toml"}, path.Ext(file))
@@ -116,7 +117,7 @@ func declaredName(spans []span) string {
 	if match := declaration().FindStringSubmatch(s.code); match != nil {
 		return match[1] + match[2]
 	}
-	placed := len(spans) > 1 && placesName().MatchString(spans[1].before) && languageOf(spans[1].code) != ""
+	placed := len(spans) > 1 && placesName().MatchString(spans[1].before) && syntax.LanguageOf(spans[1].code) != ""
 	listed := len(spans) > 1 && exampleJoin().MatchString(spans[1].before) && len(spans) > 2 && placesName().MatchString(spans[2].before)
 	if identifier().MatchString(s.code) && (placed || listed || declaresName().MatchString(s.before)) {
 		return s.code[strings.LastIndexByte(s.code, '.')+1:]
@@ -137,20 +138,16 @@ func (c Contract) calledFunctions() []Signature {
 	return signatures
 }
 
-func languageOf(file string) string {
-	return languageNamed(strings.TrimPrefix(path.Ext(file), "."))
-}
-
-// languageNamed knows a language by its name, file extension or chief program.
+// languageNamed knows a language by its name, short name or chief program.
 func languageNamed(name string) string {
 	switch strings.ToLower(name) {
 	case "go", "golang":
 		return "go"
 	case "python", "python3", "py", "pytest":
 		return "python"
-	case "javascript", "js", "mjs", "cjs", "jsx", "node", "npm":
+	case "javascript", "js", "node", "npm":
 		return "javascript"
-	case "typescript", "ts", "mts", "cts", "tsx", "tsc":
+	case "typescript", "ts", "tsx", "tsc":
 		return "typescript"
 	}
 	return ""
@@ -162,7 +159,7 @@ var languageMention = pattern(`\b(?:[Ii]n|[Aa]n?|[Uu]sing|[Ww]ith) (Go|[Gg]olang
 func (c Contract) impliedLanguage() string {
 	var signs []string
 	for _, file := range c.Files {
-		signs = append(signs, languageOf(file))
+		signs = append(signs, string(syntax.LanguageOf(file)))
 	}
 	for _, item := range c.demands() {
 		if match := languageMention().FindStringSubmatch(item.Text); match != nil {

@@ -1,6 +1,10 @@
 package specs
 
-import "slices"
+import (
+	"slices"
+
+	"assay/worktree/syntax"
+)
 
 // Step is one atomic piece of a plan. A criterion falls due at the last step
 // that lists it.
@@ -73,7 +77,7 @@ func FallbackPlan(c Contract, files []string) (Plan, bool) {
 	if len(step.Files) == 0 || len(step.Criteria) == 0 {
 		return Plan{}, false
 	}
-	home := step.Files[max(0, slices.IndexFunc(step.Files, func(file string) bool { return languageOf(file) != "" }))]
+	home := step.Files[max(0, slices.IndexFunc(step.Files, func(file string) bool { return syntax.LanguageOf(file) != "" }))]
 	for _, signature := range c.Signatures {
 		if !slices.Contains(step.Files, signature.File) {
 			signature.File = home

@@ -2,11 +2,12 @@ package specs
 
 import (
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 	"unicode"
+
+	"assay/worktree/syntax"
 )
 
 // LintPlan lists every reason why the plan may not be built; none means that
@@ -46,12 +47,12 @@ func (l *planLint) report(format string, args ...any) {
 // insideProject reports whether path is a clean, relative path of a file that
 // is not part of git's or assay's own folders.
 func insideProject(path string) bool {
-	if !fs.ValidPath(path) || path == "." || path[0] == '~' || path[0] == '-' ||
+	if !syntax.InProject(path) || path[0] == '~' || path[0] == '-' ||
 		strings.ContainsAny(path, `\:*?`) || strings.ContainsFunc(path, unicode.IsControl) {
 		return false
 	}
-	parts := strings.Split(strings.ToLower(path), "/")
-	return !slices.Contains(parts, ".git") && parts[0] != ".assay"
+	top, _, _ := strings.Cut(strings.ToLower(path), "/")
+	return top != ".assay"
 }
 
 func (l *planLint) checkPaths(step Step) {
