@@ -63,9 +63,20 @@ func runsCommand(c specs.Contract, step specs.Step) bool {
 // imports and what it adds. Spacing does not count, since code is formatted.
 func onlyAdds(file patch.File, before string) error {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	changed := func(text string) error {
+		first, _, _ := strings.Cut(text, "\n")
+		return fmt.Errorf("%s: existing tests must stay as they are, and %q changed; only add tests", file.Path, first)
+	}
 	kept := []string{before}
 	if outline, err := syntax.Parse(file.Path, []byte(before)); err == nil {
-		kept = each(outline.Tests, func(t syntax.Test) string { return before[t.Span.Start:t.Span.End] })
+		// A test must be whole as it was: a line above or below its text can skip it or undo it.
+		now := each(testTexts(file.Path, file.Text), squeeze)
+		for _, text := range testTexts(file.Path, before) {
+			if !slices.Contains(now, squeeze(text)) {
+				return changed(text)
+			}
+		}
+		kept = nil
 		for _, decl := range outline.Decls {
 			if decl.Kind != syntax.Statement && !holdsTest(outline, decl.Span) && !holdsImport(outline, decl.Span) {
 				kept = append(kept, before[decl.Span.Start:decl.Span.End])
@@ -75,11 +86,18 @@ func onlyAdds(file patch.File, before string) error {
 	after := squeeze(file.Text)
 	for _, text := range kept {
 		if !strings.Contains(after, squeeze(text)) {
-			first, _, _ := strings.Cut(text, "\n")
-			return fmt.Errorf("%s: existing tests must stay as they are, and %q changed; only add tests", file.Path, first)
+			return changed(text)
 		}
 	}
 	return nil
+}
+
+func testTexts(file, text string) []string {
+	outline, err := syntax.Parse(file, []byte(text))
+	if err != nil {
+		return nil
+	}
+	return each(outline.Tests, func(t syntax.Test) string { return text[t.Span.Start:t.Span.End] })
 }
 
 func overlaps(a, b syntax.Span) bool { return a.Start < b.End && b.Start < a.End }
