@@ -92,7 +92,7 @@ func (t *Team) implementTiny(ctx context.Context, seat Seat, brief Brief, order 
 	slice := brief.Contract.Slice(order.Step.Criteria)
 	task := gist(slice)
 	first, language := opening(signature), syntax.LanguageOf(signature.File)
-	ways := leads(language, first)
+	ways := leads(language, first, signature.Name)
 	begin := continuation{language: language, begun: first + ways[order.Candidate%len(ways)], first: first, continues: seat.Model.Continues}
 	switch {
 	case order.Candidate%3 != 2:

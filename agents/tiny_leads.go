@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"assay/worktree/syntax"
 )
@@ -17,7 +18,7 @@ var (
 // for each candidate in turn. Left alone, such a model gives the same wrong
 // one-liner again and again, in Go often with another language's syntax; its
 // first few tokens decide the rest. They depend on the signature alone.
-func leads(language syntax.Language, opening string) []string {
+func leads(language syntax.Language, opening, name string) []string {
 	found := firstParameter().FindStringSubmatch(opening)
 	if found == nil {
 		return []string{""}
@@ -25,25 +26,30 @@ func leads(language syntax.Language, opening string) []string {
 	first := found[1]
 	switch language {
 	case syntax.Go:
-		return goLeads(opening, first)
+		return goLeads(opening, name, first)
 	case syntax.Python:
 		return []string{"", "\n    if " + first, "\n    return " + first + ".", "\n    return", "\n    result ="}
 	}
 	return []string{"", "\n  for", "\n  return " + first + ".", "\n  let result =", "\n  for"}
 }
 
-func goLeads(opening, first string) []string {
+// goLeads favours a variable named after the function: the name reminds the
+// model of the task, and it chooses the starting value itself. The lists have
+// 5 or 7 entries, so that each meets every form of the prompt.
+func goLeads(opening, name, first string) []string {
+	letters := []rune(name)
+	named, result := "\n\t"+string(unicode.ToLower(letters[0]))+string(letters[1:])+" :=", "\n\tresult :="
 	list := sliceParameter().FindStringSubmatch(opening)
 	if list == nil {
-		return []string{"", "\n\tif", "\n\tif " + first, "\n\treturn", "\n\tif"}
+		if strings.Contains(opening, first+" string") {
+			result = "\n\treturn strings."
+		}
+		return []string{"", "\n\tif " + first, named, "\n\tif", result}
 	}
-	loop := "\n\tfor i := 0; i < len(" + list[1] + "); i++ {"
-	result := strings.Trim(opening[strings.LastIndexByte(opening, ')')+1:], " {")
-	switch result {
-	case "", "bool", "error":
-		return []string{loop, "", "\n\tfor"}
-	case "int":
-		return []string{"\n\tresult := 0" + loop, loop, "\n\tresult := 0\n\tfor", loop, "\n\tresult := 0" + loop}
+	loop, ranging := "\n\tfor i := 0; i < len("+list[1]+"); i++ {", "\n\tfor _, n := range "+list[1]+" {"
+	returned := strings.Trim(opening[strings.LastIndexByte(opening, ')')+1:], " {")
+	if returned == "" || returned == "bool" || returned == "error" {
+		return []string{ranging, loop, result, "", named}
 	}
-	return []string{"\n\tvar result " + result + loop, loop, ""}
+	return []string{named, loop, result, "\n\tvar result " + returned + loop, named, loop, ""}
 }
