@@ -102,7 +102,7 @@ func (t *Team) draftPart(ctx context.Context, seat Seat, heading, text string) (
 // draftTiny has the model choose among the text's own sentences, so that it can invent nothing.
 func (t *Team) draftTiny(ctx context.Context, seat Seat, _, text string) (specs.Draft, error) {
 	analyst := t.roles[Analyst]
-	sentences := distinct(each(regexp.MustCompile(`[.!?]\s+|\n`).Split(text, -1), func(s string) string { return strings.Trim(s, "#*- \t\r") }))
+	sentences := sentencesOf(text)
 	if len(sentences) == 0 {
 		return specs.Draft{}, nil
 	}
@@ -131,6 +131,12 @@ func (t *Team) draftTiny(ctx context.Context, seat Seat, _, text string) (specs.
 		}
 		return draft, nil
 	})
+}
+
+// sentencesOf splits prose at full stops and line ends, but not where a line was only wrapped.
+func sentencesOf(text string) []string {
+	text = regexp.MustCompile(`([\pL\d,])[ \r]*\n *(\p{Ll})`).ReplaceAllString(text, "$1 $2")
+	return distinct(each(regexp.MustCompile(`[.!?]\s+|\n`).Split(text, -1), func(s string) string { return strings.Trim(s, "#*- \t\r") }))
 }
 
 // Classify reports whether a follow-up changes the scope. In doubt it does: a
