@@ -44,7 +44,11 @@ func window(m llm.Model) int {
 // Fixed parts are never shortened: when they do not fit, it is an error.
 func compose(parts []part, g grant, tokens int) (string, error) {
 	parts = slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return !g.reads(p.needs) })
-	for room := max(tokens, 0) * bytesPerToken; ; room = room * 3 / 4 {
+	room := max(tokens, 0) * bytesPerToken
+	if llm.EstimateTokens(paragraphs(each(parts, func(p part) string { return p.text })...)) > tokens {
+		room = 0
+	}
+	for ; ; room = room * 3 / 4 {
 		text := layOut(parts, room)
 		need := llm.EstimateTokens(text)
 		if need <= tokens {

@@ -2,9 +2,7 @@ package pipeline
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/toolchain"
@@ -179,26 +177,6 @@ func (w *worker) tryChecks(t task, l layout, checks []evidence.Check, hasty bool
 		}
 	}
 	return found, w.isolate(t, l, checks, found)
-}
-
-func (w *worker) isolate(t task, l layout, checks []evidence.Check, found results) error {
-	for _, check := range checks {
-		hidden := slices.ContainsFunc(checks, func(other evidence.Check) bool { return other.ID != check.ID && breaksBuild(other, found[check.ID]) })
-		if !hidden {
-			continue
-		}
-		alone, err := w.tryChecks(t, l, []evidence.Check{check}, false)
-		if err != nil {
-			return err
-		}
-		found[check.ID] = alone[check.ID]
-	}
-	return nil
-}
-
-// breaksBuild reports whether a result is a failure to build that points at a check's file.
-func breaksBuild(check evidence.Check, result evidence.Result) bool {
-	return check.File != "" && result.Outcome == evidence.NoBuild && strings.Contains(result.Detail, path.Base(check.File))
 }
 
 func (r results) has(check evidence.Check) bool {
