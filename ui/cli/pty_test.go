@@ -74,7 +74,7 @@ func (term *terminal) look() (text string, full bool) {
 // sees waits for words on the screen, however they are wrapped.
 func (term *terminal) sees(words string) {
 	term.m.t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(2 * time.Millisecond) {
 		text, _ := term.look()
 		if strings.Contains(strings.Join(strings.Fields(text), " "), words) {
 			return
