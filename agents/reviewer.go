@@ -61,11 +61,19 @@ func (t *Team) reviewBatch(ctx context.Context, seat Seat, brief Brief, ids []st
 			return nil, err
 		}
 		sound = nil
+		var unanswered []string
 		for _, id := range ids {
+			if verdicts[id] == nil {
+				unanswered = append(unanswered, id)
+				continue
+			}
 			opinion, problem := readOpinion(id, verdicts[id], changed.added())
 			if err = errors.Join(err, problem); problem == nil {
 				sound = append(sound, opinion)
 			}
+		}
+		if len(unanswered) > 0 {
+			err = errors.Join(err, fmt.Errorf("it says nothing of %s", strings.Join(unanswered, ", ")))
 		}
 		return sound, err
 	})

@@ -76,7 +76,8 @@ func (p *page) list(rows [][]string) {
 	for _, row := range rows[1:] {
 		id, status, text, origin, proof := row[0], row[1], row[2], row[3], row[4]
 		p.line("**%s %s** %s", id, status, text)
-		if proof != "" {
+		// An example's test is named after the row.
+		if proof != "" && !strings.HasPrefix(proof, "`"+id+": ") {
 			p.line("(from the %s: %s)", origin, proof)
 		}
 		p.line("")
