@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -11,16 +12,17 @@ import (
 )
 
 func TestAFileSavedWhileTheModelWritesIsKept(t *testing.T) {
-	var m *machine
-	m = greetingMachine(t, func(call llmtest.Call) llmtest.Answer {
+	var made atomic.Pointer[machine]
+	m := greetingMachine(t, func(call llmtest.Call) llmtest.Answer {
 		if call.Role == "implementer" {
 			time.Sleep(50 * time.Millisecond)
-			if err := os.WriteFile(filepath.Join(m.state("1").Worktree, "greet.sh"), []byte("echo mine\n"), 0o600); err != nil {
+			if err := os.WriteFile(filepath.Join(made.Load().state("1").Worktree, "greet.sh"), []byte("echo mine\n"), 0o600); err != nil {
 				t.Error(err)
 			}
 		}
 		return answerFor(call, "greet.sh", "echo hello")
 	})
+	made.Store(m)
 	report := m.assay(0, "run", "greet.md")
 	kept := regexp.MustCompile(`greet.sh was changed in the worktree.* kept as (.*)\.\n`).FindStringSubmatch(report)
 	if kept == nil {
