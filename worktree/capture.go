@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"assay/worktree/syntax"
 )
 
 // Capture commits on parent what a person has edited or committed here since
@@ -99,9 +101,9 @@ func (w *Worktree) differing(ctx context.Context, commit string) (paths []string
 	return paths, err
 }
 
-// unindexed lists how the files differ from g's index, without untracked junk.
+// unindexed lists how the files differ from g's index, without untracked junk and secrets.
 func (w *Worktree) unindexed(ctx context.Context, g git, added []string) ([]string, error) {
-	copies := w.copies()
+	copies := w.spared()
 	lines, err := g.list(ctx, append([]string{"ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"}, excludes(copies)...)...)
 	var paths []string
 	for _, line := range lines {
@@ -112,7 +114,7 @@ func (w *Worktree) unindexed(ctx context.Context, g git, added []string) ([]stri
 		}
 	}
 	for _, name := range added {
-		if !isJunk(name) && !within(name, copies) && !slices.Contains(w.ledger.Junk, name) && !isProgram(w.path(name)) {
+		if !isJunk(name) && !syntax.IsSecret(name) && !within(name, copies) && !slices.Contains(w.ledger.Junk, name) && !isProgram(w.path(name)) {
 			paths = append(paths, name)
 		}
 	}

@@ -17,10 +17,11 @@ func (w *Worktree) Lease() (end func()) {
 	name := w.leasePath()
 	w.surveyed = survey{}
 	// Where a lease cannot be written, a command's files are kept as a person's, which loses nothing.
-	idle := span{from: w.leaseEnd()}
+	idle := span{From: w.leaseEnd()}
 	_ = os.WriteFile(name, nil, 0o600)
-	idle.to, _ = changeTime(name)
-	w.idle = append(w.idle, idle)
+	idle.To, _ = changeTime(name)
+	w.ledger.Idle = append(w.ledger.Idle, idle)
+	_ = w.save()
 	lastFor := func(d time.Duration) { _ = os.Chtimes(name, time.Time{}, time.Now().Add(d)) }
 	stop, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
@@ -39,11 +40,14 @@ func (w *Worktree) Lease() (end func()) {
 }
 
 // span is a stretch of the file system's time, without its ends.
-type span struct{ from, to int64 }
+type span struct {
+	From int64 `json:"from"`
+	To   int64 `json:"to"`
+}
 
 // idleAt says whether no command was at work at a time since the last Reset.
 func (w *Worktree) idleAt(when int64) bool {
-	return when > w.leaseEnd() || slices.ContainsFunc(w.idle, func(s span) bool { return s.from < when && when < s.to })
+	return when > w.leaseEnd() || slices.ContainsFunc(w.ledger.Idle, func(s span) bool { return s.From < when && when < s.To })
 }
 
 func (w *Worktree) leasePath() string { return w.Root + ".lease" }

@@ -31,9 +31,11 @@ type ledger struct {
 	Moving []string `json:"moving,omitempty"`
 	// Own holds, by path, the contents that assay or a test has put there since.
 	Own map[string][]digest `json:"own,omitempty"`
+	// Idle holds the times between commands since then.
+	Idle []span `json:"idle,omitempty"`
 	// Junk holds the untracked files that this owner's commands have made.
 	Junk []string `json:"junk,omitempty"`
-	// Theirs holds the topmost ignored paths under which a person has written.
+	// Theirs holds the topmost paths that no commit may hold, under which a person has written.
 	Theirs []string          `json:"theirs,omitempty"`
 	Copies map[string]copied `json:"copies,omitempty"`
 }

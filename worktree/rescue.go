@@ -2,10 +2,12 @@ package worktree
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"assay/worktree/syntax"
 )
@@ -21,8 +23,8 @@ func (w *Worktree) Rescues() []Rescue {
 	return rescues
 }
 
-// rescueAll comes before a Reset. That leaves ignored files where they are, so
-// a person's are only entered in the ledger.
+// rescueAll comes before a Reset. That leaves a person's ignored files and new
+// secrets where they are, so those are only entered in the ledger.
 func (w *Worktree) rescueAll(ctx context.Context) error {
 	// After a Reset that was cut short, only Capture can tell whose a file is.
 	if !w.ledger.Ready || len(w.ledger.Moving) > 0 {
@@ -34,8 +36,11 @@ func (w *Worktree) rescueAll(ctx context.Context) error {
 	}
 	// Where a test has damaged the index nothing counts as ignored, which keeps more.
 	ignored, _ := w.Ignored(ctx)
-	spared := slices.Concat(ignored, w.copies())
+	spared := slices.Concat(ignored, w.spared())
 	for _, s := range found {
+		if s.byPerson && s.untracked && syntax.IsSecret(s.name) {
+			spared = append(spared, s.name)
+		}
 		i := slices.IndexFunc(spared, func(top string) bool { return within(s.name, []string{top}) })
 		if i < 0 {
 			err = w.rescue(s)
@@ -119,7 +124,7 @@ func (w *Worktree) moveOutTheirs(going func(name string) bool) error {
 func (w *Worktree) shelf(name string, content digest) (target string, known bool) {
 	for version := 1; ; version++ {
 		target = filepath.Join(filepath.Dir(w.Root), "kept", w.ledger.Owner, fmt.Sprint(version), name)
-		if !exists(target) {
+		if _, err := os.Lstat(target); err != nil && !errors.Is(err, syscall.ENOTDIR) {
 			return target, false
 		}
 		if content != "" && digestOnDisk(target) == content {

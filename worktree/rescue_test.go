@@ -87,3 +87,31 @@ func TestEditsInASubmoduleOrACopyAreKept(t *testing.T) {
 	check(w.Reset(ctx, f.base))
 	same(t, rescued(w), "env.log=2", "leaf/a.txt=1")
 }
+
+func TestAPersonsSecretIsNeitherCommittedNorRemoved(t *testing.T) {
+	f := setUp(t, plain)
+	w := f.acquire("run")
+	byHand(t, w, "echo local >>.gitignore; echo 1 >local; echo 2 >.env")
+	same(t, f.captured(w, f.base), ".gitignore")
+	for range 2 {
+		check(w.Reset(t.Context(), f.base))
+		same(t, f.captured(w, f.base))
+	}
+	equal(t, onDisk(w.Dir, "local")+onDisk(w.Dir, ".env"), "1\n2\n")
+}
+
+func TestARescuedFileSurvivesACrashAndCanBeBroughtBack(t *testing.T) {
+	f, ctx := setUp(t, plain), t.Context()
+	w := f.acquire("run")
+	byHand(t, w, "printf 1 >notes")
+	command(t, w, "true")
+	must(w.Modified(ctx))
+	w = f.acquire("run")
+	check(w.Reset(ctx, f.base))
+	same(t, rescued(w), "notes=1")
+	byHand(t, w, "printf 1 >notes")
+	same(t, f.captured(w, f.base), "notes")
+	byHand(t, w, "rm notes; mkdir notes; printf 2 >notes/a")
+	check(w.Reset(ctx, f.base))
+	same(t, rescued(w), "notes/a=2")
+}

@@ -55,8 +55,9 @@ func (w *Worktree) reset(ctx context.Context, g git, commit string) error {
 	if w.ledger.Since, err = w.nextTick(); err != nil {
 		return err
 	}
-	w.ledger.Commit, w.ledger.Moving, w.ledger.Own = commit, nil, nil
-	w.replaced, w.written, w.captured, w.idle = nil, nil, nil, nil
+	w.ledger.Commit, w.ledger.Moving, w.ledger.Own, w.ledger.Idle = commit, nil, nil, nil
+	w.ledger.Junk, w.ledger.Theirs = w.present(w.ledger.Junk), w.present(w.ledger.Theirs)
+	w.replaced, w.written, w.captured = nil, nil, nil
 	return w.save()
 }
 
@@ -89,7 +90,7 @@ func (w *Worktree) checkOut(ctx context.Context, g git, commit string) error {
 	if err := w.widen(ctx, g, commit); err != nil {
 		return err
 	}
-	return g.clean(ctx, !w.ledger.Ready, w.copies(), nil)
+	return g.clean(ctx, !w.ledger.Ready, w.spared(), nil)
 }
 
 // mend is a checkout that shows git only the paths which differ. It reports
@@ -113,7 +114,7 @@ func (w *Worktree) mend(ctx context.Context, g git, commit string) bool {
 		}
 	}
 	if err == nil && len(found.untracked) > 0 {
-		err = g.clean(ctx, !w.ledger.Ready, w.copies(), found.untracked)
+		err = g.clean(ctx, !w.ledger.Ready, w.spared(), found.untracked)
 	}
 	w.surveyed = survey{dir: ".", at: time.Now(), untracked: w.present(found.untracked)}
 	return err == nil
@@ -156,6 +157,9 @@ func (g git) clean(ctx context.Context, ignoredToo bool, keep, paths []string) e
 }
 
 func (w *Worktree) copies() []string { return slices.Sorted(maps.Keys(w.ledger.Copies)) }
+
+// spared lists the untracked paths that outlast a Reset, whatever the commit ignores.
+func (w *Worktree) spared() []string { return slices.Concat(w.copies(), w.ledger.Theirs) }
 
 // Ignored lists the topmost untracked paths that the project ignores, from the
 // worktree's root and as Scrub takes them.

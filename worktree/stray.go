@@ -21,7 +21,8 @@ const (
 type stray struct {
 	name string
 	// byPerson is set when it changed while no command ran. Otherwise nobody can tell.
-	byPerson bool
+	byPerson  bool
+	untracked bool
 }
 
 // strays lists those of the whole worktree, submodules included.
@@ -76,9 +77,9 @@ func (w *Worktree) strayAt(tree *Tree, name string) (stray, bool) {
 	if err != nil || changed < w.ledger.Since {
 		return stray{}, false
 	}
-	found, tracked := stray{name, w.idleAt(changed)}, tree.tracks(name)
+	found := stray{name, w.idleAt(changed), !tree.tracks(name)}
 	written := syntax.LanguageOf(name) != "" || syntax.IsDoc(name) || w.ledger.Own[name] != nil
-	if !tracked && (isJunk(name) || !found.byPerson && !written || isProgram(w.path(name))) || !found.byPerson && SizeOf(w.path(name)) > largestDoubtful {
+	if found.untracked && (isJunk(name) || !found.byPerson && !written || isProgram(w.path(name))) || !found.byPerson && SizeOf(w.path(name)) > largestDoubtful {
 		return stray{}, false
 	}
 	now := imprintOf(w.path(name))

@@ -33,9 +33,7 @@ type Worktree struct {
 	written map[string]imprint
 	// captured is what Capture has put in a commit, by path.
 	captured map[string]digest
-	// idle holds the times between this process's commands.
-	idle    []span
-	rescues []Rescue
+	rescues  []Rescue
 }
 
 // admin is git's own folder for this worktree.
