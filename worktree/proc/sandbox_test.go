@@ -53,6 +53,9 @@ func TestHomeShowsOnlyToolchains(t *testing.T) {
 		}
 		b.expect(true, "grep registry "+write(b.T, "registry=https://mirror.test/", home, ".npmrc"))
 		b.expect(false, "grep mirror "+write(b.T, "//mirror.test/:_authToken=abc", home, ".npmrc"))
+		const authority = `ca="-----BEGIN CERTIFICATE-----\nkey=x\n-----END CERTIFICATE-----"`
+		b.expect(true, "grep ca "+write(b.T, authority, home, ".npmrc"))
+		b.expect(false, "grep ca "+write(b.T, authority+"\n_authToken=abc", home, ".npmrc"))
 	})
 }
 

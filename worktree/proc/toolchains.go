@@ -118,6 +118,10 @@ var credential = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?im)^[^=\n]*(auth|token|password|secret|key)\w*"?\s*=\s*[^=\s]|://[^/\s]+@`)
 })
 
+var certificate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*CERTIFICATE-----.*?-----END `)
+})
+
 // harmless reports whether path is a folder, or a file that holds no credential.
 func harmless(path string) bool {
 	info, err := os.Stat(path)
@@ -125,8 +129,5 @@ func harmless(path string) bool {
 		return err == nil && info.IsDir()
 	}
 	text, err := os.ReadFile(path)
-	if bytes.Contains(text, []byte("-----BEGIN ")) {
-		return !bytes.Contains(text, []byte("PRIVATE KEY"))
-	}
-	return err == nil && !credential().Match(text)
+	return err == nil && !bytes.Contains(text, []byte("PRIVATE KEY")) && !credential().Match(certificate().ReplaceAll(text, nil))
 }
