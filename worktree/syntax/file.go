@@ -45,14 +45,13 @@ type Decl struct {
 	// Signature is the source up to the body.
 	Signature string
 	Params    []string
-	Doc       string
 	// Span covers the declaration with its comment and decorators.
 	Span Span
 	// Body includes its braces. In Python it starts at the first statement.
 	Body Span
 	// Code is the offset in Span at which the leading comment has ended.
 	Code int
-	// Docstring is where a Python declaration's Doc lies in Body.
+	// Docstring is where a Python declaration's docstring lies in Body.
 	Docstring Span
 	// Group is the whole of the parenthesised Go declaration that holds this one.
 	// Names declared together, as in a, b = 1, 2, each get a Decl with the same Span.
@@ -115,8 +114,5 @@ type File struct {
 	Tests    []Test
 	Names    []Token
 	Strings  []Token
-	Numbers  []Token
 	Comments []Token
-	// Conditions are the tests of if, ternary and loop statements, and case labels.
-	Conditions []Token
 }

@@ -97,9 +97,6 @@ func (g goOutline) general(decl *ast.GenDecl) {
 		if decl.Lparen.IsValid() {
 			d = Decl{Group: whole.Span}
 			g.place(&d, at.Start, at.End)
-			if d.Doc == "" {
-				d.Doc = whole.Doc
-			}
 		}
 		var names []*ast.Ident
 		switch spec := spec.(type) {
@@ -165,30 +162,15 @@ func (g goOutline) visit(node ast.Node) bool {
 			call.Args = append(call.Args, g.written(arg).Text)
 		}
 		g.file.Calls = append(g.file.Calls, call)
-	case *ast.IfStmt:
-		g.conditions(node.Cond)
-	case *ast.ForStmt:
-		g.conditions(node.Cond)
-	case *ast.CaseClause:
-		g.conditions(node.List...)
 	}
 	return true
 }
 
 func (g goOutline) literal(literal *ast.BasicLit) {
-	t := g.written(literal)
 	if literal.Kind != token.STRING && literal.Kind != token.CHAR {
-		g.file.Numbers = append(g.file.Numbers, t)
 		return
 	}
+	t := g.written(literal)
 	t.Text, _ = strconv.Unquote(literal.Value)
 	g.file.Strings = append(g.file.Strings, t)
-}
-
-func (g goOutline) conditions(tests ...ast.Expr) {
-	for _, test := range tests {
-		if test != nil {
-			g.file.Conditions = append(g.file.Conditions, g.written(test))
-		}
-	}
 }

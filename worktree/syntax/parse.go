@@ -48,7 +48,6 @@ func parse(path string, src []byte, fragment bool) (*File, error) {
 	}
 	slices.SortStableFunc(s.file.Imports, func(a, b Import) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	slices.SortStableFunc(s.file.Calls, func(a, b Call) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	slices.SortStableFunc(s.file.Conditions, func(a, b Token) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	return s.file, nil
 }
 
@@ -102,7 +101,7 @@ func (s *source) margin(offset int) string {
 
 const byteOrderMark = "\xef\xbb\xbf"
 
-// place sets the span and comment of a declaration whose code is at start:end.
+// place sets the span of a declaration whose code is at start:end.
 // It takes in the comments directly above, and one that ends its last line.
 func (s *source) place(d *Decl, start, end int) {
 	comments := s.file.Comments
@@ -118,22 +117,10 @@ func (s *source) place(d *Decl, start, end int) {
 		end = comments[i].Span.End
 	}
 	d.Span = s.span(start, end)
-	if d.Doc == "" {
-		d.Doc = commentText(s.text[start:d.Code])
-	}
 }
 
 func (s *source) leads(comment Token, offset int) bool {
 	gap := s.text[comment.Span.End:offset]
 	return strings.TrimSpace(gap) == "" && strings.Count(gap, "\n") <= 1 &&
 		strings.TrimSpace(s.margin(comment.Span.Start)) == "" && !hasPrefix(comment.Text, "#!", "# -*-")
-}
-
-func commentText(comment string) string {
-	var lines []string
-	for line := range strings.Lines(comment) {
-		line = strings.TrimSuffix(strings.TrimSpace(line), "*/")
-		lines = append(lines, strings.TrimSpace(strings.TrimLeft(line, "/*#")))
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

@@ -59,7 +59,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 	}
 }
 
-func TestCallsConditionsAndTests(t *testing.T) {
+func TestCallsAndTests(t *testing.T) {
 	for path, src := range map[string]string{
 		"a_test.go": "package a\nfunc TestX(t *T) { if n == 3 { a.f(\"x\\n\", 2) } }",
 		"test_a.py": "def test_x():\n    if n == 3: a.f(\"x\\n\", 2)\n",
@@ -70,7 +70,7 @@ func TestCallsConditionsAndTests(t *testing.T) {
 			t.Fatal(err)
 		}
 		call := file.Calls[len(file.Calls)-1]
-		if !IsTest(path) || len(file.Tests) != 1 || file.Conditions[0].Text != "n == 3" || call.Callee != "a.f" ||
+		if !IsTest(path) || len(file.Tests) != 1 || call.Callee != "a.f" ||
 			!slices.Equal(call.Args, []string{`"x\n"`, "2"}) || file.Strings[len(file.Strings)-1].Text != "x\n" {
 			t.Errorf("%s: %+v", path, file)
 		}

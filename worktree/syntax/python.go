@@ -16,7 +16,7 @@ func parsePython(s *source) error {
 		return err
 	}
 	p.collect(p.isKeyword)
-	p.expressions()
+	p.calls()
 	p.statements(block, true)
 	for _, d := range p.declarations(block, "") {
 		s.file.Decls = append(s.file.Decls, d)
@@ -80,7 +80,7 @@ func (p *pythonReader) declaration(c clause, owner string) (Decl, []string) {
 	}
 	name := p.find(c.from, c.colon, c.keyword) + 1
 	if first := c.block[0]; first.to == first.from+1 && p.at(first.from).class == quoted {
-		d.Doc, d.Docstring = strings.TrimSpace(p.at(first.from).value()), p.written(first.from, first.to).Span
+		d.Docstring = p.written(first.from, first.to).Span
 	}
 	if c.keyword == "class" {
 		d.Kind = Type
@@ -123,13 +123,10 @@ func (p *pythonReader) assignment(c clause) (Decl, []string) {
 	return Decl{Kind: Value, Signature: p.written(c.from, equals).Text, Body: p.written(equals+1, c.to).Span}, names
 }
 
-// statements finds the imports and conditions of a block, at any depth.
+// statements finds the imports of a block, at any depth.
 func (p *pythonReader) statements(block []clause, top bool) {
 	for _, c := range block {
-		switch {
-		case oneOf(c.keyword, "if", "elif", "while", "case"):
-			p.condition(c.from+1, c.colon)
-		case c.keyword == "":
+		if c.keyword == "" {
 			parts := p.split(c.from, c.to, ";")
 			for _, part := range parts {
 				p.imports(part, top && len(parts) == 1)
@@ -164,19 +161,10 @@ func (p *pythonReader) imports(e extent, top bool) {
 	}
 }
 
-// expressions finds the calls, and the conditions of ternaries and comprehensions.
-func (p *pythonReader) expressions() {
+func (p *pythonReader) calls() {
 	for i, t := range p.lexemes {
-		switch {
-		case t.fresh:
-		case p.is(i, "(") && !p.is(i-2, "def", "class"):
+		if !t.fresh && p.is(i, "(") && !p.is(i-2, "def", "class") {
 			p.call(i, p.isKeyword)
-		case p.is(i, "if"):
-			end := i + 1
-			for end < len(p.lexemes) && !p.at(end).fresh && p.at(end).class != closer && !p.is(end, "else", "for", "if", ":") {
-				end = p.next(end)
-			}
-			p.condition(i+1, end)
 		}
 	}
 }

@@ -110,16 +110,12 @@ func (s stream) exportTarget(e extent, head int) (name string, value int) {
 	return "", 0
 }
 
-// scriptExpressions finds the calls, tests, conditions and the imports that are not statements of their own.
+// scriptExpressions finds the calls, tests and the imports that are not statements of their own.
 func (s stream) scriptExpressions() {
 	for i, t := range s.lexemes {
 		switch {
 		case s.is(i, "("):
 			s.parenthesis(i)
-		case s.is(i, "case") && s.isScriptKeyword(i):
-			s.condition(i+1, s.caseEnd(i))
-		case s.is(i, "?") && !s.is(i+1, ":", ")", ",", "=", ";"):
-			s.condition(s.ternaryStart(i), i)
 		case t.class == quoted && s.is(i-1, "from"):
 			s.looseImport(t.value(), s.span(t.start, t.end))
 		}
@@ -129,11 +125,6 @@ func (s stream) scriptExpressions() {
 func (s stream) parenthesis(i int) {
 	end := s.at(i).pair
 	if s.closesHeader(end) {
-		if !s.is(i-1, "for") {
-			s.condition(i+1, end)
-		} else if first := s.find(i+1, end, ";"); first < end {
-			s.condition(first+1, s.find(first+1, end, ";"))
-		}
 		return
 	}
 	defines := s.is(i-2, "function") || s.is(end+1, "=>") || s.is(end+1, "{") && !s.at(end+1).fresh ||
@@ -165,21 +156,4 @@ func (s stream) looseImport(path string, span Span) {
 		}
 	}
 	s.addImport(Import{Path: path, Span: span})
-}
-
-func (s stream) caseEnd(i int) int {
-	for i < len(s.lexemes) && s.at(i).class != closer && !s.is(i, ":") {
-		i = s.next(i)
-	}
-	return i
-}
-
-func (s stream) ternaryStart(i int) int {
-	for i > 0 && s.at(i-1).class != opener && !s.breaksBefore(i, false) && !s.closesHeader(i-1) &&
-		!s.is(i-1, ",", ";", ":", "?", "=", "+=", "-=", "=>", "return", "throw", "else", "yield", "...") {
-		if i--; s.at(i).class == closer {
-			i = s.at(i).pair
-		}
-	}
-	return i
 }

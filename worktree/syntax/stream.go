@@ -63,12 +63,6 @@ func (s stream) written(from, to int) Token {
 	return s.token(s.lexemes[from].start, s.lexemes[to-1].end)
 }
 
-func (s stream) condition(from, to int) {
-	if from < to {
-		s.file.Conditions = append(s.file.Conditions, s.written(from, to))
-	}
-}
-
 func (s stream) binding(name string, e extent, listed bool) Binding {
 	t := s.written(e.from, e.to)
 	return Binding{Name: name, Text: t.Text, Listed: listed, Span: t.Span}
@@ -81,14 +75,12 @@ func (s stream) addImport(imported Import) {
 	s.file.Imports = append(s.file.Imports, imported)
 }
 
-// collect lists the names and literals.
+// collect lists the names and strings.
 func (s stream) collect(isKeyword func(i int) bool) {
 	for i, t := range s.lexemes {
 		switch {
 		case t.class == word && !isKeyword(i):
 			s.file.Names = append(s.file.Names, s.token(t.start, t.end))
-		case t.class == number:
-			s.file.Numbers = append(s.file.Numbers, s.token(t.start, t.end))
 		case t.class == quoted:
 			s.file.Strings = append(s.file.Strings, Token{Text: t.value(), Span: s.span(t.start, t.end)})
 		}
