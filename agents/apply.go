@@ -15,7 +15,7 @@ import (
 
 // applyChange turns the implementer's reply into files, all or none.
 func applyChange(brief Brief, step specs.Step, change reply.Change, onlyPlanned bool) ([]patch.File, error) {
-	allowed := patch.Grant{Paths: step.Files, Planned: signatureNames(step.Signatures)}
+	allowed := patch.Grant{Paths: step.Files, Planned: signatureNames(step.Signatures), Remove: change.Remove}
 	allowed.OnlyPlanned = onlyPlanned && len(allowed.Planned) > 0
 	if runsCommand(brief.Contract, step) && !allowed.OnlyPlanned && len(allowed.Planned) > 0 {
 		allowed.Planned = append(allowed.Planned, "main")
@@ -25,7 +25,6 @@ func applyChange(brief Brief, step specs.Step, change reply.Change, onlyPlanned 
 		return slices.ContainsFunc(edits, func(e patch.Edit) bool { return e.Path == file })
 	}
 	for _, removal := range change.Remove {
-		allowed.Remove = append(allowed.Remove, removal.Name)
 		if !edited(removal.Path) && syntax.LanguageOf(removal.Path) != "" {
 			edits = append(edits, patch.Edit{Path: removal.Path})
 		}

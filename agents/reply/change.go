@@ -24,15 +24,12 @@ type Change struct {
 	// Edits are for targets only. Blocks for other files are left out.
 	Edits []patch.Edit
 	// Remove lists the declarations to delete.
-	Remove []Removal
-	// Cannot is the model's reason, when it declines and writes no code.
+	Remove []patch.Removal
+	// Cannot is the model's reason, when it declines. Any code beside it is left out.
 	Cannot string
 	// Unclosed is true when the last edit runs to the end of the reply.
 	Unclosed bool
 }
-
-// Removal names one declaration of a target.
-type Removal struct{ Path, Name string }
 
 var (
 	removeLine = sync.OnceValue(func() *regexp.Regexp {
@@ -64,7 +61,7 @@ func (s scanned) change(targets []Target) Change {
 	for _, line := range s.prose {
 		if found := removeLine().FindStringSubmatch(line); found != nil && isTarget(found[1], targets) {
 			for _, name := range strings.Fields(strings.ReplaceAll(found[2], ",", " ")) {
-				c.Remove = append(c.Remove, Removal{strings.TrimPrefix(found[1], "./"), name})
+				c.Remove = append(c.Remove, patch.Removal{Path: strings.TrimPrefix(found[1], "./"), Name: name})
 			}
 		}
 		if found := cannotLine().FindStringSubmatch(line); found != nil {

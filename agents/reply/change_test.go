@@ -109,7 +109,7 @@ func TestASnippetNeverReplacesATextFile(t *testing.T) {
 
 func TestRemoveAndCannot(t *testing.T) {
 	got := ReadChange("REMOVE: shape/area.go old, Box.Size\nREMOVE: other.go x\n", area)
-	if want := []Removal{{"shape/area.go", "old"}, {"shape/area.go", "Box.Size"}}; !reflect.DeepEqual(got.Remove, want) || len(got.Edits) > 0 {
+	if want := []patch.Removal{{Path: "shape/area.go", Name: "old"}, {Path: "shape/area.go", Name: "Box.Size"}}; !reflect.DeepEqual(got.Remove, want) || len(got.Edits) > 0 {
 		t.Errorf("got %+v", got)
 	}
 	if got := ReadChange("**CANNOT:** the examples disagree", area); got.Cannot != "the examples disagree" {

@@ -106,7 +106,7 @@ func (t *target) apply(edit Edit) error {
 		return errors.New("the reply is not text; send UTF-8 source")
 	case edit.Old != "":
 		return t.replace(toLF(edit.Old), text)
-	case strings.TrimSpace(text) == "" && path.Base(t.path) != "__init__.py" && len(t.grant.Remove) == 0:
+	case strings.TrimSpace(text) == "" && path.Base(t.path) != "__init__.py" && len(t.grant.removedFrom(t.path)) == 0:
 		return errors.New("the reply is empty; send the file's content")
 	case t.language == "":
 		return t.rewrite(text)
@@ -116,7 +116,7 @@ func (t *target) apply(edit Edit) error {
 
 // finish does what code can do for a source file, and holds the result to the guarantees.
 func (t *target) finish() error {
-	if t.language != "" && (t.text != t.original || len(t.grant.Remove) > 0) {
+	if t.language != "" && (t.text != t.original || len(t.grant.removedFrom(t.path)) > 0) {
 		for _, step := range []func(*code) []change{t.removals, t.exportChanges, t.importChanges} {
 			current, err := t.parse(t.text)
 			if err != nil {
@@ -145,7 +145,7 @@ func (t *target) checkResult() error {
 	}
 	lost := slices.DeleteFunc(t.before().declared(), func(name string) bool {
 		owner, _, _ := strings.Cut(name, ".")
-		return kept[name] || names(t.grant.Remove, name) || names(t.grant.Remove, owner)
+		return kept[name] || t.removes(name) || t.removes(owner)
 	})
 	if len(lost) > 0 {
 		return fmt.Errorf("the edit drops %s; keep what the task does not remove", strings.Join(lost, ", "))
@@ -155,7 +155,7 @@ func (t *target) checkResult() error {
 
 // removals deletes what the grant lets go and no edit declares.
 func (t *target) removals(current *code) []change {
-	goes := func(name string) bool { return names(t.grant.Remove, name) && !slices.Contains(t.replied, name) }
+	goes := func(name string) bool { return t.removes(name) && !slices.Contains(t.replied, name) }
 	var changes []change
 	for _, u := range current.units() {
 		owner, _, _ := strings.Cut(u.Name, ".")
@@ -179,6 +179,12 @@ func (t *target) removals(current *code) []change {
 // names reports whether list has name, perhaps without the type whose member it is.
 func names(list []string, name string) bool {
 	return name != "" && (slices.Contains(list, name) || slices.Contains(list, name[strings.LastIndexByte(name, '.')+1:]))
+}
+
+// removes takes a name without its type for a member's only where the file has nothing else by that name.
+func (t *target) removes(name string) bool {
+	list := t.grant.removedFrom(t.path)
+	return slices.Contains(list, name) || names(list, name) && !slices.Contains(t.before().declared(), name[strings.LastIndexByte(name, '.')+1:])
 }
 
 func (t *target) planned(name string) bool { return names(t.grant.Planned, name) }

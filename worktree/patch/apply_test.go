@@ -42,6 +42,9 @@ func scenarios(tb testing.TB) []*scenario {
 				s.edit.Old = text
 			case "reply":
 				s.edit.Path, s.edit.Text, s.grant.Paths = name, text, []string{name}
+				for i := range s.grant.Remove {
+					s.grant.Remove[i].Path = name
+				}
 			case "want":
 				s.want = text
 			case "error":
@@ -55,7 +58,7 @@ func scenarios(tb testing.TB) []*scenario {
 func readGrant(text string) (grant Grant) {
 	for word := range strings.FieldsSeq(text) {
 		if name, ok := strings.CutPrefix(word, "-"); ok {
-			grant.Remove = append(grant.Remove, name)
+			grant.Remove = append(grant.Remove, Removal{Name: name})
 		} else if word == "only" {
 			grant.OnlyPlanned = true
 		} else {
@@ -131,5 +134,15 @@ func BenchmarkApply(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestARemovalTakesOnlyWhatItNames(t *testing.T) {
+	const class = "class Config:\n    def parse(self):\n        return 1\n"
+	tree := fstest.MapFS{"util.py": {Data: []byte(class + "\n\ndef parse():\n    return 2\n")}, "config.py": {Data: []byte(class)}}
+	edits := []Edit{{Path: "util.py"}, {Path: "config.py", Text: "def load():\n    return 3\n"}}
+	files, err := Apply(tree, edits, Grant{Paths: []string{"util.py", "config.py"}, Remove: []Removal{{"util.py", "parse"}}})
+	if err != nil || len(files) != 2 || files[0].Text != class || !strings.HasPrefix(files[1].Text, class) {
+		t.Errorf("got %v, %v", files, err)
 	}
 }

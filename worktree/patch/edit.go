@@ -23,8 +23,20 @@ type Grant struct {
 	Paths []string
 	// Planned names the declarations that were asked for, and in a JavaScript test file the tests.
 	Planned []string
-	// Remove names the declarations that go from an edited file when the reply leaves them out.
-	Remove []string
+	// Remove lists the declarations that go from an edited file when the reply leaves them out.
+	Remove []Removal
 	// OnlyPlanned takes the planned declarations and the new helpers that they use, and nothing else.
 	OnlyPlanned bool
+}
+
+// Removal names one declaration of one file.
+type Removal struct{ Path, Name string }
+
+func (g Grant) removedFrom(path string) (list []string) {
+	for _, removal := range g.Remove {
+		if removal.Path == path {
+			list = append(list, removal.Name)
+		}
+	}
+	return list
 }

@@ -140,7 +140,7 @@ func (t *target) withoutForeignGo(units, old []unit) []unit {
 		return u.Name != "init" && u.Name != "_" && (u.Name == "main" || !t.planned(u.Name)) &&
 			slices.ContainsFunc(siblings, func(sibling File) bool {
 				visible := syntax.IsTest(t.path) || !syntax.IsTest(sibling.Path)
-				return visible && !names(t.grant.Remove, u.Name) && packageOf(sibling.Text) == u.in.Package &&
+				return visible && !names(t.grant.removedFrom(sibling.Path), u.Name) && packageOf(sibling.Text) == u.in.Package &&
 					!isConditional(sibling.Path, sibling.Text) && declares(sibling, u.Name)
 			})
 	})

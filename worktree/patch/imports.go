@@ -17,7 +17,7 @@ func (t *target) mergeImports(current, reply *code) []change {
 	var wanted []syntax.Import
 	for _, imported := range reply.Imports {
 		known := slices.ContainsFunc(current.Imports, func(i syntax.Import) bool { return i.Path == imported.Path && i.Top })
-		forEffect := len(imported.Bindings) == 0 && !known
+		forEffect := len(imported.Bindings) == 0 && !known && t.language != syntax.Python
 		imported.Bindings = slices.DeleteFunc(slices.Clone(imported.Bindings), func(b syntax.Binding) bool {
 			if b.Name == "*" || t.language == syntax.Python && !b.Listed && strings.Contains(b.Text, ".") && b.Text == imported.Path {
 				return known

@@ -108,7 +108,7 @@ func (t *target) checkChosen(reply, old *code, chosen []unit) error {
 // checkTests guards the tests that are calls, which have no declaration to miss.
 func (t *target) checkTests(old, current *code) error {
 	for _, test := range old.Tests {
-		if !slices.ContainsFunc(current.Tests, func(c syntax.Test) bool { return c.Name == test.Name }) && !slices.Contains(t.grant.Remove, test.Name) {
+		if !slices.ContainsFunc(current.Tests, func(c syntax.Test) bool { return c.Name == test.Name }) && !t.removes(test.Name) {
 			return fmt.Errorf("the edit drops the test %q; keep what the task does not remove", test.Name)
 		}
 	}
@@ -149,6 +149,7 @@ type merger struct {
 
 // scope merges the top level, or with class set, the members of that class.
 func (m *merger) scope(present, offered []unit, class *unit) {
+	replaces := pairUp(present, offered)
 	for i := 0; i < len(offered); i++ {
 		u := offered[i]
 		if u.Group.End > 0 {
@@ -158,7 +159,7 @@ func (m *merger) scope(present, offered []unit, class *unit) {
 			}
 			m.group(present, offered, i, end)
 			i = end - 1
-		} else if at := counterpart(present, u); at >= 0 {
+		} else if at := replaces[i]; at >= 0 {
 			m.update(present[at], u)
 		} else {
 			m.insert(present, offered, i, class)

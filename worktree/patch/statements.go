@@ -45,6 +45,27 @@ func (t *target) superseded(present, chosen []unit) []unit {
 	})
 }
 
+// pairUp gives, for each offered unit, the index of the present one that it replaces, or -1.
+// What has no name of its own can occur many times, so each is replaced once, by an identical one first.
+func pairUp(present, offered []unit) []int {
+	replaces, free := slices.Repeat([]int{-1}, len(offered)), slices.Clone(present)
+	for _, identical := range []bool{true, false} {
+		for i, u := range offered {
+			if replaces[i] >= 0 {
+				continue
+			}
+			at := counterpart(free, u)
+			if at < 0 || identical && squeeze(free[at].source()) != squeeze(u.source()) {
+				continue
+			}
+			if replaces[i] = at; u.Name == "" || u.Name == "init" && u.in.Language == syntax.Go {
+				free[at] = unit{Decl: syntax.Decl{Name: "taken"}}
+			}
+		}
+	}
+	return replaces
+}
+
 func covers(u, old unit) bool {
 	missing := func(t syntax.Token) bool { return !strings.Contains(u.source(), t.Text) }
 	return !slices.ContainsFunc(within(old.in.Names, old.Span), missing) && !slices.ContainsFunc(within(old.in.Strings, old.Span), missing)
