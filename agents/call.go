@@ -26,6 +26,7 @@ type question struct {
 }
 
 const (
+	// thinkingTokens is added for a model that cannot stop thinking.
 	thinkingTokens = 2048
 	retryWarmth    = 0.3
 	seedsPerSeat   = 1009
@@ -77,7 +78,7 @@ func chat(ctx context.Context, seat Seat, request llm.Request) (answer llm.Reply
 }
 
 func (q question) request(seat Seat) (llm.Request, error) {
-	if seat.Model.Thinks {
+	if seat.Model.Effort != "" {
 		q.replyTokens += thinkingTokens
 	}
 	if !seat.Model.Continues {

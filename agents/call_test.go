@@ -30,3 +30,12 @@ func TestACutStreamIsDrawnAgainABoundedNumberOfTimes(t *testing.T) {
 		t.Errorf("after three cuts: %v", err)
 	}
 }
+
+func TestOnlyAModelThatMustThinkGetsTokensForIt(t *testing.T) {
+	for effort, want := range map[string]int{"": 100, "low": 100 + thinkingTokens} {
+		request, err := question{replyTokens: 100}.request(Seat{Model: llm.Model{Window: 8192, Effort: effort}})
+		if err != nil || request.MaxTokens != want {
+			t.Errorf("effort %q: a cap of %d, %v", effort, request.MaxTokens, err)
+		}
+	}
+}

@@ -32,8 +32,9 @@ func tinyPart(r role, brief Brief, name, task string) part {
 // gist is what a contract says of behaviour, in the spec's own prose.
 func gist(c specs.Contract) string {
 	texts := each(c.Context, func(s specs.Section) string { return s.Text })
-	if len(texts) == 0 {
-		texts = []string{c.Goal}
+	// Beside other prose, a goal that names a file only says where the code goes.
+	if len(texts) == 0 || !slices.ContainsFunc(c.Files, func(file string) bool { return strings.Contains(c.Goal, file) }) {
+		texts = slices.Insert(texts, 0, c.Goal)
 	}
 	for _, k := range buildable(c) {
 		if len(k.Examples) == 0 && !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, k.Text) }) {

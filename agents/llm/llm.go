@@ -17,7 +17,6 @@ type Model struct {
 	Window int `json:"window"`
 	// Continues is true when the model is known to continue a begun reply.
 	Continues bool `json:"continues"`
-	Thinks    bool `json:"thinks"`
 	// Effort is the lowest level of a model that cannot stop thinking.
 	Effort string `json:"effort,omitempty"`
 	// Remote is true when prompts would leave the server's machine.
@@ -83,7 +82,7 @@ type Server interface {
 	Chatter
 	// Models lists the chat models that are installed.
 	Models(ctx context.Context) ([]Model, error)
-	// Describe looks one model up and fixes its window, without loading it.
+	// Describe looks one model up and fixes its window.
 	Describe(ctx context.Context, name string) (Model, error)
 	// Load has the model loaded, so that the first call need not wait.
 	Load(ctx context.Context, model Model) error

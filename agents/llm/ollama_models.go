@@ -145,7 +145,6 @@ func (o *Ollama) show(ctx context.Context, name string) (Model, *api.ShowRespons
 		Parameters: parseSize(shown.Details.ParameterSize),
 		Window:     o.window(int(trained)),
 		Continues:  continues(shown),
-		Thinks:     slices.Contains(shown.Capabilities, ollamamodel.CapabilityThinking),
 		Effort:     leastEffort(shown),
 		Remote:     shown.RemoteHost != "" || isCloudName(name),
 	}, shown, nil

@@ -20,7 +20,7 @@ func TestDescribeNeitherLoadsNorGenerates(t *testing.T) {
 		"short window":      {showing(8192, `"details":{"parameter_size":"134.52M"}`), 0, Model{Window: 8192, Parameters: 134_520_000}},
 		"long window":       {showing(262144, `"details":{"parameter_size":"9B"}`), 0, Model{Window: DefaultWindow, Parameters: 9e9}},
 		"window set":        {showing(262144, `"template":"{{ .Prompt }}"`), 40000, Model{Window: 40000}},
-		"set past its end":  {showing(8192, `"capabilities":["completion","thinking"]`), 40000, Model{Window: 8192, Thinks: true}},
+		"set past its end":  {showing(8192, `"capabilities":["completion","thinking"]`), 40000, Model{Window: 8192}},
 		"open template":     {showing(99, `"template":"`+chatML+`"`), 0, Model{Window: 99, Continues: true}},
 		"closing template":  {showing(99, `"template":"`+chatML+`<|im_end|>"`), 0, Model{Window: 99}},
 		"open renderer":     {showing(99, `"renderer":"qwen3.5"`), 0, Model{Window: 99, Continues: true}},

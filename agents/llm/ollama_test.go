@@ -150,7 +150,7 @@ func TestThinkingStaysOutOfTheReply(t *testing.T) {
 	server := &stub{chat: answer(200, `{"message":{"thinking":"hm"}}
 {"message":{"content":"<think>a draft</think>\n\n"}}
 `+wordLine+finalLine)}
-	reply, err := ollamaOn(t, server, Options{}).Chat(t.Context(), Request{Model: Model{Name: "oss", Effort: "low"}, MaxTokens: 2})
+	reply, err := ollamaOn(t, server, Options{}).Chat(t.Context(), Request{Model: Model{Name: "oss", Effort: "low"}, MaxTokens: 2050})
 	if err != nil || reply.Text != "word" {
 		t.Fatalf("got %+v, %v", reply, err)
 	}

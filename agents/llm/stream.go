@@ -11,8 +11,6 @@ import (
 const (
 	// defaultMaxTokens caps a call that names no cap: uncapped output can run for hours.
 	defaultMaxTokens = 4096
-	// thinkingTokens is added to the cap of a model that cannot stop thinking.
-	thinkingTokens = 2048
 	// maxReplyBytes ends the stream of a server that ignores the cap.
 	maxReplyBytes = 1 << 20
 )
@@ -32,11 +30,7 @@ type piece struct {
 type source func(ctx context.Context, take func(piece) error) error
 
 func (r Request) maxTokens() int {
-	limit := cmp.Or(max(r.MaxTokens, 0), defaultMaxTokens)
-	if r.Model.Effort != "" {
-		limit += thinkingTokens
-	}
-	return limit
+	return cmp.Or(max(r.MaxTokens, 0), defaultMaxTokens)
 }
 
 func (r Request) report(p Progress) {

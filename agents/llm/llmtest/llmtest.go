@@ -112,9 +112,6 @@ func (s *Server) show(w http.ResponseWriter, r *http.Request) {
 	if !m.Continues {
 		shown.Template += "\nassistant: "
 	}
-	if m.Thinks {
-		shown.Capabilities = append(shown.Capabilities, ollamamodel.CapabilityThinking)
-	}
 	send(w, shown)
 }
 
