@@ -26,13 +26,11 @@ type Contender struct {
 	// EVAL_MODEL, EVAL_SEED, EVAL_FILES and EVAL_TEST, and the task's shown tests.
 	// Its answer is what it leaves in the working folder.
 	Command string
-	// Program is the assay to run; "" means this one.
-	Program string
 }
 
 // Name tells contenders apart in results.
 func (c Contender) Name() string {
-	name := cmp.Or(c.Command, c.Program, "assay")
+	name := cmp.Or(c.Command, "assay")
 	if c.Model != "" {
 		name += " on " + c.Model
 	}
@@ -67,7 +65,7 @@ func (t trial) prepare(ctx context.Context) (*worktree.Repo, error) {
 	}
 	files := t.task.repo
 	if t.Command != "" {
-		files = layered(files, t.task.shown)
+		files = patch.Layered(files, t.task.shown)
 	}
 	return worktree.Create(ctx, t.path(repoFolder), files)
 }
@@ -77,9 +75,6 @@ func (t trial) arguments() ([]string, error) {
 		return []string{"sh", "-c", t.Command}, nil
 	}
 	program, err := os.Executable()
-	if t.Program != "" {
-		program, err = filepath.Abs(t.Program)
-	}
 	args := []string{program, "run", t.path(specFile), "--seed", strconv.Itoa(t.seed), "--json"}
 	if t.Model != "" {
 		args = append(args, "--model", t.Model)

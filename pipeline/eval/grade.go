@@ -36,7 +36,7 @@ func (g grader) grade(ctx context.Context, task Task, answer []patch.File, log i
 	}
 	defer os.RemoveAll(folder)
 	dir := filepath.Join(folder, repoFolder)
-	files := layered(task.repo, answer, task.hidden)
+	files := patch.Layered(task.repo, answer, task.hidden)
 	if err := writeFiles(dir, files); err != nil {
 		return 0, false, err
 	}

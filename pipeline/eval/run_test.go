@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -16,6 +17,9 @@ import (
 
 func TestMain(m *testing.M) {
 	proc.Init()
+	if script := os.Getenv(standInScript); script != "" {
+		panic(syscall.Exec("/bin/sh", append([]string{"sh", "-c", script}, os.Args...), os.Environ()))
+	}
 	os.Exit(m.Run())
 }
 
@@ -53,13 +57,12 @@ func options(t *testing.T, about string, contenders ...Contender) Options {
 	return Options{Tasks: tasks, Contenders: contenders, Results: filepath.Join(t.TempDir(), "results.jsonl"), Work: t.TempDir(), Policy: testPolicy()}
 }
 
-// standIn is a program that takes assay's place.
+const standInScript = "EVAL_TEST_STAND_IN"
+
+// standIn has a script take assay's place: TestMain runs it when this program is started as the contender.
 func standIn(t *testing.T, script string) Contender {
-	program := filepath.Join(t.TempDir(), "assay")
-	if err := os.WriteFile(program, []byte("#!/bin/sh\n"+script), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	return Contender{Program: program, Model: "m"}
+	t.Setenv(standInScript, script)
+	return Contender{Model: "m"}
 }
 
 func TestOnlyTheHiddenTestsDecide(t *testing.T) {

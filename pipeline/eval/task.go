@@ -193,20 +193,3 @@ func readFolder(files fs.FS, folder string) ([]patch.File, error) {
 	})
 	return found, err
 }
-
-// layered gives one file a path, from the last layer that has it.
-func layered(layers ...[]patch.File) []patch.File {
-	var files []patch.File
-	at := map[string]int{}
-	for _, layer := range layers {
-		for _, file := range layer {
-			if i, ok := at[file.Path]; ok {
-				files[i] = file
-				continue
-			}
-			at[file.Path] = len(files)
-			files = append(files, file)
-		}
-	}
-	return files
-}
