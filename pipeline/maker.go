@@ -8,21 +8,29 @@ import (
 	"assay/pipeline/run"
 )
 
-// maker finds the run that made the commit under judgement, for the same spec.
-// It is the zero State if this clone has no record of one.
-func (w *worker) maker() run.State {
+// maker finds the run that made the tree under judgement, for the same spec: a merge
+// delivers it in a new commit. Of several, that is the one that made this very commit,
+// or else a merged one. It is the zero State if this clone has no record of any.
+func (w *worker) maker() (found run.State) {
 	state := w.state()
+	tree, err := w.repo.Tree(w.ctx, state.Verify)
+	if err != nil {
+		return found
+	}
 	summaries, _ := w.store.List()
 	for _, summary := range summaries {
 		if summary.Branch == "" || summary.Title != state.Contract.Title {
 			continue
 		}
-		maker, err := w.State(summary.ID)
-		if err == nil && maker.Delivery.Commit == state.Verify && maker.Contract.Hash == state.Contract.Hash {
+		switch maker, err := w.State(summary.ID); {
+		case err != nil, maker.Delivery.Tree != tree.ID, maker.Contract.Hash != state.Contract.Hash:
+		case maker.Delivery.Commit == state.Verify:
 			return maker
+		case found.ID == "", summary.Status == string(run.Merged):
+			found = maker
 		}
 	}
-	return run.State{}
+	return found
 }
 
 // earlierDecisions are what a person decided in that run. They hold here too.
@@ -34,7 +42,7 @@ func (w *worker) earlierDecisions() []evidence.Decision {
 func (w *worker) earlierObjections() []evidence.Finding {
 	var findings []evidence.Finding
 	for _, row := range w.maker().Table().Rows {
-		if row.Status == evidence.Generated && row.Origin == evidence.FromModel && row.Opinion != nil && !row.Opinion.Met {
+		if row.Status == evidence.Generated && row.Objected() {
 			findings = append(findings, evidence.Finding{
 				Rule: "objection", Severity: evidence.Error, Taints: true, Criterion: row.Criterion.ID,
 				Message: "the reviewer of the run objected to " + row.Criterion.ID + ": " + cmp.Or(row.Opinion.Fix, row.Opinion.Quote),

@@ -81,17 +81,21 @@ func (d Dossier) findings() []Finding {
 	return all
 }
 
-// holdGuards lowers rows that rest on guards alone, unless the change has been
-// shown to do something or is meant to do nothing.
+// holdGuards lowers rows that rest on guards alone, unless a check has shown the
+// change to do something or it is meant to do nothing. A person's word is no check.
 func (d Dossier) holdGuards(rows []Row) {
-	moved := slices.ContainsFunc(rows, func(r Row) bool { return r.Status == Verified && !r.Guard })
+	accepted := func(r Row) bool { return r.Origin == FromPerson }
+	moved := slices.ContainsFunc(rows, func(r Row) bool { return r.Status == Verified && !r.Guard && !accepted(r) })
 	if moved || d.Contract.Refactor {
 		return
 	}
+	next := "Add a criterion that fails without the change, or put `kind: refactor` in the spec's front matter."
+	if slices.ContainsFunc(rows, accepted) {
+		next = "Accepting a row runs no check. Give a criterion one that fails without the change, or merge the PARTIAL knowingly."
+	}
 	for i, row := range rows {
-		if row.Status == Verified {
-			rows[i] = row.lower(doubt{row.Reason + ", and no other check went from red to green", CauseSpec,
-				"Add a criterion that fails without the change, or put `kind: refactor` in the spec's front matter."})
+		if row.Guard {
+			rows[i] = row.lower(doubt{row.Reason + ", and no other check went from red to green", CauseSpec, next})
 		}
 	}
 }

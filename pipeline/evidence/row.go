@@ -38,7 +38,7 @@ func (d Dossier) row(criterion specs.Criterion, proofs []Proof, errs []Finding) 
 	}
 	if criterion.Blocked != "" {
 		if _, accepted := d.decision(Accept, criterion.ID); !accepted {
-			return row.as(Blocked, doubt{criterion.Blocked, CauseSpec, "Fix the spec, or install what its check needs."})
+			return row.as(Blocked, doubt{criterion.Blocked, CauseSpec, "Fix the spec, or install what its check needs and resume."})
 		}
 	}
 	if why, ok := d.deferral(criterion); ok {
@@ -108,7 +108,7 @@ func (d Dossier) judge(row Row, errs []Finding) Row {
 	switch {
 	case accepted:
 		row.Origin, row.Reason = FromPerson, strings.TrimSuffix("accepted by hand: "+acceptance.Why, ": ")
-	case row.Origin == FromModel && row.Opinion != nil && !row.Opinion.Met:
+	case row.Objected():
 		return row.lower(doubt{"the reviewer objects: " + cmp.Or(row.Opinion.Fix, row.Opinion.Quote), CauseCodeOrTest, "Read the objection, then retry or accept the row."})
 	case d.NoBase:
 		row.Reason = "base not checked"

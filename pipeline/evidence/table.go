@@ -64,6 +64,9 @@ type Row struct {
 	Opinion *Opinion
 }
 
+// Objected reports whether the reviewer lowers the row, as it can only one that rests on the tester's test.
+func (r Row) Objected() bool { return r.Origin == FromModel && r.Opinion != nil && !r.Opinion.Met }
+
 // Table is the reconciliation of a contract with the evidence.
 type Table struct {
 	Verdict  Verdict

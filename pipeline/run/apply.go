@@ -19,15 +19,20 @@ func Apply(s State, e Event) State {
 		return s
 	}
 	s.Work = slices.Clone(s.Work)
+	deferred := s.Decided(evidence.Defer)
 	if e.Command != nil {
 		s.obey(*e.Command)
 		if e.Command.Kind == Amend && e.Revision == nil {
 			s.tweak(e.Command.Text)
 		}
 	}
+	for _, edit := range e.TestEdits {
+		s.changeTest(edit)
+	}
 	s.prepare(e)
 	s.Decisions = slices.Concat(s.Decisions, e.Decisions)
-	if s.Verify == "" && slices.ContainsFunc(e.Decisions, func(d evidence.Decision) bool { return d.Kind == evidence.Defer }) {
+	// A trial leaves out the checks of what is deferred.
+	if s.Verify == "" && !slices.Equal(deferred, s.Decided(evidence.Defer)) {
 		s.measureAgain()
 	}
 	s.advance(e)
@@ -99,7 +104,11 @@ func (s *State) prepare(e Event) {
 func (s *State) revise(next Revision) {
 	old := s.Contract
 	s.Revision = next
-	if old.Hash == next.Contract.Hash {
+	unblocked := slices.ContainsFunc(old.Criteria, func(was specs.Criterion) bool {
+		now, _ := next.Contract.Criterion(was.ID)
+		return was.Blocked != "" && now.Blocked == ""
+	})
+	if old.Hash == next.Contract.Hash && !unblocked {
 		return
 	}
 	for _, criterion := range old.Criteria {

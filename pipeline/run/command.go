@@ -57,7 +57,7 @@ func Allowed(s State, c Command) error {
 		return errors.New("the run is not running")
 	case s.Live:
 		return errors.New("the run is still working: wait for it, or cancel it")
-	case s.stopped(Discarded), s.stopped(Merged):
+	case s.closed():
 		return fmt.Errorf("the run was %s: start a new one", s.Stop.Kind)
 	case c.Kind == Discard, c.Kind == Resume:
 		return nil
@@ -68,6 +68,9 @@ func Allowed(s State, c Command) error {
 }
 
 func (s State) stopped(kind StopKind) bool { return s.Stop != nil && s.Stop.Kind == kind }
+
+// closed reports whether nothing more can be done with a run.
+func (s State) closed() bool { return s.stopped(Merged) || s.stopped(Discarded) }
 
 func refuseIf(refuse bool, why string) error {
 	if refuse {

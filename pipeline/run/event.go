@@ -40,6 +40,9 @@ type Event struct {
 	Command   *Command            `json:"command,omitempty"`
 	Decisions []evidence.Decision `json:"decisions,omitempty"`
 	Stop      *Stop               `json:"stop,omitempty"`
+
+	// TestEdits are what a person's Attempt does to the tester's tests. Unlike a Command, they end no merge.
+	TestEdits []Command `json:"test_edits,omitempty"`
 }
 
 // Origin is what is fixed when a run starts.

@@ -125,8 +125,7 @@ func (s State) RepairFaults(step int) []Fault {
 func (s State) begun(step int) bool { return s.Work[step].Rounds > 0 }
 
 func mendable(row evidence.Row) bool {
-	objected := row.Origin == evidence.FromModel && row.Opinion != nil && !row.Opinion.Met
-	return objected || slices.ContainsFunc(row.Proofs, func(p evidence.Proof) bool { return p.Result != nil && p.Result.Outcome.Broken() })
+	return row.Objected() || slices.ContainsFunc(row.Proofs, func(p evidence.Proof) bool { return p.Result != nil && p.Result.Outcome.Broken() })
 }
 
 // agreement is how many independent candidates must give one answer to outvote a test.

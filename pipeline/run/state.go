@@ -91,7 +91,7 @@ func (s State) Table() evidence.Table { return evidence.Reconcile(s.dossier()) }
 func (s State) dossier() evidence.Dossier {
 	d := evidence.Dossier{
 		Contract: s.Contract, Plan: s.Plan, Checks: s.Frozen.Checks, Tree: s.Delivery.Tree,
-		Opinions: s.Opinions, Decisions: s.Decisions, Unfinished: s.Stop == nil || s.Stop.Kind != Finished,
+		Opinions: s.Opinions, Decisions: s.Decisions, Unfinished: !s.stopped(Finished) && !s.closed(),
 	}
 	if s.Baseline != nil {
 		d.BaseGates, d.NoBase = s.Baseline.Gates, s.Baseline.Commit == ""

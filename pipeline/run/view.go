@@ -49,7 +49,7 @@ type Summary struct {
 // Summary sums a run up.
 func (s State) Summary() Summary {
 	table := s.Table()
-	over := s.stopped(Merged) || s.stopped(Discarded) || s.stopped(Finished) && (table.Verdict == evidence.Pass || s.Verify != "")
+	over := s.closed() || s.stopped(Finished) && (table.Verdict == evidence.Pass || s.Verify != "")
 	return Summary{
 		ID: s.ID, Title: s.Contract.Title, Branch: s.Branch, Subdir: s.Subdir, Model: s.Model, Status: s.Status(),
 		Verdict: table.Verdict, Verified: len(table.Verified()), Criteria: len(table.Rows),
