@@ -65,12 +65,19 @@ func (w *worker) obey(command run.Command) (err error) {
 		return w.discard()
 	case run.Escalate:
 		event, err = w.escalate(&command)
+		event.Revision = w.noteInstalledTools()
 	case run.FixSpec:
 		event, err = w.recompile()
 	case run.Amend:
 		event, err = w.amend(command.Text)
-	case run.Approve, run.Resume, run.Retry, run.Recheck:
+	case run.Approve:
 		err = w.checkPin(command.Kind)
+	case run.Resume, run.Retry, run.Recheck:
+		err = w.checkPin(command.Kind)
+		// A merge that is resumed takes on no new work.
+		if command.Kind != run.Resume || w.state().Merging == nil {
+			event.Revision = w.noteInstalledTools()
+		}
 	}
 	if err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"assay/agents"
@@ -77,19 +76,6 @@ func (s *Service) draft(doc specs.Document, analyst func() (agents.Seat, error))
 		err = InputError{fmt.Errorf("%s has no acceptance criteria, and the analyst could draft none: %w. List them under `## Acceptance criteria`, or use a stronger model", doc.Name, err)}
 	}
 	return draft, err
-}
-
-// blockMissingTools blocks criteria whose checks need a program that is neither installed nor the project's own.
-func (s *Service) blockMissingTools(contract specs.Contract) specs.Contract {
-	return contract.BlockMissingTools(func(tool string) bool {
-		project := os.DirFS(s.projectDir())
-		return installed(tool) || exists(project, "node_modules/.bin/"+tool) || exists(project, ".venv/bin/"+tool) || exists(project, "venv/bin/"+tool)
-	})
-}
-
-func installed(tool string) bool {
-	_, err := exec.LookPath(tool)
-	return err == nil
 }
 
 // Compile resolves and compiles a spec without starting a run.
