@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 
 	"assay/agents"
@@ -66,37 +65,6 @@ func (s *Service) sandbox() (run.Sandbox, error) {
 		return run.Sandbox{}, errors.New("no sandbox works on this machine, and a model's code is about to run. Install bubblewrap, or accept that with --no-sandbox")
 	}
 	return run.Sandbox{Level: found.Level, Confined: found.Confined, Open: found.Open}, nil
-}
-
-// adopt records a person's commit, and their changes to the tester's tests with it.
-func (w *worker) adopt(commit string) error {
-	state := w.state()
-	before, err := w.repo.Tree(w.ctx, state.Head)
-	if err != nil {
-		return err
-	}
-	after, err := w.repo.Tree(w.ctx, commit)
-	if err != nil {
-		return err
-	}
-	if err := w.record(run.Event{Attempt: &run.Attempt{Commit: commit, By: run.ByPerson}}); err != nil {
-		return err
-	}
-	for _, check := range state.Frozen.Checks {
-		was, _ := fs.ReadFile(before, check.File)
-		now, _ := fs.ReadFile(after, check.File)
-		if check.Origin != evidence.FromModel || check.Source == "" || string(was) == string(now) {
-			continue
-		}
-		command := run.Command{Kind: run.EditTest, Subject: check.Criterion, Text: string(now)}
-		if len(now) == 0 {
-			command.Kind = run.DropTest
-		}
-		if err := w.record(run.Event{Command: &command}); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // park leaves the worktree at the branch's tip for a person to use, or gives it
