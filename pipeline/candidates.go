@@ -47,7 +47,7 @@ func (w *worker) drawCandidates(d draw) (best *candidate, round run.Round, err e
 		} else if err != nil {
 			return nil, round, err
 		}
-		files = overlay(d.start.files, files)
+		files = patch.Layered(d.start.files, files)
 		key := fmt.Sprint(files)
 		next, known := seen[key]
 		if !known {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"assay/agents"
 	"assay/pipeline/evidence"
@@ -14,7 +13,6 @@ import (
 	"assay/specs"
 	"assay/worktree"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // resolveConflicts settles what it can of a rebase: added documentation by
@@ -75,33 +73,10 @@ func (w *worker) redo(start layout, paths []string, code string) ([]patch.File, 
 		} else if err != nil {
 			return nil, err
 		}
-		found, err := w.tryChecks(w.task(fmt.Sprintf("candidate %d", order.Candidate+1), trialFloor), layout{start.commit, overlay(start.files, files)}, checks, true)
+		found, err := w.tryChecks(w.task(fmt.Sprintf("candidate %d", order.Candidate+1), trialFloor), layout{start.commit, patch.Layered(start.files, files)}, checks, true)
 		if err != nil || !found.anyFailed() {
 			return files, err
 		}
 	}
 	return nil, nil
-}
-
-// mergeDocs settles the conflict of two runs that each added text at the end of
-// the same page, by keeping both. Otherwise it returns the target's file.
-func (w *worker) mergeDocs(path, theirs, code string) (patch.File, bool) {
-	file := patch.File{Path: path, Text: theirs}
-	start, startErr := w.repo.Tree(w.ctx, w.state().Start)
-	ours, oursErr := w.repo.Tree(w.ctx, code)
-	if startErr != nil || oursErr != nil || !syntax.IsDoc(path) {
-		return file, false
-	}
-	was, _ := fs.ReadFile(start, path)
-	now, err := fs.ReadFile(ours, path)
-	added, appended := strings.CutPrefix(string(now), string(was))
-	if err != nil || !appended {
-		return file, false
-	}
-	gap := "\n\n"
-	if strings.Contains(theirs, "\r\n") {
-		gap = "\r\n\r\n"
-	}
-	file.Text = strings.TrimRight(theirs, "\r\n") + gap + strings.TrimLeft(added, "\r\n")
-	return file, true
 }

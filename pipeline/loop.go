@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -213,4 +214,8 @@ func (w *worker) brief(commit string) (agents.Brief, error) {
 func exists(tree fs.FS, path string) bool {
 	_, err := fs.Stat(tree, path)
 	return err == nil
+}
+
+func without(all, some []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(some, s) })
 }

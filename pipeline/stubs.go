@@ -76,7 +76,7 @@ func (w *worker) subjects(commit string, checks []evidence.Check) ([]patch.File,
 	}
 	for _, path := range guarded {
 		if text, err := fs.ReadFile(tree, path); err == nil {
-			sources = overlay(sources, []patch.File{{Path: path, Text: string(text)}})
+			sources = patch.Layered(sources, []patch.File{{Path: path, Text: string(text)}})
 		}
 	}
 	return sources, nil
