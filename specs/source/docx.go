@@ -12,7 +12,7 @@ import (
 )
 
 // docxText gives a Word document's headings, lists, tables and paragraphs as
-// Markdown. Text that was deleted with changes tracked is left out.
+// Markdown. Text that is struck out, or deleted with changes tracked, is left out.
 func docxText(data []byte) (string, error) {
 	const damaged = "the DOCX file is damaged (%w); save it again"
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
@@ -52,8 +52,10 @@ type wordReader struct {
 	rows          int
 	inRow, inText bool
 	inRun, struck bool
-	// standing is set once the paragraph has text that is not struck out.
-	standing bool
+	// inFormer is set among the formatting that a run had before a tracked change.
+	inFormer bool
+	// afterStruck is set where text was just left out, and opensStruck if the paragraph began so.
+	afterStruck, opensStruck bool
 }
 
 func (w *wordReader) read(token xml.Token) {
@@ -64,9 +66,21 @@ func (w *wordReader) read(token xml.Token) {
 		w.end(token.Name.Local)
 	case xml.CharData:
 		if w.inText {
-			w.text, w.standing = append(w.text, token...), w.standing || !w.struck
+			w.write(string(token))
 		}
 	}
+}
+
+// write adds text that is not struck out, and leaves one space where some was.
+func (w *wordReader) write(text string) {
+	if w.struck {
+		w.afterStruck, w.opensStruck = true, w.opensStruck || len(w.text) == 0
+		return
+	}
+	if w.afterStruck && bytes.HasSuffix(w.text, []byte(" ")) {
+		text = strings.TrimPrefix(text, " ")
+	}
+	w.text, w.afterStruck = append(w.text, text...), false
 }
 
 func (w *wordReader) start(element xml.StartElement) {
@@ -90,17 +104,19 @@ func (w *wordReader) start(element xml.StartElement) {
 		w.inRow, w.cells = true, nil
 	case "r":
 		w.inRun, w.struck = true, false
-	case "strike":
-		w.struck = value != "0" && value != "false"
+	case "rPrChange":
+		w.inFormer = true
+	case "strike", "dstrike":
+		w.struck = w.struck || !w.inFormer && value != "0" && value != "false" && value != "off"
 	case "t":
 		w.inText = true
 	case "noBreakHyphen":
-		w.text = append(w.text, '-')
+		w.write("-")
 	case "br":
-		w.text = append(w.text, '\n')
+		w.write("\n")
 	case "tab":
 		if w.inRun {
-			w.text = append(w.text, '\t')
+			w.write("\t")
 		}
 	}
 }
@@ -128,29 +144,40 @@ func (w *wordReader) end(element string) {
 		w.inText = false
 	case "r":
 		w.inRun = false
+	case "rPrChange":
+		w.inFormer = false
 	case "p":
 		w.endParagraph()
 	case "tc":
 		w.cells, w.text = append(w.cells, strings.Join(strings.Fields(string(w.text)), " ")), nil
 	case "tr":
-		w.out.WriteString("| " + strings.Join(w.cells, " | ") + " |\n")
-		if w.rows++; w.rows == 1 {
-			w.out.WriteString(strings.Repeat("| --- ", len(w.cells)) + "|\n")
-		}
-		w.inRow = false
+		w.endRow()
 	case "tbl":
 		w.out.WriteString("\n")
 	}
+}
+
+// endRow leaves out a row with no text, but for the first, which is the table's header.
+func (w *wordReader) endRow() {
+	if w.rows == 0 || strings.Join(w.cells, "") != "" {
+		w.out.WriteString("| " + strings.Join(w.cells, " | ") + " |\n")
+	}
+	if w.rows++; w.rows == 1 {
+		w.out.WriteString(strings.Repeat("| --- ", len(w.cells)) + "|\n")
+	}
+	w.inRow = false
 }
 
 func (w *wordReader) endParagraph() {
 	if w.inRow {
 		w.text = append(w.text, ' ')
 	} else {
-		if text := strings.TrimSpace(string(w.text)); w.standing && text != "" {
+		text := strings.TrimSpace(string(w.text))
+		onlyRemark := w.opensStruck && strings.HasPrefix(text, "(") && strings.Index(text, ")") == len(text)-1
+		if text != "" && !onlyRemark {
 			w.out.WriteString(w.prefix + text + "\n\n")
 		}
 		w.text = nil
 	}
-	w.prefix, w.standing = "", false
+	w.prefix, w.opensStruck = "", false
 }

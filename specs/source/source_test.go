@@ -145,6 +145,23 @@ func TestEveryKindOfFileGivesTheSameCriteria(t *testing.T) {
 	}
 }
 
+func TestStruckTextIsLeftOutOfADOCX(t *testing.T) {
+	run := func(format, text string) string { return "<r><rPr>" + format + "</rPr><t>" + text + "</t></r>" }
+	row := func(runs string) string { return "<tr><tc><p>" + runs + "</p></tc></tr>" }
+	for document, want := range map[string]string{
+		"<p>" + run("", "returns ") + run("<strike/>", "404") + run("", " 410") + "</p>":                   "returns 410",
+		"<p>" + run("<dstrike/>", "old") + run(`<strike val="0"/>`, "new") + "</p>":                        "new",
+		"<p>" + run("<rPrChange><rPr><strike/></rPr></rPrChange>", "restored") + "</p>":                    "restored",
+		"<p>" + run("<strike/>", "Fines") + run("", " (dropped)") + "</p>":                                 "",
+		"<tbl>" + row(run("", "Rule")) + row(run("<strike/>", "Fines")) + row(run("", "Loans")) + "</tbl>": "| Rule |\n| --- |\n| Loans |",
+	} {
+		got, err := docxText([]byte(zipped(t, "word/document.xml", document)))
+		if err != nil || strings.TrimSpace(got) != want {
+			t.Errorf("%s: got %q, %v; want %q", document, got, err, want)
+		}
+	}
+}
+
 func TestUnreadableFilesNameTheCause(t *testing.T) {
 	key := "<" + strings.Repeat("ab", 32) + ">"
 	for _, tc := range []struct{ content, cause string }{
