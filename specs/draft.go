@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -133,6 +132,14 @@ type quoteIndex struct {
 	// letters is the document's letters and digits, and starts where each line begins in it.
 	letters string
 	starts  []int
+	numbers map[string]bool
+}
+
+var numberShape = pattern(`\p{Nd}+(?:,\p{Nd}{3}\b)*(?:\.\p{Nd}+)*`)
+
+// numbersIn gives each number in text, without its thousands separators.
+func numbersIn(text string) []string {
+	return each(numberShape().FindAllString(text, -1), func(number string) string { return strings.ReplaceAll(number, ",", "") })
 }
 
 func lettersOf(text string) string { return strings.Join(words(text), "") }
@@ -144,7 +151,8 @@ func indexQuotes(lines []string) quoteIndex {
 		starts[i] = letters.Len()
 		letters.WriteString(lettersOf(line))
 	}
-	return quoteIndex{text: oneLine(strings.Join(lines, " ")), letters: letters.String(), starts: starts}
+	text := oneLine(strings.Join(lines, " "))
+	return quoteIndex{text: text, letters: letters.String(), starts: starts, numbers: setOf(numbersIn(text))}
 }
 
 // cite places a line in the document, or says why it cannot stand.
@@ -153,7 +161,7 @@ func (q quoteIndex) cite(line DraftLine) (cited citedLine, problem string) {
 	line.Text = oneLine(clean(line.Text))
 	quoted := lettersOf(line.Quote)
 	cited = citedLine{DraftLine: line, offset: strings.Index(q.letters, quoted)}
-	if len(quoted) < shortestQuote || cited.offset < 0 {
+	if len(quoted) < shortestQuote || cited.offset < 0 || !q.holdsNumbers(line.Quote) {
 		return cited, "its quote is not in the document"
 	}
 	cited.line, _ = slices.BinarySearch(q.starts, cited.offset+1)
@@ -189,8 +197,6 @@ func (q quoteIndex) supports(line DraftLine) bool {
 	for _, word := range words(line.Text) {
 		letters := []rune(word)
 		switch {
-		case unicode.IsDigit(letters[0]) && !strings.Contains(q.letters, word):
-			return false
 		case len(letters) < stem:
 		case strings.Contains(q.letters, string(letters[:stem])):
 			known++
@@ -198,7 +204,11 @@ func (q quoteIndex) supports(line DraftLine) bool {
 			fresh++
 		}
 	}
-	return known > 0 && fresh <= known && q.holdsChecks(line.Text) && priorityOf(line.Text) == priorityOf(line.Quote)
+	return known > 0 && fresh <= known && q.holdsNumbers(line.Text) && q.holdsChecks(line.Text) && priorityOf(line.Text) == priorityOf(line.Quote)
+}
+
+func (q quoteIndex) holdsNumbers(text string) bool {
+	return !slices.ContainsFunc(numbersIn(text), func(number string) bool { return !q.numbers[number] })
 }
 
 // holdsChecks reports whether any check in text is in the document word for

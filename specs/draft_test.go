@@ -43,6 +43,22 @@ func TestFromDraft(t *testing.T) {
 	same(t, "in another order", append(summary(again), again.Hash), append(summary(c), c.Hash))
 }
 
+func TestDraftCannotChangeANumber(t *testing.T) {
+	const page, size = "A page holds at most 100 items", "A file takes 1.5 s for 2,000 rows"
+	for _, tc := range []struct {
+		text, quote string
+		want        []string
+	}{
+		{"Pages hold at most 10 items", page, []string{page}},
+		{"Pages hold at most 10", "A page holds at most 10", []string{}},
+		{"Files take 15 s", size, []string{size}},
+		{"Files take 1.5s for 2000 rows", size, []string{"Files take 1.5s for 2000 rows"}},
+	} {
+		c, _ := FromDraft(Document{Text: page + ". " + size + "."}, Draft{Lines: []DraftLine{{Kind: DraftCriterion, Text: tc.text, Quote: tc.quote}}}, Rulebook{})
+		same(t, tc.text, texts(c), tc.want)
+	}
+}
+
 func TestDraftOfNothingCitedIsRefused(t *testing.T) {
 	_, err := FromDraft(parcelProse, Draft{Lines: []DraftLine{{Kind: DraftCriterion, Text: "Has themes"}}}, Rulebook{})
 	var lint *LintError
