@@ -70,9 +70,10 @@ func isPrompt(line string) bool {
 }
 
 var (
-	checkLine   = pattern(`(?i)^[*_]*check[*_]*\s*:[*_]*\s*(.*)$`)
-	inlineCheck = pattern("(?i)[\\s(]+check:\\s*(`[^`]+`)[).]*$")
-	comment     = pattern(`<!--.*?-->`)
+	checkLine    = pattern(`(?i)^[*_]*check[*_]*\s*:[*_]*\s*(.*)$`)
+	inlineCheck  = pattern("(?i)[\\s(]+check:\\s*(`[^`]+`(?:" + listJoin + "`[^`]+`)*)[).]*$")
+	comment      = pattern(`<!--.*?-->`)
+	scenarioStep = pattern(`(?i)^[*_]*(?:given|when|then|and|but)\b`)
 )
 
 // body is the text of an item and the checks written in it.
@@ -80,6 +81,8 @@ type body struct {
 	text     strings.Builder
 	commands []string
 	console  []ConsoleStep
+	// own is the text before the first nested item, if there is one. A scenario's steps are not nested items.
+	own string
 	// withChecks takes checks out of the text.
 	withChecks bool
 	// awaitsCommand is set by a "check:" with nothing after it, whose command is in the next fence.
@@ -116,8 +119,7 @@ func (b *body) addFence(f fenced) {
 		return
 	}
 	if b.awaitsCommand {
-		script := strings.Split(strings.ReplaceAll(strings.Join(f.content, "\n"), "\\\n", ""), "\n")
-		b.commands = append(b.commands, slices.DeleteFunc(each(script, strings.TrimSpace), func(line string) bool { return line == "" || line[0] == '#' })...)
+		b.commands = append(b.commands, splitScript(strings.Join(f.content, "\n"))...)
 		b.awaitsCommand = false
 		return
 	}
@@ -131,6 +133,9 @@ func (b *body) addProse(line string, first bool) {
 	separator := " "
 	if marker := markerOf(line); marker != "" && !first {
 		line = line[len(marker):]
+		if b.own == "" && !scenarioStep().MatchString(line) {
+			b.own = b.text.String()
+		}
 		if soFar := b.text.String(); soFar != "" && !strings.ContainsAny(soFar[len(soFar)-1:], ".:;,") {
 			separator = "; "
 		}
@@ -148,14 +153,12 @@ func (b *body) addProse(line string, first bool) {
 // a line of its own, where it cannot be the criterion's wording.
 func (b *body) cutCheck(line string, first bool) string {
 	if match := checkLine().FindStringSubmatch(line); match != nil && (!first || strings.HasPrefix(match[1], "`")) {
-		command := unwrapCode(match[1])
-		if b.awaitsCommand = command == ""; !b.awaitsCommand {
-			b.commands = append(b.commands, command)
-		}
+		commands := listedCode(match[1])
+		b.commands, b.awaitsCommand = append(b.commands, commands...), len(commands) == 0
 		return ""
 	}
 	if match := inlineCheck().FindStringSubmatch(line); match != nil {
-		b.commands = append(b.commands, unwrapCode(match[1]))
+		b.commands = append(b.commands, listedCode(match[1])...)
 		return strings.TrimSuffix(line, match[0])
 	}
 	return line

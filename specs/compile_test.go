@@ -189,6 +189,12 @@ func TestLintBlocksOnlyWhatCannotBeBuilt(t *testing.T) {
 	same(t, "count", len(c.Criteria), 12)
 }
 
+func TestCheckboxesLeftOutOfTheCriteriaAreReported(t *testing.T) {
+	c := compile(t, criteria("Lends")+"\n**Tasks**\n- [ ] code it\n### Definition of Done\n- [ ] Merged\n## Tasks\n- [ ] ship it\n")
+	same(t, "criteria", texts(c), []string{"Lends"})
+	same(t, "warnings", warned(c.Warnings), []string{"4 unchecked", "6 unchecked"})
+}
+
 func TestMissingTools(t *testing.T) {
 	c := compile(t, criteria("builds\n  check: ´cd x && A=1 go build && ./x | absent -q´", "runs\n  check: ´test -f a; absent || go vet´"))
 	got := c.BlockMissingTools(func(tool string) bool { return tool == "go" })

@@ -6,10 +6,13 @@ import (
 	"unicode"
 )
 
+const openingWords = "WHEN|When|IF|If|WHILE|While|WHERE|Where|GIVEN|Given|FOR|For|THE|The|MUST|Must|SHOULD|Should|MAY|May"
+
 var (
 	// ownLabel is a spec's name for a criterion: AC1, **FR-002a**, [R3], #4 or 2.1.
+	// A number like the last may be a quantity, so a full stop or a sentence's opening word must follow it.
 	ownLabel = pattern(`^(?:[*_\[]*((?i:AC|CA|AK|N?FR|REQ|RF|SC|TC|R)(?:-[A-Z]{1,8}-?|[- _]?#?)\d+(?:[.-]\d+)*[a-z]?)(?:[*_\]]+\s*[:.：—–-]?|\s*[:.：)—–]|\s+-|\s|$)[*_]*` +
-		`|(#\d+)\s|\**(\d+(?:\.\d+)+)\.?\**\s+(?:\p{Lu}|\p{Lo}))`)
+		`|(#\d+)\s|\**(\d+(?:\.\d+)+)(?:\.\**\s+[\p{Lu}\p{Lo}]|\**\s+(?:` + openingWords + `)\b))`)
 	// normalLabel is how a normalised spec writes an ID, a label and a requirement.
 	normalLabel  = pattern(`^(AC-\d{3,9})(?: \[([^\[\]]+)\])?(?: \((REQ-\d{3,9})\))?:(?:\s+|$)`)
 	priorityLead = pattern(`(?i)^[*_(\[]*(must|should|may)[*_]*\s*[:)\]]`)
@@ -51,9 +54,14 @@ func (c *Criterion) cutLabel(line string) string {
 func (c *Criterion) readText(lines []string) {
 	b := body{withChecks: true}
 	b.read(lines)
-	c.Text, c.Command, c.Console = b.text.String(), strings.Join(b.commands, " && "), b.console
-	c.Examples = readExamples(c.Text)
+	c.Text, c.Command, c.Console = b.text.String(), allOf(b.commands), b.console
 	c.Priority = priorityOf(c.Text)
+	if c.Priority != Must && b.own != "" && priorityOf(b.own) == Must && !isStruck(c.Text) {
+		// A nested item cannot make its parent optional. The text has to say so, since it keeps no nesting.
+		c.readText(append([]string{"MUST: " + lines[0]}, lines[1:]...))
+		return
+	}
+	c.Examples = readExamples(c.Text)
 	switch {
 	case c.Command != "":
 		c.Check = CheckCommand
@@ -65,7 +73,7 @@ func (c *Criterion) readText(lines []string) {
 		c.Check = CheckNone
 	}
 	if c.Text == "" && c.Command != "" {
-		c.Text = asCode(c.Command) + " succeeds"
+		c.Text = asCode(strings.ReplaceAll(c.Command, "\n", " ")) + " succeeds"
 	}
 	if c.Text == "" && len(c.Console) > 0 {
 		c.Text = asCode(oneLine(c.Console[0].Command)) + " prints what is shown"

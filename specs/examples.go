@@ -19,11 +19,12 @@ var (
 	returnsBare  = pattern(`(?i)` + modal + returnVerbs + `\s+(-?\d+(?:\.\d+)?|"[^"]*"|(?-i:true|false|True|False|nil|null|None))`)
 	fails        = pattern(`(?i)` + modal + `(?:returns?\s+(?:an?\s+|the\s+)?error|(?:raises?|throws?)(?:\s+an?\b)?(?:\s+(?:error|exception)\b)?|fails?\b|errors\b)\s*`)
 	errorName    = pattern(`^[A-Z]\w*(?:Error|Exception)\b`)
-	// An example stands alone or after a label. Other words around it may be a
-	// condition or a second demand, which a generated test would leave out.
-	exampleLead = pattern(`(?i)(?:^[\s*_✓✅]*(?:should|must|may|calling)?|[:：.;—–(]|\s-|\be\.g\.,?|for example,?|\bso)[\s*_]*$`)
+	// An example stands alone, after a label, or after words that offer it as one.
+	// Other words around it may be a condition or a second demand, which a generated
+	// test would leave out.
+	exampleLead = pattern(`(?i)(?:^[\s*_✓✅]*(?:should|must|may|calling)?|[:：—–(]|\s-|\be\.g\.,?|for example,?|\bso)[\s*_]*$`)
 	exampleJoin = pattern(`(?i)^[\s,;.]*(?:and|but|while)?\s*$`)
-	exampleTail = pattern(`(?i)^(?:,? and no error)?[\s.。;)]*(?:\([^()]*\)[\s.]*)?$`)
+	exampleTail = pattern(`(?i)^(?:,? and no error)?[\s.。;)]*$`)
 )
 
 // readExamples reads "`call` returns `value`" and its kin. It reads all of a

@@ -81,7 +81,7 @@ func (s *section) listsOnlyChecks() bool {
 }
 
 func (s *section) takeCheckboxes(take func(block)) {
-	if slices.Contains([]topic{topicChores, topicExclusions, topicQuestions, topicBoilerplate}, s.topic) {
+	if slices.Contains([]topic{topicNotes, topicChores, topicExclusions, topicQuestions, topicBoilerplate}, s.topic) {
 		return
 	}
 	s.blocks = slices.DeleteFunc(s.blocks, func(b block) bool {

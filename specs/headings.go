@@ -25,6 +25,7 @@ const (
 	topicAssumed
 	topicQuestions
 	topicObligations
+	topicNotes
 	topicChores
 	topicBoilerplate
 	topicRemoved
@@ -63,8 +64,8 @@ var topicsByName = sync.OnceValue(func() map[string]topic {
 		topicAssumed:     "assumptions made",
 		topicQuestions:   "open questions|unresolved questions|perguntas em aberto|preguntas abiertas|offene fragen",
 		topicObligations: "edge cases|constraints|restrições|restricciones|einschränkungen|约束|制約",
-		topicChores: "definition of done|dod|notes|technical notes|implementation notes|dev notes|references|dependencies|related|related tasks|" +
-			"definição de pronto|definición de hecho|notas|notizen|备注|備考",
+		topicNotes:       "notes|technical notes|implementation notes|dev notes|notas|notizen|备注|備考",
+		topicChores:      "definition of done|dod|references|dependencies|related|related tasks|definição de pronto|definición de hecho",
 		topicContext:     "background|context|tasks|subtasks|tasks subtasks|current behavior|current behaviour|key entities|tarefas|tareas|aufgaben|任务|タスク",
 		topicBoilerplate: "execution flow|quick guidelines|review acceptance checklist|execution status",
 		topicRemoved:     "removed requirements|renamed requirements",

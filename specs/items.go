@@ -62,7 +62,9 @@ func (r *reader) take(b block, s *section, in scope) bool {
 	case topicInterfaces:
 		r.Interfaces = r.addItem(r.Interfaces, text, b.line)
 	case topicLiterals:
-		r.Literals = append(r.Literals, Literal{Text: unwrapCode(text), Source: r.doc.at(b.line)})
+		for _, literal := range listedCode(text) {
+			r.Literals = append(r.Literals, Literal{Text: literal, Source: r.doc.at(b.line)})
+		}
 	case topicReplaces:
 		r.ReplacesTests = append(r.ReplacesTests, testNames(text)...)
 	case topicSettings:

@@ -72,7 +72,7 @@ func excerpt(text string) string {
 // lintSection reports what is carried as context though it may need an answer or a check.
 func (r *reader) lintSection(s *section, about topic, context []block) {
 	if about == topicObligations && s.topic == about && len(context) > 0 {
-		r.warn(r.doc.at(s.heading.line), "unchecked", excerpt(s.heading.title)+" is passed on as context and not verified: move what must hold into the criteria")
+		r.warnUnchecked(s)
 	}
 	for _, b := range context {
 		for i, line := range b.lines {
@@ -82,6 +82,10 @@ func (r *reader) lintSection(s *section, about topic, context []block) {
 			}
 		}
 	}
+}
+
+func (r *reader) warnUnchecked(s *section) {
+	r.warn(r.doc.at(s.heading.line), "unchecked", excerpt(s.heading.title)+" is passed on as context and not verified: move what must hold into the criteria")
 }
 
 // block keeps a criterion from being built, for the first reason found.

@@ -104,7 +104,9 @@ func (c Criterion) markdown() string {
 	} else {
 		text += ": " + c.Text
 	}
-	if c.Command != "" {
+	if strings.Contains(c.Command, "\n") {
+		text += "\ncheck:\n" + fenced{language: "sh", content: []string{c.Command}}.String()
+	} else if c.Command != "" {
 		text += "\ncheck: " + asCode(c.Command)
 	}
 	if len(c.Console) > 0 {

@@ -34,7 +34,11 @@ type scope struct {
 }
 
 func (r *reader) readSection(s *section, in scope) {
-	in.topic = r.topicIn(s, in.topic)
+	outer := in.topic
+	in.topic = r.topicIn(s, outer)
+	if outer == topicCriteria && (isRemark(in.topic) || in.topic == topicChores) && s.has((*section).hasCheckboxes) {
+		r.warnUnchecked(s)
+	}
 	switch {
 	case in.topic == topicBoilerplate:
 		return
@@ -74,6 +78,8 @@ func (r *reader) topicIn(s *section, outer topic) topic {
 		return topicContext
 	case outer == topicCriteria && slices.Contains([]topic{topicRequirements, topicObligations, topicSettings, topicInterfaces, topicMetrics}, s.topic):
 		return outer
+	case outer == topicCriteria && groupsCriteria(s):
+		return outer
 	case outer == topicRequirements && r.Format == formatSpecKit && s.topic != topicExclusions && s.topic != topicCriteria && holdsFunctionalItems(s):
 		return outer
 	case s.topic == topicOther && outer == topicGoal, s.topic == topicOther && outer == topicContext:
@@ -82,6 +88,14 @@ func (r *reader) topicIn(s *section, outer topic) topic {
 		return outer
 	}
 	return s.topic
+}
+
+func isRemark(t topic) bool { return t == topicContext || t == topicNotes || t == topicGoal }
+
+// groupsCriteria reports whether a section among the criteria holds more of them, though it
+// is called Tasks, Notes or the like. A label has no level, so it may as well end the criteria.
+func groupsCriteria(s *section) bool {
+	return isRemark(s.topic) && s.heading.level < labelLevel && !strings.HasPrefix(s.heading.title, contextPrefix) && s.has((*section).hasCheckboxes)
 }
 
 // isCriterion reports whether a whole section is one criterion.

@@ -64,6 +64,8 @@ func (s *section) hasItems() bool {
 	return slices.ContainsFunc(s.blocks, func(b block) bool { return b.kind == blockItem })
 }
 
+func (s *section) hasCheckboxes() bool { return slices.ContainsFunc(s.blocks, block.hasCheckbox) }
+
 // body is every line under the heading, as written.
 func (s *section) body() []string {
 	var lines []string

@@ -42,7 +42,7 @@ func (c Criterion) commands() []string {
 
 // programs lists what a script is sure to look up on the PATH that it was given.
 func programs(script string) []string {
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	file, err := parseScript(script)
 	if err != nil || mentions(phrase(script), "install|activate") || strings.Contains(script, "PATH=") {
 		return nil
 	}

@@ -25,6 +25,11 @@ func TestExamples(t *testing.T) {
 		"´f(1)´ returns ´2´ and logs it":               nil,
 		"After ´reset()´, ´f(1)´ returns ´0´":          nil,
 		"With an empty store, ´f(1)´ returns an error": nil,
+		"Rejects input over 1 MB. ´f(1)´ returns ´0´":  nil,
+		"Rejects input over 1 MB; ´f(1)´ returns ´0´":  nil,
+		"´f(1)´ returns ´2´ (and logs it)":             nil,
+		"Doubles (e.g. ´f(1)´ returns ´2´)":            {gives("f(1)", "2")},
+		"Odd. Or even: ´f(1)´ returns ´2´":             {gives("f(1)", "2")},
 		"´f(1)´ never throws":                          nil,
 		"´f(1)´ returns 3 items":                       nil,
 	} {
@@ -56,6 +61,42 @@ func TestPriority(t *testing.T) {
 	}
 }
 
+func TestANestedItemCannotLowerItsParent(t *testing.T) {
+	for item, want := range map[string]Priority{
+		"Parses dates\n  - SHOULD accept ISO weeks":                  Must,
+		"Parses dates, and\n  SHOULD accept ISO weeks":               Should,
+		"It SHOULD parse dates\n  - with ISO weeks":                  Should,
+		"Dates\n  - **WHEN** given a week\n  - **THEN** it MAY fail": May,
+	} {
+		c := compile(t, criteria(item))
+		same(t, item, c.Criteria[0].Priority, want)
+		same(t, item+", read back", compile(t, c.Markdown()).Criteria[0].Priority, want)
+		assertRoundTrip(t, c)
+	}
+}
+
+func TestEveryCommandOfACheckCounts(t *testing.T) {
+	fence := func(lines ...string) string { return "check:\n´´´sh\n" + strings.Join(lines, "\n") + "\n´´´" }
+	for check, want := range map[string]string{
+		"check: ´a; b # c´": "a; b # c",
+		"check: ´a´, ´b´ and ´c´ cover ´X´ and ´Y´":   "a && b && c",
+		"(check: ´a´, then ´b´)":                      "a && b",
+		"check: ´a´\ncheck: ´b || c´":                 "a && { b || c; }",
+		"check: ´a # b´\ncheck: ´c´":                  "{ a # b\n} && c",
+		"check: ´a´\ncheck: ´b 'c´":                   `a && sh -c 'b '\''c'`,
+		fence("# first", "a # compiles", "", "b '#'"): "a && b '#'",
+		fence("a", "b; test $? = 2"):                  "a && { b; test $? = 2; }",
+		fence("a &", "b |", "  c"):                    "{ a &\n} && b |\n  c",
+		fence("for x in 1 2; do", "  a", "done", "b"): "for x in 1 2; do\n  a\ndone && b",
+		fence("a <<E | b", "# c", "", "E", "d"):       "{ a <<E | b\n# c\n\nE\n} && d",
+		fence("set -eu", "a", "b"):                    "set -eu\na\nb",
+	} {
+		c := compile(t, criteria("Works\n  "+strings.ReplaceAll(check, "\n", "\n  ")))
+		same(t, check, []string{c.Criteria[0].Text, c.Criteria[0].Command}, []string{"Works", want})
+		assertRoundTrip(t, c)
+	}
+}
+
 func TestDeclarations(t *testing.T) {
 	for goal, want := range map[string]string{
 		"Implement ´half´ in ´num/half.py´, keeping its signature.":         "python num/half.py num/half.py:half",
@@ -80,11 +121,13 @@ func TestLiteralsSettingsAndAssumptions(t *testing.T) {
 - ´GET /parcels/{id}´ with the ´X-Parcel-Key´ header
 - Reads the required environment variable ´PARCEL_API_KEY´
 - Does not call ´DELETE /depots´
+## Literals
+- ´sent´, ´lost´ and ´held´, as in ´Status´
 ## Configuration
 - ´region´: where parcels are kept
 `+criteria(`A missing parcel fails with the message "no such parcel"`, "´GET /parcels/42´ gives status 200", `´host("https://a.test")´ returns ´"a test"´`))
 	same(t, "literals", each(c.Literals, func(l Literal) string { return l.Text }),
-		[]string{"https://api.parcels.test/v2", "/parcels", "X-Parcel-Key", "PARCEL_API_KEY", "no such parcel"})
+		[]string{"sent", "lost", "held", "https://api.parcels.test/v2", "/parcels", "X-Parcel-Key", "PARCEL_API_KEY", "no such parcel"})
 	same(t, "settings", each(c.Settings, Setting.markdown), []string{"`region` (optional)", "`PARCEL_API_KEY` (required, secret)"})
 	same(t, "assumptions", rulesOf(c), []string{"timeouts", "external-calls", "secret-settings"})
 	assertRoundTrip(t, c)

@@ -124,11 +124,21 @@ func asCode(text string) string {
 	return ticks + text + ticks
 }
 
-// unwrapCode is the first code span of text if text begins with one, else text.
-func unwrapCode(text string) string {
+// listJoin is what stands between the code spans of a list.
+const listJoin = `[\s,;]*(?:and\s+)?(?:then|&&)?\s*`
+
+var joinsList = pattern(`(?i)^` + listJoin + `$`)
+
+// listedCode gives the list of code spans that text begins with, or else text
+// itself. None of them is empty.
+func listedCode(text string) []string {
 	text = strings.TrimSpace(text)
+	listed := []string{text}
 	if spans, _ := codeSpans(text); len(spans) > 0 && spans[0].before == "" {
-		return spans[0].code
+		if end := slices.IndexFunc(spans, func(s span) bool { return !joinsList().MatchString(s.before) }); end >= 0 {
+			spans = spans[:end]
+		}
+		listed = each(spans, func(s span) string { return s.code })
 	}
-	return text
+	return slices.DeleteFunc(listed, isBlank)
 }
