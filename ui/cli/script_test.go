@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http/httptest"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,12 +29,13 @@ func TestMain(m *testing.M) {
 // TestScripts runs each file of testdata against the real command, real git and
 // real test runners. Only the model is scripted. See scripted for its replies.
 func TestScripts(t *testing.T) {
+	stopped := stoppedHost(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			server := llmtest.Serve(t, scripted(filepath.Join(env.WorkDir, "replies")), small, large)
 			env.Vars = append(env.Vars, environment(env.WorkDir, server.URL)...)
-			env.Setenv("STOPPED_HOST", stoppedHost())
+			env.Setenv("STOPPED_HOST", stopped)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "commit": commit},
@@ -46,11 +47,21 @@ var (
 	large = llm.Model{Name: "large:30b", Parameters: 30e9, Window: 16384}
 )
 
-// stoppedHost is the address of a server of this test's own, which has stopped.
-func stoppedHost() string {
-	server := httptest.NewServer(nil)
-	defer server.Close()
-	return server.URL
+// stoppedHost is an address of this test's own that refuses connections. It is the
+// near end of an open connection, so no server can take its port meanwhile.
+func stoppedHost(t *testing.T) string {
+	loopback := &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}
+	far, err := net.ListenTCP("tcp", loopback)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = far.Close() })
+	near, err := (&net.Dialer{LocalAddr: loopback}).Dial("tcp", far.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = near.Close() })
+	return "http://" + near.LocalAddr().String()
 }
 
 // environment keeps assay's state in a test's own folder. The tools' caches are
