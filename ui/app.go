@@ -14,6 +14,7 @@ type app struct {
 	ctx      context.Context
 	backend  Backend
 	readOnly bool
+	lend     func() (takeBack func())
 	keys     []binding
 	look     look
 
@@ -49,7 +50,7 @@ var _ = []event{answered{}, copied{}, formEvent{}, laidOut{}, listed{}, paged{},
 const wheelAsArrows = ansi.DECMode(1007)
 
 func newApp(ctx context.Context, backend Backend, o Options) *app {
-	return &app{ctx: ctx, backend: backend, readOnly: o.ReadOnly, keys: keyTable(), look: look{o.Theme}, lastRun: o.Run}
+	return &app{ctx: ctx, backend: backend, readOnly: o.ReadOnly, keys: keyTable(), look: look{o.Theme}, lastRun: o.Run, lend: o.Lend}
 }
 
 func (a *app) Init() tea.Cmd {

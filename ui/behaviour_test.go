@@ -71,6 +71,17 @@ func TestARefusedKeySaysWhy(t *testing.T) {
 	})
 }
 
+func TestAWorktreeThatWasGivenBackIsNotOpened(t *testing.T) {
+	for _, key := range []string{"t", "T"} {
+		drive(t, passed, func(d *driver) {
+			d.press(key)
+			d.expect("gave its worktree back")
+			d.press("v")
+			d.expectCommands(run.Command{Kind: run.Recheck})
+		})
+	}
+}
+
 func TestQuittingWaitsForAMergeAndStaysToShowItsError(t *testing.T) {
 	for _, refusal := range []error{nil, errors.New("merge: main has moved")} {
 		drive(t, passed, func(d *driver) {
@@ -158,6 +169,11 @@ func TestStartingARun(t *testing.T) {
 			d.press("n")
 			d.send(tea.PasteMsg{Content: long})
 			d.press("q ctrl+d enter")
+		},
+		{Text: "# Columns\n\ta\tb\nc\n"}: func(d *driver) {
+			d.press("n")
+			d.send(tea.PasteMsg{Content: "# Columns\r\n\ta\tb\rc\n"})
+			d.press("ctrl+d enter")
 		},
 	} {
 		drive(t, nil, func(d *driver) {

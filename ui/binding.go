@@ -1,12 +1,15 @@
 package ui
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"assay/pipeline/run"
+	"assay/ui/report"
 )
 
 // scope is a set of screens.
@@ -37,6 +40,8 @@ type binding struct {
 	command run.CommandKind
 	// onRow makes the selected row the command's subject.
 	onRow bool
+	// inWorktree refuses the key once the run has given its worktree back.
+	inWorktree bool
 	// useful narrows when the footer offers a key that is allowed.
 	useful func(*app) bool
 	do     func(*app) tea.Cmd
@@ -76,6 +81,9 @@ func (b binding) refusal(a *app) error {
 		return errWatching
 	case !a.run.loaded:
 		return errors.New("the run is still being read")
+	case b.inWorktree && report.Worktree(a.run.State) == "":
+		return cmp.Or(run.Allowed(a.run.State, run.Command{Kind: b.command}),
+			fmt.Errorf("the run passed and gave its worktree back: commit on %s, then v or `assay resume` verifies it", a.run.State.Branch))
 	case !b.onRow:
 		return run.Allowed(a.run.State, run.Command{Kind: b.command})
 	case a.run.selected().id() == "":
@@ -115,8 +123,7 @@ func (a *app) typeIn(msg tea.Msg) tea.Cmd {
 	case a.prompt != nil:
 		return a.answerPrompt(msg)
 	case a.scope() == inEditor, a.scope() == inPicker && pasted:
-		a.form.step = inEditor
-		a.form.editor, _ = a.form.editor.Update(msg)
+		a.form.typeIn(msg)
 	}
 	return nil
 }

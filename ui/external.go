@@ -33,7 +33,12 @@ func (m returned) apply(a *app) tea.Cmd {
 // handOver gives the terminal to one of the scripts, and calls then if it ends well.
 func (a *app) handOver(script, path, advice string, then func() event) tea.Cmd {
 	a.away = true
+	takeBack := func() {}
+	if a.lend != nil {
+		takeBack = a.lend()
+	}
 	return tea.ExecProcess(exec.Command("sh", "-c", script, "sh", path), func(err error) tea.Msg {
+		takeBack()
 		if err != nil {
 			return returned{failure(fmt.Errorf("open %s: %w; %s", path, err, advice))}
 		}

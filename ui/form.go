@@ -83,8 +83,19 @@ func (a *app) pickSpec() tea.Cmd {
 	return nil
 }
 
+// tabMark stands for a tab in the editor, which would turn a real one into spaces.
+const tabMark = "␉"
+
+func (f *form) typeIn(msg tea.Msg) {
+	if paste, ok := msg.(tea.PasteMsg); ok {
+		msg = tea.PasteMsg{Content: strings.NewReplacer("\r\n", "\n", "\t", tabMark).Replace(paste.Content)}
+	}
+	f.step = inEditor
+	f.editor, _ = f.editor.Update(msg)
+}
+
 func (a *app) finishSpec() tea.Cmd {
-	if text := a.form.editor.Value(); strings.TrimSpace(text) != "" {
+	if text := strings.ReplaceAll(a.form.editor.Value(), tabMark, "\t"); strings.TrimSpace(text) != "" {
 		return a.preview(run.Request{Text: text})
 	}
 	return nil

@@ -48,9 +48,9 @@ func decisionKeys() []binding {
 		{keys: keys("a"), label: "approve", help: "Approve the plan and checks, or release the listed tests", command: run.Approve, do: sends(run.Approve)},
 		{keys: keys("c"), label: "continue", help: "Continue a run that was interrupted", command: run.Resume, do: sends(run.Resume),
 			useful: func(a *app) bool { return a.run.stopped(run.Interrupted) || a.run.stopped(run.Broken) }},
-		{keys: keys("t"), label: "shell", help: "Take over in a shell in the worktree, then verify", command: run.Recheck, useful: handedOver, do: (*app).takeOver},
-		{keys: keys("T"), label: "editor", help: "Take over in your editor, then verify", command: run.Recheck, useful: handedOver, do: (*app).editCode},
-		{keys: keys("v"), label: "verify", help: "Verify what you changed in the worktree", command: run.Recheck, useful: handedOver, do: sends(run.Recheck)},
+		{keys: keys("t"), label: "shell", help: "Take over in a shell in the worktree, then verify", command: run.Recheck, inWorktree: true, useful: handedOver, do: (*app).takeOver},
+		{keys: keys("T"), label: "editor", help: "Take over in your editor, then verify", command: run.Recheck, inWorktree: true, useful: handedOver, do: (*app).editCode},
+		{keys: keys("v"), label: "verify", help: "Verify what you changed in the worktree or on the branch", command: run.Recheck, useful: handedOver, do: sends(run.Recheck)},
 		{keys: keys("r"), label: "retry", help: "Retry: one more round for what fails", command: run.Retry, do: sends(run.Retry),
 			useful: func(a *app) bool { return failing(a) || handedOver(a) || a.run.stopped(run.NeedsRelease) }},
 		{keys: keys("R"), help: "Retry with a hint for the implementer", command: run.Retry, do: (*app).retryWithHint},
@@ -59,10 +59,7 @@ func decisionKeys() []binding {
 		{keys: keys("s"), label: "fix spec", help: "Fix the spec in your editor; only what changed is redone", command: run.FixSpec, do: (*app).fixSpec,
 			useful: func(a *app) bool { return a.run.table.Verdict != evidence.Pass }},
 		{keys: keys("W"), label: "waive", help: "Waive the selected finding", command: run.Waive, onRow: true, do: (*app).waive,
-			useful: func(a *app) bool {
-				f := a.run.selected().finding
-				return f != nil && f.Severity == evidence.Error && !f.Waived
-			}},
+			useful: func(a *app) bool { return a.run.selected().finding != nil && a.run.selected().faulty() }},
 		{keys: keys("i"), label: "edit test", help: "Edit the test that the model wrote for the row", command: run.EditTest, onRow: true, useful: doubtedTest, do: (*app).editTest},
 		{keys: keys("I"), help: "Drop that test; asks first", command: run.DropTest, onRow: true, do: (*app).dropTest},
 		{keys: keys("A"), label: "accept", help: "Accept the row by hand", command: run.Accept, onRow: true, useful: doubtedTest, do: (*app).accept},
@@ -150,6 +147,6 @@ func commonKeys() []binding {
 		{keys: keys("q"), label: "quit", pinned: true, help: "Quit; live runs stop, and `assay resume` continues them", scope: inHome | inRun, do: (*app).quit},
 		{keys: keys("q"), help: "Close a page or the new-run form", scope: inReader | inPicker | inContract, do: (*app).back},
 		{keys: keys("ctrl+z"), scope: browsing | inEditor, help: "Suspend", do: func(*app) tea.Cmd { return tea.Suspend }},
-		{keys: keys("ctrl+c"), scope: browsing | inEditor, help: "Interrupt, with exit code 130", do: func(*app) tea.Cmd { return tea.Interrupt }},
+		{keys: keys("ctrl+c"), scope: browsing | inEditor, help: "Quit at once; live runs stop, with exit code 130", do: func(*app) tea.Cmd { return tea.Interrupt }},
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
+	"assay/ui/report"
 )
 
 // item is a line of the table: a criterion, a finding, or a remark on the whole run.
@@ -38,10 +39,8 @@ func itemsOf(s run.State, table evidence.Table) []item {
 	if n := len(table.BaseFailures); n > 0 {
 		remark(fmt.Sprintf("%d already failed on the base: %s", n, strings.Join(table.BaseFailures, ", ")))
 	}
-	for _, stage := range s.Stages {
-		if stage.Ending != nil && stage.Ending.Fallback != "" {
-			remark(fmt.Sprintf("The %s stage fell back: %s", stage.Stage, stage.Ending.Fallback))
-		}
+	for _, fallback := range report.Fallbacks(s) {
+		remark(fmt.Sprintf("The %s stage fell back: %s", fallback.Stage, fallback.Why))
 	}
 	for _, text := range s.Notices {
 		remark(text)

@@ -41,18 +41,20 @@ type Options struct {
 	Theme themes.Theme
 	// ReadOnly turns off every key that would start or change a run.
 	ReadOnly bool
+	// Lend, if given, is called before a pager, an editor or a shell gets the terminal, and takeBack once that has ended.
+	Lend func() (takeBack func())
 }
 
 // ErrInterrupted is returned for Ctrl+C, and when the context ends.
 var ErrInterrupted = errors.New("interrupted")
 
 // Run shows the app until the person leaves it, and names the run that they
-// opened last, if any. It stops no run: that is for the caller.
+// opened last, if any. It stops no run and heeds no signal: those are for the caller.
 func Run(ctx context.Context, backend Backend, o Options) (lastShownRun string, err error) {
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	a := newApp(watching, backend, o)
-	_, err = tea.NewProgram(a, tea.WithContext(ctx)).Run()
+	_, err = tea.NewProgram(a, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
 	if a.lentWheel {
 		fmt.Fprint(os.Stdout, ansi.ResetMode(wheelAsArrows))
 	}

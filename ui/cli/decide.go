@@ -21,7 +21,7 @@ func (a *app) decideCommands() []*cobra.Command {
 	plain := func(kind run.CommandKind, short string) *cobra.Command {
 		return a.onRun(string(kind), short, func(service *pipeline.Service, state run.State) error {
 			command.Kind = kind
-			if (kind == run.Retry || kind == run.Escalate) && a.model != "" && a.model != state.Model {
+			if (kind == run.Retry || kind == run.Escalate) && a.otherModel(state) {
 				command.Kind, command.Model = run.Escalate, a.model
 			}
 			return a.do(service, state, command)
@@ -45,7 +45,25 @@ func (a *app) decideCommands() []*cobra.Command {
 	}
 }
 
+func (a *app) otherModel(state run.State) bool {
+	return a.model != "" && strings.TrimSuffix(a.model, ":latest") != strings.TrimSuffix(state.Model, ":latest")
+}
+
+// ignoredFlag refuses a flag that would have no effect: a run keeps its seed, and its model until it is escalated.
+func (a *app) ignoredFlag(state run.State, escalating bool) error {
+	switch {
+	case a.otherModel(state) && !escalating:
+		return usageError{fmt.Errorf("--model would be ignored, since a run keeps its model. `%s escalate %s --model %s` changes it", a.program(), state.ID, a.model)}
+	case a.seeded && a.seed != state.Seed:
+		return usageError{fmt.Errorf("--seed would be ignored, since %s keeps seed %d. `retry` samples afresh without it, and `escalate --model` changes the model", state.ID, state.Seed)}
+	}
+	return nil
+}
+
 func (a *app) do(service *pipeline.Service, state run.State, command run.Command) error {
+	if err := a.ignoredFlag(state, command.Kind == run.Escalate); err != nil {
+		return err
+	}
 	if err := service.Do(state.ID, command); err != nil {
 		return err
 	}
@@ -58,6 +76,9 @@ func (a *app) withSubject(use, short string, do func(*pipeline.Service, run.Stat
 		Use: use, Short: short, Args: cobra.RangeArgs(1, 2), ValidArgsFunction: a.completeRun,
 		RunE: a.with(func(service *pipeline.Service, args []string) error {
 			last := len(args) - 1
+			if _, err := service.Find(args[0]); err == nil && last == 0 && args[0] != "" {
+				return usageError{fmt.Errorf("%q names a run, so the last argument is missing: assay %s", args[0], use)}
+			}
 			state, err := find(service, args[:last])
 			if err != nil {
 				return err
@@ -126,6 +147,9 @@ func (a *app) amendCommand() *cobra.Command {
 }
 
 func (a *app) merge(service *pipeline.Service, state run.State) error {
+	if err := a.ignoredFlag(state, false); err != nil {
+		return err
+	}
 	merge := run.Command{Kind: run.Merge}
 	if verdict := state.Table().Verdict; run.Allowed(state, merge) == nil && verdict != evidence.Pass && !a.confirm(fmt.Sprintf("%s is %s. Merge it all the same?", state.ID, verdict)) {
 		a.say(fmt.Sprintf("Not merged: %s is %s. --yes merges it knowingly.", state.ID, verdict))

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -17,10 +18,13 @@ func (a *app) evalCommand() *cobra.Command {
 	var options eval.Options
 	var models []string
 	var tool string
+	// Only eval can tell a task's folder from a built-in name, so -C is entered and no path is rewritten.
+	enter := func(*cobra.Command, []string) error { return os.Chdir(a.dir) }
 	command := &cobra.Command{
 		Use: "eval [TASKS...]", Short: "Score models or tools on tasks with hidden tests",
 		Long: "TASKS are task folders, folders of them, or names from the built-in suite, which is the default.\n" +
 			"Trials that the results file holds are not run again.",
+		PreRunE: enter,
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			if options.Tasks, err = eval.Load(args...); err != nil {
 				return usageError{err}
@@ -56,6 +60,7 @@ func (a *app) evalCommand() *cobra.Command {
 	flags.DurationVar(&options.Limit, "limit", eval.DefaultLimit, "time for one trial")
 	command.AddCommand(&cobra.Command{
 		Use: "compare A.jsonl B.jsonl", Short: "Compare two results files task by task", Args: cobra.ExactArgs(2),
+		PreRunE: enter,
 		RunE: func(_ *cobra.Command, args []string) error {
 			first, firstErr := eval.Read(args[0])
 			second, secondErr := eval.Read(args[1])

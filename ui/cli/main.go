@@ -5,11 +5,9 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"runtime/debug"
 	"sync/atomic"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -25,12 +23,15 @@ var version string
 // app is the flags that every command shares, and what they lead to.
 type app struct {
 	ctx                         context.Context
+	interrupts                  interrupts
 	dir, model, theme           string
 	seed                        int
 	json, plain, yes, noSandbox bool
 	options                     pipeline.Options
 	// parsed is set once the command line is known to be good.
 	parsed bool
+	// seeded tells --seed 0 from no --seed.
+	seeded bool
 	// streaming keeps a command in plain text even on a terminal.
 	streaming bool
 	// quiet holds progress back while the full screen is up; many names the run on each line.
@@ -40,9 +41,9 @@ type app struct {
 // Main runs the command line, and returns the exit code.
 func Main() int {
 	proc.Init()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, interrupts, stop := untilSignalled()
 	defer stop()
-	a := &app{ctx: ctx}
+	a := &app{ctx: ctx, interrupts: interrupts}
 	err := a.root().Execute()
 	code, message := a.exit(err)
 	if message != "" {
@@ -111,7 +112,7 @@ func (a *app) configure(cmd *cobra.Command) (err error) {
 	if a.model != "" {
 		settings.Model, settings.Roles = a.model, nil
 	}
-	if cmd.Flags().Changed("seed") {
+	if a.seeded = cmd.Flags().Changed("seed"); a.seeded {
 		settings.Seed = a.seed
 	}
 	if a.theme != "" {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -63,12 +62,7 @@ func (a *app) confirm(question string) bool {
 	}
 }
 
-func printJSON[T any](value T) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
+func printJSON[T any](value T) error { return report.Encode(os.Stdout, value) }
 
 func (a *app) print(state run.State) error {
 	if a.json {
@@ -96,6 +90,7 @@ func (a *app) screen(service *pipeline.Service, options ui.Options) (last string
 	if options.Theme, err = themes.Load(a.options.Config.Theme, a.options.Config.ASCII); err != nil {
 		return "", usageError{err}
 	}
+	options.Lend = a.interrupts.lend
 	a.quiet.Store(true)
 	defer a.quiet.Store(false)
 	return ui.Run(a.ctx, service, options)

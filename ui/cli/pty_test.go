@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -100,8 +101,16 @@ func (term *terminal) ends(code int) {
 	}
 }
 
+// A key is pressed only once the screen offers it. The retry is held until its own
+// footer is drawn, so that no offer can be left over from the frame before.
 func TestKeysTakeARunFromFailToMerge(t *testing.T) {
+	var retried atomic.Bool
+	held, release := context.WithCancel(t.Context())
+	defer release()
 	m := greetingMachine(t, func(call llmtest.Call) llmtest.Answer {
+		if retried.Load() {
+			<-held.Done()
+		}
 		if call.Model == large.Name {
 			return answerFor(call, "greet.sh", "echo hello")
 		}
@@ -109,9 +118,17 @@ func TestKeysTakeARunFromFailToMerge(t *testing.T) {
 	})
 	term := m.onTerminal("run", "greet.md")
 	term.sees("AC-001 is not verified")
+	term.sees("r retry")
 	rounds := m.state("1-greeting").Work[0].Rounds
-	term.press("r", fmt.Sprintf("round %d/", rounds+1))
-	term.sees("AC-001 is not verified")
+	retried.Store(true)
+	term.press("r", fmt.Sprintf("The implementer is on step 1 of 1, round %d", rounds+1))
+	term.sees("x cancel")
+	release()
+	m.await(func() bool {
+		state := m.state("1-greeting")
+		return state.Work[0].Rounds > rounds && !state.Live
+	})
+	term.sees("e escalate")
 	term.press("e", "Press m to merge")
 	term.sees(large.Name)
 	term.press("m", "Merge assay/1-greeting into main?")
@@ -129,6 +146,14 @@ func TestEveryWayOutOfALiveRunLeavesItResumable(t *testing.T) {
 		"q":      func(term *terminal) { term.press("q", resume) },
 		"ctrl+c": func(term *terminal) { term.press("\x03", resume) },
 		"hangup": func(term *terminal) { term.m.check(term.Process.Signal(syscall.SIGHUP)); term.sees(resume) },
+		"SIGINT, after a ctrl+c that was the pager's": func(term *terminal) {
+			term.press("o", "paging")
+			term.press("\x03", "still here")
+			term.press("\r", "exit status 7")
+			term.press("j", "The implementer is on step 1")
+			term.m.check(term.Process.Signal(os.Interrupt))
+			term.sees(resume)
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var hung atomic.Bool
@@ -137,6 +162,8 @@ func TestEveryWayOutOfALiveRunLeavesItResumable(t *testing.T) {
 				answer.Hang = call.Role == "implementer" && !hung.Swap(true)
 				return answer
 			})
+			m.write("../pager", `trap 'echo still here' INT; echo paging; until read -r line; do [ -t 0 ] || exit; done; exit 7`)
+			m.env = append(m.env, "PAGER=sh ../pager")
 			term := m.onTerminal("run", "greet.md")
 			m.await(hung.Load)
 			term.sees("The implementer is on step 1")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -63,12 +64,16 @@ func (a *app) loadReplay(service *pipeline.Service, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := a.ignoredFlag(state, false); err != nil {
+		return err
+	}
 	recording, err := pipeline.Recording(state)
 	a.options.Replay, a.options.Config.Seed = &recording, state.Seed
 	return err
 }
 
-// run starts a queue only once every spec in it is known to be good.
+// run starts a queue only once every spec in it is known to be good. One that
+// still cannot start, such as prose with no criteria in it, stops no run that has begun.
 func (a *app) run(service *pipeline.Service, requests []run.Request) error {
 	a.many.Store(len(requests) > 1)
 	for _, request := range requests {
@@ -79,14 +84,24 @@ func (a *app) run(service *pipeline.Service, requests []run.Request) error {
 		}
 	}
 	var ids []string
+	worst := exitPass
 	for _, request := range requests {
-		id, err := service.Start(request)
-		if err != nil {
+		switch id, err := service.Start(request); {
+		case err == nil:
+			ids = append(ids, id)
+		case len(ids) == 0:
 			return err
+		default:
+			code, message := a.exit(err)
+			a.say(fmt.Sprintf("assay: %s was not started: %s", cmp.Or(request.Spec, "--text"), message))
+			worst = max(worst, exitCode(code))
 		}
-		ids = append(ids, id)
 	}
-	return a.follow(service, ids...)
+	err := a.follow(service, ids...)
+	if code := exitPass; errors.As(err, &code) {
+		return max(worst, code)
+	}
+	return err
 }
 
 func (a *app) verifyCommand() *cobra.Command {

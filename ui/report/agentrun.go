@@ -71,7 +71,7 @@ func AgentRun(w io.Writer, s run.State) error {
 		return d.Lapsed || !strings.HasSuffix(traceKindOf(d.Kind).event, "_drift")
 	})
 	r.Drift.Detected, r.Drift.Summary = len(drifts) > 0, strings.Join(each(drifts, describeDecision), "; ")
-	return encode(w, r)
+	return Encode(w, r)
 }
 
 func checked(id string, row evidence.Row) checkedItem {

@@ -34,7 +34,7 @@ func parts(s run.State, table evidence.Table) []part {
 		{fmt.Sprintf("Already failing on the base (%d)", len(table.BaseFailures)), failures},
 		{"Assumptions made", each(s.Contract.Assumptions, describeAssumption)},
 		{"Decisions", each(s.Decisions, describeDecision)},
-		{"Fallbacks", each(fallbacks(s), func(f fallback) string { return fmt.Sprintf("%s: %s", f.Stage, f.Why) })},
+		{"Fallbacks", each(Fallbacks(s), func(f Fallback) string { return fmt.Sprintf("%s: %s", f.Stage, f.Why) })},
 		{"Notes", notes(s)},
 	}
 }
@@ -141,18 +141,20 @@ func detail(row evidence.Row) string {
 // open says whether a row is one that the run reached and could not verify.
 func open(row evidence.Row) bool { return row.Status != evidence.Verified && !row.Pending }
 
-type fallback struct {
+// Fallback is a stage in which code stood in for a model.
+type Fallback struct {
 	Stage run.Stage `json:"stage"`
 	Why   string    `json:"why"`
 }
 
-func fallbacks(s run.State) []fallback {
-	all := []fallback{}
+// Fallbacks lists each of a run's once.
+func Fallbacks(s run.State) []Fallback {
+	all := []Fallback{}
 	for _, stage := range s.Stages {
 		if stage.Ending == nil || stage.Ending.Fallback == "" {
 			continue
 		}
-		if f := (fallback{stage.Stage, stage.Ending.Fallback}); !slices.Contains(all, f) {
+		if f := (Fallback{stage.Stage, stage.Ending.Fallback}); !slices.Contains(all, f) {
 			all = append(all, f)
 		}
 	}
@@ -187,6 +189,14 @@ func usageRows(s run.State) [][]string {
 		rows = append(rows, []string{string(c.stage), fmt.Sprint(c.Calls), fmt.Sprint(c.PromptTokens), fmt.Sprint(c.OutputTokens), span(c.took)})
 	}
 	return rows
+}
+
+// Worktree is a run's folder, or "" once the run has given it back, since another may have it by now.
+func Worktree(s run.State) string {
+	if !s.Live && (s.Verify != "" || !s.Summary().NeedsYou) {
+		return ""
+	}
+	return s.Worktree
 }
 
 // identity gives the names and values that say which run this is.

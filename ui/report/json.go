@@ -29,7 +29,7 @@ type document struct {
 	BaseFailures []string            `json:"base_failures"`
 	Assumptions  []specs.Assumption  `json:"assumptions"`
 	Decisions    []evidence.Decision `json:"decisions"`
-	Fallbacks    []fallback          `json:"fallbacks"`
+	Fallbacks    []Fallback          `json:"fallbacks"`
 	Notices      []string            `json:"notices"`
 	Sandbox      sandboxEntry        `json:"sandbox"`
 	Usage        usageEntry          `json:"usage"`
@@ -80,7 +80,7 @@ func JSON(w io.Writer, s run.State) error {
 	table := s.Table()
 	d := document{
 		Run: s.ID, Title: s.Contract.Title, Verdict: table.Verdict, Status: s.Status(), Stopped: s.Stop,
-		Branch: s.Branch, Base: s.Base(), SpecHash: s.Contract.Hash, Model: s.Model, Replay: s.Replay, Worktree: s.Worktree,
+		Branch: s.Branch, Base: s.Base(), SpecHash: s.Contract.Hash, Model: s.Model, Replay: s.Replay, Worktree: Worktree(s),
 		Criteria: each(table.Rows, criterionOf),
 		Findings: listed(table.Findings),
 		Gates: each(gates(s), func(g evidence.GateResult) gateEntry {
@@ -89,7 +89,7 @@ func JSON(w io.Writer, s run.State) error {
 		BaseFailures: listed(table.BaseFailures),
 		Assumptions:  listed(s.Contract.Assumptions),
 		Decisions:    listed(s.Decisions),
-		Fallbacks:    fallbacks(s),
+		Fallbacks:    Fallbacks(s),
 		Notices:      listed(s.Notices),
 		Sandbox:      sandboxEntry{s.Sandbox.Level, listed(s.Sandbox.Confined), listed(s.Sandbox.Open)},
 		Usage: usageEntry{s.Usage(), seconds(s.Worked()), each(costs(s), func(c cost) stageEntry {
@@ -99,7 +99,7 @@ func JSON(w io.Writer, s run.State) error {
 	if s.Delivery.Commit != "" {
 		d.Commit = &s.Delivery.Commit
 	}
-	return encode(w, d)
+	return Encode(w, d)
 }
 
 func criterionOf(row evidence.Row) criterionEntry {
@@ -110,7 +110,8 @@ func criterionOf(row evidence.Row) criterionEntry {
 	}
 }
 
-func encode(w io.Writer, value any) error {
+// Encode writes any value in the form that all of assay's JSON has.
+func Encode(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")

@@ -83,5 +83,5 @@ func DecisionTrace(w io.Writer, s run.State) error {
 		review.outcome = "no_action"
 	}
 	add(review, t.Updated, score(table), s.Sentence())
-	return encode(w, t)
+	return Encode(w, t)
 }
