@@ -24,7 +24,9 @@ var (
 	// test would leave out.
 	exampleLead = pattern(`(?i)(?:^[\s*_✓✅]*(?:should|must|may|calling)?|[:：—–(]|\s-|\be\.g\.,?|for example,?|\bso)[\s*_]*$`)
 	exampleJoin = pattern(`(?i)^[\s,;.]*(?:and|but|while)?\s*$`)
-	exampleTail = pattern(`(?i)^(?:,? and no error)?[\s.。;)]*$`)
+	exampleTail = pattern(`(?i)^(?:,? and no error)?[\s.。;)]*(?:\([^()]*\)[\s.]*)?$`)
+	// A closing remark in brackets explains an example, unless it is worded as a condition or a demand.
+	demandingRemark = pattern(`(?i)\(\s*(?:and|but|or|then|when|if|unless|with|without|within|in under|after|before|while)\b|\b(?:also|only|must|shall|should|never|always)\b`)
 )
 
 // readExamples reads "`call` returns `value`" and its kin. It reads all of a
@@ -43,7 +45,7 @@ func readExamples(text string) []Example {
 			return nil
 		}
 		examples, spans = append(examples, example), rest
-		if len(spans) == 1 && exampleTail().MatchString(spans[0].before) {
+		if len(spans) == 1 && exampleTail().MatchString(spans[0].before) && !demandingRemark().MatchString(spans[0].before) {
 			return examples
 		}
 		if len(spans) == 1 || !exampleJoin().MatchString(spans[0].before) {

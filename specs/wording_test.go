@@ -28,6 +28,7 @@ func TestExamples(t *testing.T) {
 		"Rejects input over 1 MB. ´f(1)´ returns ´0´":  nil,
 		"Rejects input over 1 MB; ´f(1)´ returns ´0´":  nil,
 		"´f(1)´ returns ´2´ (and logs it)":             nil,
+		"´f(1)´ returns ´2´ (the smallest case)":       {gives("f(1)", "2")},
 		"Doubles (e.g. ´f(1)´ returns ´2´)":            {gives("f(1)", "2")},
 		"Odd. Or even: ´f(1)´ returns ´2´":             {gives("f(1)", "2")},
 		"´f(1)´ never throws":                          nil,
