@@ -2,6 +2,9 @@ package toolchain
 
 import (
 	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +15,7 @@ import (
 
 func (s survey) pythonProject() Project {
 	tests := s.tests(python)
-	p := Project{Language: python, Roots: s.pythonRoots(), TestDir: testDir(tests), Setup: s.pythonSetup()}
+	p := Project{Language: python, Roots: s.pythonRoots(), TestDir: testDir(tests)}
 	if len(tests) > 0 && !slices.ContainsFunc(tests, func(file string) bool { return strings.Contains(file, "/") }) {
 		p.TestDir = "."
 	}
@@ -28,8 +31,9 @@ func (s survey) pythonProject() Project {
 	} else if (strings.Contains(settings, "[flake8]") || s.has(".flake8")) && s.pythonTool("flake8") {
 		p.addGate(evidence.Lint, "flake8 --extend-exclude=.venv,venv")
 	}
-	available := s.pythonTool("pytest") || strings.Contains(p.Setup, "pytest") || (p.Setup != "" && s.requiresPytest(settings))
-	if !available && !s.requiresPytest(settings) && s.allUnittest(tests) {
+	needed := s.requiresPytest(settings) || !s.allUnittest(tests)
+	var available bool
+	if p.Setup, available = s.pythonSetup(needed); !available && !needed {
 		p.Framework, p.Runner = unittest, "python3 -m unittest"
 		p.addGate(evidence.Suite, s.unittestCommand(p.TestDir))
 		return p
@@ -62,11 +66,22 @@ func (s survey) pythonTool(name string) bool {
 	return s.provided(".venv/bin/"+name, "venv/bin/"+name) || open && s.installed(name)
 }
 
-func (s survey) requiresPytest(settings string) bool {
-	for _, file := range s.requirementFiles() {
-		settings += readText(s.tree, file)
+// pytestIsApart reports whether the pytest on the PATH has an environment of its
+// own, as from pipx or Homebrew, from which python3 cannot import it.
+func pytestIsApart() bool {
+	program, _ := exec.LookPath("pytest")
+	program, err := filepath.EvalSymlinks(program)
+	bin := filepath.Dir(program)
+	if err != nil || !exists(os.DirFS(filepath.Dir(bin)), "pyvenv.cfg") {
+		return false
 	}
-	return strings.Contains(settings, "pytest") || s.has("pytest.ini", "pytest.toml", "conftest.py", "*/conftest.py")
+	interpreter, _ := exec.LookPath("python3")
+	home, _ := filepath.EvalSymlinks(filepath.Dir(interpreter))
+	return home != bin
+}
+
+func (s survey) requiresPytest(settings string) bool {
+	return strings.Contains(settings+s.requirements(), "pytest") || s.has("pytest.ini", "pytest.toml", "conftest.py", "*/conftest.py")
 }
 
 // allUnittest samples the tests, which is enough to tell a project's habit.
@@ -93,33 +108,50 @@ func mypyCommand(settings string, roots []string) string {
 
 func (s survey) requirementFiles() []string {
 	var files []string
-	for _, pattern := range []string{"requirements.txt", "requirements[-_]dev.txt", "requirements[-_]test*.txt", "dev-requirements.txt", "test-requirements.txt"} {
+	for _, pattern := range []string{"requirements.txt", `requirements[\-_]dev.txt`, `requirements[\-_]test*.txt`, "dev-requirements.txt", "test-requirements.txt"} {
 		matches, _ := fs.Glob(s.tree, pattern)
 		files = append(files, matches...)
 	}
 	return files
 }
 
+// requirements is the text of all the requirement files.
+func (s survey) requirements() string {
+	var text strings.Builder
+	for _, file := range s.requirementFiles() {
+		text.WriteString(readText(s.tree, file))
+	}
+	return text.String()
+}
+
 // pythonSetup makes a virtual environment only if the interpreter, which alone
-// knows what it can import, lacks something that the project declares.
-func (s survey) pythonSetup() string {
-	wanted := declaredPackages(readText(s.tree, "pyproject.toml"))
+// knows what it can import, lacks something that the project needs. It also
+// reports whether python3 can import pytest afterwards.
+func (s survey) pythonSetup(needsPytest bool) (command string, hasPytest bool) {
+	if s.hasVirtualEnv() {
+		return "", s.pythonTool("pytest")
+	}
+	manifest := parsePyproject(readText(s.tree, "pyproject.toml"))
+	wanted := manifest.packages()
 	for _, file := range s.requirementFiles() {
 		wanted = append(wanted, "-r", file)
 	}
-	if slices.Equal(wanted, []string{"pytest"}) && s.pythonTool("pytest") {
-		return ""
-	}
-	if len(wanted) == 0 || s.hasVirtualEnv() {
-		return ""
-	}
-	if s.has("uv.lock") && s.installed("uv") {
-		return "uv sync --frozen"
+	importable := s.installed("pytest") && !pytestIsApart()
+	declared := strings.Contains(strings.Join(wanted, " ")+s.requirements(), "pytest")
+	switch {
+	case importable && slices.Equal(wanted, []string{"pytest"}):
+		return "", true
+	case len(wanted) > 0 && s.has("uv.lock") && s.installed("uv"):
+		return manifest.uvSync(), strings.Contains(readText(s.tree, "uv.lock"), `name = "pytest"`)
+	case needsPytest && !importable && !declared && (len(wanted) > 0 || s.installed("pytest")):
+		wanted = append(wanted, "pytest")
+	case len(wanted) == 0:
+		return "", importable
 	}
 	list := shellJoin(wanted)
 	return "python3 -m pip install -q --dry-run --no-index " + list + " 2>/dev/null || { " +
 		"python3 -m venv --system-site-packages .venv && echo '*' >.venv/.gitignore && " +
-		".venv/bin/python -m pip install -q " + list + "; }"
+		".venv/bin/python -m pip install -q " + list + "; }", importable || needsPytest
 }
 
 // requirement is an entry of a list of dependencies. A table, which includes
@@ -139,15 +171,37 @@ type pyproject struct {
 	Groups map[string][]requirement `toml:"dependency-groups"`
 }
 
-// declaredPackages lists what the code needs, and the first group for its tests.
-func declaredPackages(text string) []string {
+// testGroups are the names of the extras and groups that hold what tests need.
+var testGroups = []string{"test", "tests", "testing", "dev"}
+
+// parsePyproject is empty for text that is not valid.
+func parsePyproject(text string) pyproject {
 	var manifest pyproject
 	if toml.Unmarshal([]byte(text), &manifest) != nil {
-		return nil
+		return pyproject{}
 	}
-	wanted := manifest.Project.Dependencies
-	for _, name := range []string{"test", "tests", "testing", "dev"} {
-		if group := slices.Concat(manifest.Project.Extras[name], manifest.Groups[name]); len(group) > 0 {
+	return manifest
+}
+
+// uvSync names the extras and groups for tests, which uv would leave out.
+func (m pyproject) uvSync() string {
+	command := "uv sync --frozen"
+	for _, name := range testGroups {
+		if len(m.Project.Extras[name]) > 0 {
+			command += " --extra " + name
+		}
+		if len(m.Groups[name]) > 0 {
+			command += " --group " + name
+		}
+	}
+	return command
+}
+
+// packages lists what the code needs, and the first group for its tests.
+func (m pyproject) packages() []string {
+	wanted := m.Project.Dependencies
+	for _, name := range testGroups {
+		if group := slices.Concat(m.Project.Extras[name], m.Groups[name]); len(group) > 0 {
 			wanted = append(wanted, group...)
 			break
 		}

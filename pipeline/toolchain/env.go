@@ -38,7 +38,7 @@ func (p Project) Env(dir, cache string) []string {
 		// Cargo trusts modification times, so worktrees cannot share its output.
 		"CARGO_TARGET_DIR=" + filepath.Join(cache, "cargo-target", fmt.Sprintf("%.8x", sha256.Sum256([]byte(dir)))),
 	}
-	if p.Setup == cargoFetch {
+	if strings.Contains(p.Setup, cargoFetch) {
 		env = append(env, "CARGO_HOME="+filepath.Join(cache, "cargo"))
 	}
 	if len(p.Roots) > 0 {

@@ -65,12 +65,8 @@ func (p Project) Examples(tree fs.FS, target string, criteria []specs.Criterion)
 
 // speaks reports whether the project's runner can test the file.
 func (p Project) speaks(file string) bool {
-	switch language := string(syntax.LanguageOf(file)); language {
-	case javascript, typescript:
-		return p.Language == javascript || p.Language == typescript
-	default:
-		return language != "" && language == p.Language
-	}
+	language := string(syntax.LanguageOf(file))
+	return language != "" && family(language) == family(p.Language)
 }
 
 // caption is the criterion's ID and its own words, without the code that the

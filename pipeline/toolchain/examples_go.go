@@ -8,13 +8,10 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"go/version"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/mod/modfile"
 
 	"assay/specs"
 )
@@ -22,6 +19,8 @@ import (
 type goExamples struct {
 	testFile
 	pkg string
+	// anyType is how the module's version of Go spells the empty interface.
+	anyType string
 	// results holds the result type of each function that has just one.
 	results map[string]string
 	imports map[string]bool
@@ -30,7 +29,7 @@ type goExamples struct {
 }
 
 func newGoExamples(file testFile, foreseen []string) *goExamples {
-	g := &goExamples{testFile: file, pkg: goPackageName(file.tree, file.target), results: map[string]string{}, imports: map[string]bool{"testing": true}}
+	g := &goExamples{testFile: file, pkg: goPackageName(file.tree, file.target), anyType: goAnyType(file.tree), results: map[string]string{}, imports: map[string]bool{"testing": true}}
 	g.readResults(readText(file.tree, file.target))
 	for _, line := range foreseen {
 		g.readResults("package p\n" + line)
@@ -82,7 +81,7 @@ func (g *goExamples) statement(example specs.Example) (string, error) {
 		wants, err = g.expressions(strings.TrimSuffix(inner, ")"))
 	}
 	if err != nil && json.Valid([]byte(example.Want)) {
-		wants, err = g.expressions(goList(example.Want))
+		wants, err = g.expressions(g.list(example.Want))
 	}
 	if err != nil {
 		return "", notExpression(example.Want)
@@ -104,16 +103,18 @@ func (g *goExamples) failure(call, raises string) string {
 	name := strings.TrimPrefix(raises, "*")
 	last := name[strings.LastIndex(name, ".")+1:]
 	condition := "!strings.Contains(err.Error(), " + quote(errorText(raises)) + ")"
-	switch known, err := g.expressions(name); {
+	switch {
 	case raises == "" || raises == "error":
 		return "_ = " + failed
-	case err != nil || !isQualified(name):
+	case !isQualified(name):
 	case strings.HasSuffix(last, "Error"):
 		g.imports["reflect"] = true
 		condition = "!strings.HasSuffix(reflect.TypeOf(err).String(), " + quote("."+last) + ")"
 	case last != name || strings.HasPrefix(strings.ToLower(last), "err"):
-		g.imports["errors"] = true
-		condition = "!errors.Is(err, " + known[0] + ")"
+		if known, err := g.expressions(name); err == nil {
+			g.imports["errors"] = true
+			condition = "!errors.Is(err, " + known[0] + ")"
+		}
 	}
 	return fmt.Sprintf("if err := %s; %s {\nt.Errorf(\"got error %%q, want %%s\", err, %s)\n}", failed, condition, quote(raises))
 }
@@ -151,9 +152,7 @@ func (g *goExamples) text() (string, error) {
 	for _, name := range sortedSet(g.helpers) {
 		shared += "\n" + helper(name+".go")
 	}
-	if manifest, err := modfile.ParseLax("go.mod", []byte(readText(g.tree, "go.mod")), nil); err == nil && (manifest.Go == nil || version.Compare("go"+manifest.Go.Version, "go1.18") < 0) {
-		shared = strings.NewReplacer("]any", "]interface{}", "...any", "...interface{}").Replace(shared)
-	}
+	shared = strings.NewReplacer("]any", "]"+g.anyType, "...any", "..."+g.anyType).Replace(shared)
 	var imports []string
 	for _, imported := range slices.Sorted(maps.Keys(g.imports)) {
 		imports = append(imports, quote(imported))

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,6 +27,8 @@ type excerpt struct {
 	tail    [tailLines]string
 	count   int
 	located []string
+	// file is the last path on a line of its own, under which eslint lists positions.
+	file string
 	// compileErrors is set by a line with which Go or Rust gives up on a build.
 	compileErrors bool
 }
@@ -46,8 +49,18 @@ func (e *excerpt) add(line string) {
 	}
 	// Searching stops on a flood of output, where it would take most of the time.
 	if len(e.located) < maxComplaints && e.count < 50*maxComplaints && strings.ContainsAny(line, ":(") && position().MatchString(line) {
-		e.located = append(e.located, strings.Clone(line))
+		e.located = append(e.located, e.withFile(line))
+	} else if path.IsAbs(line) && path.Ext(line) != "" {
+		e.file = line
 	}
+}
+
+// withFile puts the file in the place of a position that names none.
+func (e *excerpt) withFile(line string) string {
+	if at := position().FindStringIndex(line); e.file != "" && at[0] == 0 && line[0] == ' ' {
+		return e.file + ": " + line[at[1]:]
+	}
+	return strings.Clone(line)
 }
 
 func (e *excerpt) lines() []string {

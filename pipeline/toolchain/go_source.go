@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"go/version"
 	"io/fs"
 	"path"
 	"strings"
@@ -46,24 +47,32 @@ func goPackageName(tree fs.FS, target string) string {
 	return "main"
 }
 
+func goAnyType(tree fs.FS) string {
+	manifest, err := modfile.ParseLax("go.mod", []byte(readText(tree, "go.mod")), nil)
+	if err == nil && (manifest.Go == nil || version.Compare("go"+manifest.Go.Version, "go1.18") < 0) {
+		return "interface{}"
+	}
+	return "any"
+}
+
 func isCallOf(text, name string) bool {
 	expr, _ := parser.ParseExpr(text)
 	call, ok := expr.(*ast.CallExpr)
 	return ok && types.ExprString(call.Fun) == name
 }
 
-// goList rewrites a list in JSON as a Go literal, which the comparison matches
+// list rewrites a list in JSON as a Go literal, which the comparison matches
 // with a slice of any type.
-func goList(text string) string {
+func (g *goExamples) list(text string) string {
 	var items []json.RawMessage
 	if !strings.HasPrefix(text, "[") || json.Unmarshal([]byte(text), &items) != nil {
 		return text
 	}
 	var parts []string
 	for _, item := range items {
-		parts = append(parts, goList(string(item)))
+		parts = append(parts, g.list(string(item)))
 	}
-	return "[]any{" + strings.Join(parts, ", ") + "}"
+	return "[]" + g.anyType + "{" + strings.Join(parts, ", ") + "}"
 }
 
 // expressions parses a list of expressions and prints each again, so that no

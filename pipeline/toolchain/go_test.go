@@ -70,8 +70,8 @@ func TestOtherCommandsAreJudgedByExitCode(t *testing.T) {
 }
 
 func TestGoExamples(t *testing.T) {
-	s := newSample(t, files{"go.mod": goMod, "x.go": `package m
-import ("errors"; "time")
+	s := newSample(t, files{"go.mod": "module m\n\ngo 1.16\n", "x.go": `package m
+import ("errors"; "strconv"; "time")
 var ErrOdd = errors.New("odd number")
 type P struct{ x float64; tags []string }
 func Half(n int) (uint8, error) { if n%2 == 1 { return 0, ErrOdd }; return uint8(n / 2), nil }
@@ -81,6 +81,7 @@ func Pair() (string, bool) { return "a", false }
 func Sum(a, b float64) *P { return &P{x: a + b} }
 func Grid() [][]int { return [][]int{{1}, nil} }
 func Wait() time.Duration { return time.Second }
+func Parse(s string) (int, error) { return strconv.Atoi(s) }
 func Later() (int, error) { return 0, errors.New("not yet implemented") }
 func Boom() int { panic("not implemented") }`})
 	s.expectExamples("x.go",
@@ -89,6 +90,7 @@ func Boom() int { panic("not implemented") }`})
 		returns("Evens()", "[]int{}", true), returns("Evens()", "[]int{0}", false), returns("Pair()", `("a", false)`, true), returns("Pair()", `"a"`, false),
 		returns("Sum(0.1, 0.2)", "P{x: 0.3, tags: []string{}}", true), returns("Sum(0.1, 0.2)", "nil", false), returns("Grid()", "[[1], []]", true),
 		returns("Wait()", "time.Second", true), fails("Half(1)", "", true), fails("Half(1)", "ErrOdd", true), fails("Half(1)", "odd number", true),
-		fails("Half(1)", "too big", false), fails("Half(2)", "", false), fails("Later()", "", false), fails("Boom()", "", false))
+		fails("Half(1)", "too big", false), fails("Half(2)", "", false), fails("Later()", "", false), fails("Boom()", "", false),
+		fails(`Parse("x")`, "*strconv.NumError", true))
 	s.expect(s.Gates[0].Command, evidence.Passed)
 }

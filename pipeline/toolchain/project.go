@@ -5,6 +5,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -79,10 +80,25 @@ type survey struct {
 	paths []string
 }
 
-// Detect finds the toolchain of the project whose files are paths.
+// Detect finds the toolchain of the project whose files are paths. One language
+// runs the checks. The gates of the repository's own language, and of the others
+// that the spec names, follow that one's.
 func Detect(tree fs.FS, paths []string, hints Hints) Project {
 	s := survey{Hints: hints, tree: tree, paths: paths}
-	switch language := s.language(); language {
+	named, own := s.namedLanguages(), s.prevailing("")
+	language := s.language(named)
+	p, seen := s.project(language), []string{family(language)}
+	for _, other := range append([]string{own}, named...) {
+		if !slices.Contains(seen, family(other)) && (other == "" || s.declares(other) || len(s.tests(other)) > 0) {
+			p.include(s.project(other))
+			seen = append(seen, family(other))
+		}
+	}
+	return p
+}
+
+func (s survey) project(language string) Project {
+	switch language {
 	case golang:
 		return s.goProject()
 	case python:
@@ -94,20 +110,54 @@ func Detect(tree fs.FS, paths []string, hints Hints) Project {
 	}
 }
 
-// language prefers the files that the spec names, then the spec's language if
-// the project has it, then the language with a manifest and the most files.
-func (s survey) language() string {
+// include adds the gates of another toolchain, and what they need to run.
+func (p *Project) include(other Project) {
+	if p.Setup != "" && other.Setup != "" {
+		p.Setup = "(" + p.Setup + ") && (" + other.Setup + ")"
+	}
+	p.Setup = cmp.Or(p.Setup, other.Setup)
+	p.Module, p.ModuleCache = cmp.Or(p.Module, other.Module), cmp.Or(p.ModuleCache, other.ModuleCache)
+	p.Gates = append(p.Gates, other.Gates...)
+	p.Missing = append(p.Missing, other.Missing...)
+	p.Roots = append(p.Roots, other.Roots...)
+}
+
+// family is the same for languages that share a toolchain.
+func family(language string) string {
+	if language == typescript {
+		return javascript
+	}
+	return language
+}
+
+// namedLanguages lists the language of each source file that the spec names.
+func (s survey) namedLanguages() []string {
+	var named []string
 	for _, file := range s.Files {
 		if language := string(syntax.LanguageOf(file)); language != "" {
-			return language
+			named = append(named, language)
 		}
 	}
+	return named
+}
+
+// language prefers those of the spec's files, and among them one with a manifest.
+func (s survey) language(named []string) string {
+	if len(named) == 0 {
+		return s.prevailing(s.Language)
+	}
+	return named[max(0, slices.IndexFunc(named, s.declares))]
+}
+
+// prevailing is the wanted language if the project has it, else the language
+// with a manifest and the most files.
+func (s survey) prevailing(wanted string) string {
 	counts := map[string]int{}
 	for _, file := range s.paths {
 		counts[string(syntax.LanguageOf(file))]++
 	}
-	if s.Language != "" && counts[s.Language] > 0 {
-		return s.Language
+	if wanted != "" && counts[wanted] > 0 {
+		return wanted
 	}
 	all := []string{golang, python, typescript, javascript}
 	candidates := slices.DeleteFunc(slices.Clone(all), func(l string) bool { return !s.hasManifest(l) })
@@ -118,9 +168,14 @@ func (s survey) language() string {
 		candidates = slices.DeleteFunc(all, func(l string) bool { return counts[l] == 0 })
 	}
 	if len(candidates) == 0 {
-		return s.Language
+		return wanted
 	}
 	return slices.MaxFunc(candidates, func(a, b string) int { return counts[a] - counts[b] })
+}
+
+// declares reports whether the project has a manifest for the language's toolchain.
+func (s survey) declares(language string) bool {
+	return s.hasManifest(language) || s.hasManifest(family(language))
 }
 
 func (s survey) hasManifest(language string) bool {

@@ -37,7 +37,7 @@ func readJUnitReports(root, hookDir, command string) tally {
 	files := []string{filepath.Join(hookDir, "junit.xml")}
 	for _, pattern := range patterns {
 		if !filepath.IsAbs(pattern) {
-			pattern = filepath.Join(root, pattern)
+			pattern = filepath.Join(globQuote(root), pattern)
 		}
 		matches, _ := filepath.Glob(pattern)
 		files = append(files, matches...)
@@ -49,6 +49,11 @@ func readJUnitReports(root, hookDir, command string) tally {
 		}
 	}
 	return results
+}
+
+// globQuote is the pattern that matches just that path.
+func globQuote(name string) string {
+	return strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`).Replace(name)
 }
 
 type junitNote struct {

@@ -3,6 +3,7 @@ package toolchain
 import (
 	"bytes"
 	"io"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"testing"
@@ -38,11 +39,25 @@ func TestPrintedResults(t *testing.T) {
 	}
 }
 
+func TestComplaintsNameTheFileAboveThem(t *testing.T) {
+	var output excerpt
+	for _, line := range []string{"/w/my app/a.js", "  1:7   error  Unused  no-unused-vars", "  12:1  error  Empty  no-empty", "", "/w/b.js", "  3:1  error  Empty  no-empty", "3 problems"} {
+		output.add(line)
+	}
+	want := []string{"/w/my app/a.js: error Unused no-unused-vars", "/w/my app/a.js: error Empty no-empty", "/w/b.js: error Empty no-empty"}
+	if got := output.complaints(); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOnlyFreshJUnitReportsCount(t *testing.T) {
 	s := newSample(t, files{"junit.xml": `<testsuites><testcase classname="c" name="a"/><testsuite><testcase name="b"><failure message="wrong sum"/></testcase></testsuite></testsuites>`})
 	s.expect("touch -t "+time.Now().AddDate(-1, 0, 0).Format("200601021504")+" junit.xml", evidence.Passed, []string{}...)
 	contains(t, s.expect("mkdir out && cp junit.xml out/r.xml", evidence.Failed, "c a: passed", "b: failed").Detail, "wrong sum")
 	s.expect(`head -c 50 junit.xml >"$ASSAY_JUNIT"`, evidence.Unfinished, "c a: passed")
+	s.dir = filepath.Join(s.dir, "[draft]")
+	s.write(files{"kept": `<testsuite><testcase name="a"/></testsuite>`})
+	s.expect("cp kept r.xml", evidence.Passed, "a: passed")
 }
 
 func flood() []byte {
