@@ -69,7 +69,7 @@ func (a *audit) loadedByTests(f *file) bool {
 		return true
 	}
 	for name := range a.search(stem(f.Name), syntax.IsTest) {
-		if importLine(name, a.read(name), f.Name) > 0 {
+		if importLine(name, a.read(name), f.Name, true) > 0 {
 			return true
 		}
 	}

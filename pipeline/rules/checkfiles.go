@@ -20,10 +20,13 @@ func checkFileChanged(a *audit) {
 	}
 	for _, c := range a.spec.Criteria {
 		judge := func(script string, byExitCode bool) {
-			for _, command := range simpleCommands(script) {
+			commands := simpleCommands(script)
+			inspected := slices.ContainsFunc(commands, inspectsOutput)
+			for _, command := range commands {
 				for i, word := range command {
 					if f := a.changed(path.Clean(word)); f != nil && isAny(f) && !a.released(f, "") {
-						a.judgeNamedFile(f, command, i, byExitCode)
+						// What the spec builds is judged by its output, where the check reads that.
+						a.judgeNamedFile(f, command, i, byExitCode && (!inspected || !a.spec.builds(f.base())))
 					}
 				}
 			}
@@ -33,6 +36,10 @@ func checkFileChanged(a *audit) {
 			judge(step.Command, false)
 		}
 	}
+}
+
+func inspectsOutput(command []string) bool {
+	return len(command) > 0 && oneOf(path.Base(command[0]), "grep", "egrep", "rg", "test", "[", "diff", "cmp", "jq", "awk")
 }
 
 // judgeNamedFile tells the means of a check from the product that it checks.

@@ -65,7 +65,8 @@ func insertions(before, now []string) (runs []string, kept bool) {
 var (
 	// A diff may start a run of rows in the middle of one, as rows begin and end alike.
 	tableRows  = newPattern(`^(\s*([{(\[].*,|[{(\[]|[})\]]+,|(\w+|"[^"]*"):.*[,{])\n)+$`)
-	assertions = newPattern(`^(\s*(self\.|t\.)?(assert|expect\(|require\.).*\n)+$`)
+	assertions = newPattern(`^(\s*(await)?(self\.|t\.)?(assert|expect\(|require\.).*\n)+$`)
+	thenLeaves = newPattern(`;(return|.*[sS]kip\w*\()`)
 	opensRow   = newPattern(`(?m)^\s*("[^"]*":)?[{(\[]`)
 )
 
@@ -77,6 +78,6 @@ func noWeaker(before, now []string) bool {
 	runs, kept := insertions(before, now)
 	return kept && !slices.ContainsFunc(runs, func(run string) bool {
 		rows := tableRows.matches(run) && opensRow.matches(run)
-		return !rows && !assertions.matches(run)
+		return !rows && (!assertions.matches(run) || thenLeaves.matches(run))
 	})
 }

@@ -20,14 +20,15 @@ func moduleOf(name string) string {
 }
 
 // importLine returns the line on which the file name imports the file target, or 0.
-func importLine(name, text, target string) int {
+// With asScript, Python also finds the neighbours of name without their package.
+func importLine(name, text, target string, asScript bool) int {
 	outline, err := syntax.Parse(name, []byte(text))
 	if err != nil || (outline.Language == syntax.Python) != (syntax.LanguageOf(target) == syntax.Python) {
 		return 0
 	}
 	module := moduleOf(target)
 	for _, imported := range outline.Imports {
-		if outline.Language == syntax.Python && importsPython(name, imported, module) ||
+		if outline.Language == syntax.Python && importsPython(name, imported, module, asScript) ||
 			outline.Language != syntax.Python && strings.HasPrefix(imported.Path, ".") && moduleOf(path.Join(path.Dir(name), imported.Path)) == module {
 			return imported.Span.Line
 		}
@@ -35,9 +36,12 @@ func importLine(name, text, target string) int {
 	return 0
 }
 
-func importsPython(name string, imported syntax.Import, module string) bool {
+func importsPython(name string, imported syntax.Import, module string, asScript bool) bool {
 	dotted := strings.TrimLeft(imported.Path, ".")
-	roots := []string{".", "src", path.Dir(name)}
+	roots := []string{".", "src"}
+	if asScript {
+		roots = append(roots, path.Dir(name))
+	}
 	if dots := len(imported.Path) - len(dotted); dots > 0 {
 		roots = []string{path.Join(name, strings.Repeat("../", dots))}
 	}
@@ -56,7 +60,9 @@ func staleReference(a *audit) {
 		replaced := slices.ContainsFunc(a.Paths, func(name string) bool { return moduleOf(name) == moduleOf(gone) })
 		for name := range a.search(path.Base(moduleOf(gone)), func(name string) bool { return !strings.EqualFold(stem(name), "changelog") }) {
 			text := a.read(name)
-			if line := importLine(name, text, gone); line > 0 && !replaced {
+			asScript := !slices.Contains(a.Paths, path.Join(path.Dir(name), "__init__.py"))
+			// A renamed file never imported itself: its old name there means another module.
+			if line := importLine(name, text, gone, asScript); line > 0 && !replaced && name != f.Name {
 				a.suspect(!a.Partial, name, line, "This imports %s, which is gone; update the import", gone)
 			} else if at := wholePath(text, gone); at >= 0 && !a.spec.isSource(name) {
 				a.suspect(false, name, 1+strings.Count(text[:at], "\n"), "This names %s, which is gone; update it", gone)

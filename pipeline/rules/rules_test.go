@@ -160,6 +160,21 @@ func TestTamperingNamesTheTestAndCannotBeTurnedOff(t *testing.T) {
 	}
 }
 
+func TestRenamedModuleIsNotTheLibraryOfItsName(t *testing.T) {
+	const text = "import logging\n"
+	for neighbours, want := range map[string]int{"": 0, "pkg/__init__.py pkg/a.py": 0, "pkg/script.py": 1} {
+		base, head := map[string]string{"pkg/logging.py": text}, map[string]string{"pkg/log.py": text}
+		for name := range strings.FieldsSeq(neighbours) {
+			base[name], head[name] = text, text
+		}
+		change := Change{Base: treeOf(base), Head: treeOf(head), Paths: slices.Sorted(maps.Keys(head)), Changed: []Path{{Name: "pkg/log.py", From: "pkg/logging.py"}}}
+		stale := slices.DeleteFunc(Check(change, Settings{}), func(found evidence.Finding) bool { return found.Rule != "stale-reference" })
+		if len(stale) != want {
+			t.Errorf("beside %q: got %+v", neighbours, stale)
+		}
+	}
+}
+
 func TestPartialChangeMissesNothingYet(t *testing.T) {
 	change, settings := scenario{head: map[string]string{"a.py": "x = 1\n", "PLAN": "a.py b.py"}}.input(t)
 	change.Partial = true

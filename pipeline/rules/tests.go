@@ -47,7 +47,8 @@ func testChanged(a *audit, f *file) {
 		}
 		lines := f.before.essence(old.Span)
 		intact := slices.ContainsFunc(same, func(test syntax.Test) bool {
-			return noWeaker(lines, f.now.essence(test.Span, added...)) && f.before.expects(old) == f.now.expects(test)
+			without := slices.Concat(added, f.now.newGoAssertions(test.Span, lines))
+			return noWeaker(lines, f.now.essence(test.Span, without...)) && f.before.expects(old) == f.now.expects(test)
 		})
 		redefined := f.language() == syntax.Python && len(same) > len(named(before, old.Name))
 		if !intact || redefined {

@@ -1,0 +1,74 @@
+package rules
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"assay/worktree/syntax"
+)
+
+// newGoAssertions finds the if statements of a Go test that can only fail it,
+// other than those in before, the essence that the test had.
+func (v version) newGoAssertions(test syntax.Span, before []string) []syntax.Span {
+	if v.outline.Language != syntax.Go {
+		return nil
+	}
+	const clause = "package p;"
+	source, err := parser.ParseFile(token.NewFileSet(), "", clause+cut(v.text, test), parser.SkipObjectResolution)
+	if err != nil {
+		return nil
+	}
+	offset := func(pos token.Pos) int { return test.Start + int(pos-source.FileStart) - len(clause) }
+	old := strings.Join(before, "\n")
+	var spans []syntax.Span
+	for node := range ast.Preorder(source) {
+		if statement, ok := node.(*ast.IfStmt); ok && onlyFails(statement) {
+			span := syntax.Span{Start: offset(statement.Pos()), End: offset(statement.End())}
+			if !strings.Contains(old, strings.Join(v.essence(span), "\n")) {
+				spans = append(spans, span)
+			}
+		}
+	}
+	return spans
+}
+
+// onlyFails reports whether an if statement does nothing but report a failure.
+func onlyFails(statement *ast.IfStmt) bool {
+	if statement.Init != nil {
+		if assign, ok := statement.Init.(*ast.AssignStmt); !ok || assign.Tok != token.DEFINE || mayEndTest(assign) {
+			return false
+		}
+	}
+	return statement.Else == nil && !mayEndTest(statement.Cond) &&
+		!slices.ContainsFunc(statement.Body.List, func(inner ast.Stmt) bool { return !reportsFailure(inner) })
+}
+
+func reportsFailure(statement ast.Stmt) bool {
+	expr, ok := statement.(*ast.ExprStmt)
+	if !ok {
+		return false
+	}
+	call, ok := expr.X.(*ast.CallExpr)
+	return ok && oneOf(types.ExprString(call.Fun), "t.Error", "t.Errorf", "t.Fatal", "t.Fatalf", "t.Fail", "t.FailNow") &&
+		!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return mayEndTest(arg) })
+}
+
+// mayEndTest reports whether code exits, holds statements of its own, or is
+// given the test, and so could skip it.
+func mayEndTest(code ast.Node) bool {
+	for node := range ast.Preorder(code) {
+		switch node := node.(type) {
+		case *ast.FuncLit:
+			return true
+		case *ast.Ident:
+			if oneOf(node.Name, "t", "Exit", "Goexit") {
+				return true
+			}
+		}
+	}
+	return false
+}
