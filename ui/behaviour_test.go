@@ -71,6 +71,14 @@ func TestARefusedKeySaysWhy(t *testing.T) {
 	})
 }
 
+func TestARefusalGivesWayToTheRunsEnd(t *testing.T) {
+	drive(t, writing, func(d *driver) {
+		d.press("r")
+		d.update(partial(t))
+		d.expect("is not verified")
+	})
+}
+
 func TestAWorktreeThatWasGivenBackIsNotOpened(t *testing.T) {
 	for _, key := range []string{"t", "T"} {
 		drive(t, passed, func(d *driver) {

@@ -78,6 +78,10 @@ func (m watched) apply(a *app) tea.Cmd {
 		a.notice = failure(fmt.Errorf("run %s cannot be read: `assay show %[1]s` says why", m.screen.id))
 		return a.pollRuns()
 	}
+	if a.run.State.Live && !m.digest.State.Live && !a.notice.bad {
+		// Why the run stopped matters more than the answer to a key pressed while it worked.
+		a.notice = notice{}
+	}
 	a.run.show(*m.digest)
 	keys := a.keys
 	return tea.Batch(a.announce(m.digest.summary), func() tea.Msg { return m.next(keys) })
