@@ -101,7 +101,7 @@ func BenchmarkApp(b *testing.B) {
 			const home, table = "n new", "m merge"
 			for _, step := range []struct{ name, key, shows, from string }{
 				{"open", "\r", table, home}, {"evidence", "\r", "before", table}, {"diff", "d", "@@", table},
-				{"spec", "1", "Acceptance criteria", table}, {"plan", "2", "(from the spec)", table}, {"report", "4", "PASS: ", table},
+				{"spec", "1", "Acceptance criteria", table}, {"plan", "2", "Step 1: ", table}, {"report", "4", "PASS: ", table},
 			} {
 				b.Run(step.name, func(b *testing.B) {
 					for b.Loop() {
