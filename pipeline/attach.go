@@ -9,7 +9,6 @@ import (
 
 	"assay/agents"
 	"assay/pipeline/config"
-	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/worktree/proc"
 )
@@ -81,7 +80,7 @@ func (w *worker) park() error {
 		return os.RemoveAll(w.scratch())
 	}
 	err := errors.Join(os.RemoveAll(w.scratch()), w.checkOut(cmp.Or(state.Verify, state.Head)))
-	if err == nil && (state.Verify != "" || state.Stop != nil && settledForGood(state)) {
+	if err == nil && state.DoneWithWorktree() {
 		return w.tree.Release(w.ctx)
 	}
 	return err
@@ -111,8 +110,4 @@ func (w *worker) notice(notes ...string) error {
 		return nil
 	}
 	return w.record(run.Event{Place: &state.Place})
-}
-
-func settledForGood(state run.State) bool {
-	return state.Stop.Kind == run.Merged || state.Stop.Kind == run.Finished && state.Table().Verdict == evidence.Pass
 }

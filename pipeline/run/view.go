@@ -49,13 +49,20 @@ type Summary struct {
 // Summary sums a run up.
 func (s State) Summary() Summary {
 	table := s.Table()
-	over := s.closed() || s.stopped(Finished) && (table.Verdict == evidence.Pass || s.Verify != "")
 	return Summary{
 		ID: s.ID, Title: s.Contract.Title, Branch: s.Branch, Subdir: s.Subdir, Model: s.Model, Status: s.Status(),
 		Verdict: table.Verdict, Verified: len(table.Verified()), Criteria: len(table.Rows),
-		NeedsYou: !s.Live && !over, Live: s.Live, Created: s.Created, Updated: s.Updated,
+		NeedsYou: !s.Live && !s.over(table), Live: s.Live, Created: s.Created, Updated: s.Updated,
 	}
 }
+
+// over says that a run needs nothing more of a person.
+func (s State) over(table evidence.Table) bool {
+	return s.closed() || s.stopped(Finished) && (table.Verdict == evidence.Pass || s.Verify != "")
+}
+
+// DoneWithWorktree says that a run gives its worktree back when it stops.
+func (s State) DoneWithWorktree() bool { return s.Verify != "" || s.over(s.Table()) }
 
 // Status is "running", or the kind of stop. A run that nobody holds and that
 // never stopped was interrupted.

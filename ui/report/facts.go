@@ -193,7 +193,7 @@ func usageRows(s run.State) [][]string {
 
 // Worktree is a run's folder, or "" once the run has given it back, since another may have it by now.
 func Worktree(s run.State) string {
-	if !s.Live && (s.Verify != "" || !s.Summary().NeedsYou) {
+	if !s.Live && s.DoneWithWorktree() {
 		return ""
 	}
 	return s.Worktree
