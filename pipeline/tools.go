@@ -4,31 +4,18 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 
 	"assay/pipeline/run"
 	"assay/specs"
 )
 
 // blockMissingTools blocks criteria whose checks need a program that is neither installed
-// nor the project's own. No other criterion stays blocked for want of a program.
+// nor the project's own.
 func (s *Service) blockMissingTools(contract specs.Contract) specs.Contract {
-	return withoutToolBlocks(contract).BlockMissingTools(func(tool string) bool {
+	return contract.BlockMissingTools(func(tool string) bool {
 		project := os.DirFS(s.projectDir())
 		return installed(tool) || exists(project, "node_modules/.bin/"+tool) || exists(project, ".venv/bin/"+tool) || exists(project, "venv/bin/"+tool)
 	})
-}
-
-func withoutToolBlocks(contract specs.Contract) specs.Contract {
-	ofTool := func(w specs.Warning) bool { return w.Rule == "missing-tool" }
-	contract.Criteria = slices.Clone(contract.Criteria)
-	for i, criterion := range contract.Criteria {
-		if slices.ContainsFunc(contract.Warnings, func(w specs.Warning) bool { return ofTool(w) && strings.HasSuffix(w.Text, criterion.Blocked) }) {
-			contract.Criteria[i].Blocked = ""
-		}
-	}
-	contract.Warnings = slices.DeleteFunc(slices.Clone(contract.Warnings), ofTool)
-	return contract
 }
 
 func installed(tool string) bool {

@@ -11,10 +11,13 @@ import (
 // shellWords are run by the shell itself.
 const shellWords = ": . [ alias break cd command continue echo eval exec exit export false getopts hash kill printf pwd read readonly return set shift source test trap true type ulimit umask unset wait"
 
+const missingTool = "missing-tool"
+
 // BlockMissingTools blocks each criterion whose check needs a program that is
 // not installed. A program given by its path is left alone: the run may build it.
+// No other criterion stays blocked for want of a program.
 func (c Contract) BlockMissingTools(installed func(tool string) bool) Contract {
-	c.Criteria, c.Warnings = slices.Clone(c.Criteria), slices.Clone(c.Warnings)
+	c = c.withoutToolBlocks()
 	present := setOf(strings.Fields(shellWords))
 	for i, criterion := range c.Criteria {
 		for _, tool := range programs(strings.Join(criterion.commands(), "\n")) {
@@ -22,10 +25,23 @@ func (c Contract) BlockMissingTools(installed func(tool string) bool) Contract {
 				present[tool] = installed(tool)
 			}
 			if !present[tool] {
-				c.block(i, "missing-tool", fmt.Sprintf("its check needs %q, which is not installed; install it or change the check", tool))
+				c.block(i, missingTool, fmt.Sprintf("its check needs %q, which is not installed; install it or change the check", tool))
 			}
 		}
 	}
+	return c
+}
+
+// withoutToolBlocks gives a copy whose criteria and warnings are its own.
+func (c Contract) withoutToolBlocks() Contract {
+	ofTool := func(w Warning) bool { return w.Rule == missingTool }
+	c.Criteria = slices.Clone(c.Criteria)
+	for i, criterion := range c.Criteria {
+		if slices.ContainsFunc(c.Warnings, func(w Warning) bool { return ofTool(w) && strings.HasSuffix(w.Text, criterion.Blocked) }) {
+			c.Criteria[i].Blocked = ""
+		}
+	}
+	c.Warnings = slices.DeleteFunc(slices.Clone(c.Warnings), ofTool)
 	return c
 }
 
