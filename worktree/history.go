@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"context"
+	"fmt"
 	"strings"
 )
 
@@ -37,4 +38,14 @@ func (r *Repo) WithTree(ctx context.Context, since, tip, tree string) (string, e
 		}
 	}
 	return "", err
+}
+
+// Subjects gives the subjects of the latest commits up to commit, newest first
+// and without merges. The commit "" has none.
+func (r *Repo) Subjects(ctx context.Context, commit string, most int) ([]string, error) {
+	if commit == "" {
+		return nil, nil
+	}
+	return r.git.list(ctx, "log", "-z", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%s",
+		fmt.Sprint("--max-count=", most), "--end-of-options", commit, "--")
 }
