@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"assay/agents/llm"
 )
@@ -33,8 +34,8 @@ const (
 	triesWhenCut   = 3
 )
 
-// ask puts a question until read accepts a reply, and each time tells the
-// model why the last was refused. Tiny models get one try.
+// ask puts a question until read accepts a reply. A refusal is the next turn of
+// the conversation, so the server reads nothing twice. Tiny models get one try.
 func ask[T any](ctx context.Context, seat Seat, q question, read func(llm.Reply) (T, error)) (T, error) {
 	var none T
 	if isTiny(seat.Model) || q.tries == 0 {
@@ -44,7 +45,6 @@ func ask[T any](ctx context.Context, seat Seat, q question, read func(llm.Reply)
 	if err != nil {
 		return none, fmt.Errorf("ask the %s: %w", q.role.name, err)
 	}
-	prompt := request.User
 	var refusal error
 	for range q.tries {
 		answer, err := chat(ctx, seat, request)
@@ -58,11 +58,25 @@ func ask[T any](ctx context.Context, seat Seat, q question, read func(llm.Reply)
 		if answer.Capped {
 			refusal = fmt.Errorf("it ran past its limit of %d tokens: %w", request.MaxTokens, refusal)
 		}
-		request.User = paragraphs(prompt, "An earlier reply was refused. Avoid its faults:\n"+clip(refusal.Error(), (retryTokens-32)*bytesPerToken))
+		request = withRefusal(request, answer, refusal)
 		request.Seed++
 		request.Temperature += retryWarmth
 	}
 	return none, fmt.Errorf("%w from the %s: %w", ErrUnusable, q.role.name, refusal)
+}
+
+// withRefusal adds a turn to a request. Where the window lacks room for the
+// refused reply, or that ran away, only the reason is kept.
+func withRefusal(request llm.Request, answer llm.Reply, refusal error) llm.Request {
+	turn := llm.Turn{
+		Text:   request.Prefill + answer.Text,
+		Answer: "That reply was refused. Send it again without this fault:\n" + clip(refusal.Error(), (retryTokens-32)*bytesPerToken),
+	}
+	if answer.Capped || llm.EstimateTokens(request.Text()+turn.Text+turn.Answer)+request.MaxTokens+turnTokens > window(request.Model) {
+		request.Turns, turn.Text = nil, "(My reply is left out.)"
+	}
+	request.Turns = append(slices.Clip(request.Turns), turn)
+	return request
 }
 
 // chat draws again when a stream is cut, as some servers do to a model that repeats itself.

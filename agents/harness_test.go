@@ -30,14 +30,14 @@ func (s *script) Chat(_ context.Context, r llm.Request) (llm.Reply, error) {
 	if r.Schema != nil && !json.Valid(r.Schema) {
 		s.t.Errorf("the schema is not JSON: %s", r.Schema)
 	}
-	if need := llm.EstimateTokens(r.System+r.User+r.Prefill) + r.MaxTokens; need > r.Model.Window || r.MaxTokens <= 0 {
+	if need := llm.EstimateTokens(r.Text()) + r.MaxTokens; need > r.Model.Window || r.MaxTokens <= 0 {
 		s.t.Errorf("the %s needs %d tokens of %d, with a cap of %d", r.Role, need, r.Model.Window, r.MaxTokens)
 	}
 	s.calls = append(s.calls, r)
 	return llm.Reply{Text: ticks(s.replies[min(len(s.calls), len(s.replies))-1]), Capped: s.capped}, nil
 }
 
-func (s *script) lastPrompt() string { return s.calls[len(s.calls)-1].User }
+func (s *script) lastPrompt() string { return s.calls[len(s.calls)-1].Text() }
 
 func seated(t *testing.T, model llm.Model, replies ...string) (Seat, *script) {
 	s := &script{t: t, replies: replies}

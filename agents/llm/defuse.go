@@ -37,18 +37,3 @@ func restore(text string) string {
 		return token[:1] + strings.TrimPrefix(token[1:], fuse)
 	})
 }
-
-// message is one turn, defused.
-type message struct{ role, text string }
-
-func (r Request) messages() []message {
-	var turns []message
-	if r.System != "" {
-		turns = append(turns, message{"system", defuse(r.System)})
-	}
-	turns = append(turns, message{"user", defuse(r.User)})
-	if r.Prefill != "" {
-		turns = append(turns, message{"assistant", defuse(r.Prefill)})
-	}
-	return turns
-}

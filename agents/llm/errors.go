@@ -12,6 +12,8 @@ var (
 	ErrOverflow     = errors.New("the prompt does not fit the model's window")
 	// ErrCut is a reply that stopped half way. Asking again may succeed.
 	ErrCut = errors.New("the reply was cut short")
+	// ErrTools is a server that refused the tools, or could not read the model's call of one.
+	ErrTools = errors.New("tools do not work with this model")
 	// ErrStalled is a wait that passed one of the Limits.
 	ErrStalled = errors.New("the model server went silent")
 	ErrRemote  = errors.New("the model is not local")

@@ -19,17 +19,21 @@ type Model struct {
 	Continues bool `json:"continues"`
 	// Effort is the lowest level of a model that cannot stop thinking.
 	Effort string `json:"effort,omitempty"`
+	// Tools is true when the server accepts tools for it, which does not make it good at them.
+	Tools bool `json:"tools,omitempty"`
 	// Remote is true when prompts would leave the server's machine.
 	Remote bool `json:"remote"`
 }
 
-// Request is one call: one system message, one user message, and perhaps the
-// beginning of the reply.
+// Request is one call: a system message, a user message, the turns that have
+// followed it, and perhaps the beginning of the reply.
 type Request struct {
 	Role    string
 	Model   Model
 	System  string
 	User    string
+	Turns   []Turn
+	Tools   []Tool
 	Prefill string
 	Schema  json.RawMessage
 	Stop    []string
@@ -64,7 +68,8 @@ type Progress struct {
 // Reply is a finished call. Text does not include the prefill. Token counts
 // are estimates when the stream ended before the server gave its own.
 type Reply struct {
-	Text string `json:"text"`
+	Text  string     `json:"text"`
+	Calls []ToolCall `json:"calls,omitempty"`
 	// Capped is true when the reply ran into MaxTokens or the window.
 	Capped       bool          `json:"capped,omitempty"`
 	PromptTokens int           `json:"prompt_tokens"`

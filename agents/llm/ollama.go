@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"regexp"
 	"strconv"
@@ -81,6 +82,13 @@ func (o *Ollama) Chat(ctx context.Context, request Request) (Reply, error) {
 	}
 	return o.stream(ctx, request, func(ctx context.Context, take func(piece) error) error {
 		return o.api.Chat(ctx, chatRequest(request), func(r api.ChatResponse) error {
+			for _, call := range r.Message.ToolCalls {
+				var p piece
+				p.call.name, p.call.arguments = call.Function.Name, call.Function.Arguments.String()
+				if err := take(p); err != nil {
+					return err
+				}
+			}
 			p := piece{text: r.Message.Content, thinking: r.Message.Thinking}
 			if r.Done {
 				p.reason, p.promptTokens, p.outputTokens = r.DoneReason, r.PromptEvalCount, r.EvalCount
@@ -111,6 +119,12 @@ func chatRequest(r Request) *api.ChatRequest {
 	request := baseRequest(r.Model)
 	request.Messages = ollamaMessages(r)
 	request.Format = r.Schema
+	for _, tool := range r.Tools {
+		function := api.ToolFunction{Name: tool.Name, Description: tool.Description}
+		// Tools are the caller's constants, and one that does not decode has no parameters.
+		_ = json.Unmarshal(tool.Parameters, &function.Parameters)
+		request.Tools = append(request.Tools, api.Tool{Type: "function", Function: function})
+	}
 	request.Options["num_predict"] = r.maxTokens()
 	request.Options["temperature"] = r.Temperature
 	request.Options["seed"] = r.Seed
@@ -127,7 +141,14 @@ func chatRequest(r Request) *api.ChatRequest {
 func ollamaMessages(r Request) []api.Message {
 	var messages []api.Message
 	for _, m := range r.messages() {
-		messages = append(messages, api.Message{Role: m.role, Content: m.text})
+		next := api.Message{Role: m.role, Content: m.text, ToolName: m.answers.name, ToolCallID: m.answers.id}
+		for i, call := range m.calls {
+			function := api.ToolCallFunction{Index: i, Name: call.name}
+			// Arguments that were no JSON have been refused, and go back as none.
+			_ = json.Unmarshal([]byte(call.arguments), &function.Arguments)
+			next.ToolCalls = append(next.ToolCalls, api.ToolCall{ID: call.id, Function: function})
+		}
+		messages = append(messages, next)
 	}
 	return messages
 }

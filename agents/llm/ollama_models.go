@@ -145,6 +145,7 @@ func (o *Ollama) show(ctx context.Context, name string) (Model, *api.ShowRespons
 		Parameters: parseSize(shown.Details.ParameterSize),
 		Window:     o.window(int(trained)),
 		Continues:  continues(shown),
+		Tools:      slices.Contains(shown.Capabilities, ollamamodel.CapabilityTools),
 		Effort:     leastEffort(shown),
 		Remote:     shown.RemoteHost != "" || isCloudName(name),
 	}, shown, nil

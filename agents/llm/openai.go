@@ -76,7 +76,7 @@ func (o *OpenAI) Models(ctx context.Context) ([]Model, error) {
 	for _, m := range list.Data {
 		if !strings.Contains(strings.ToLower(m.ID), "embed") {
 			window := o.window(cmp.Or(m.MaxModelLen, m.Meta.Served, m.Meta.Trained))
-			models = append(models, Model{Name: m.ID, Parameters: m.Meta.Parameters, Window: window, Remote: isCloudName(m.ID)})
+			models = append(models, Model{Name: m.ID, Parameters: m.Meta.Parameters, Window: window, Tools: true, Remote: isCloudName(m.ID)})
 		}
 	}
 	return models, nil
@@ -120,8 +120,10 @@ func (o *OpenAI) Chat(ctx context.Context, request Request) (Reply, error) {
 			if err != nil {
 				return err
 			}
-			if err := take(pieceOf(chunk)); err != nil {
-				return err
+			for _, p := range piecesOf(chunk) {
+				if err := take(p); err != nil {
+					return err
+				}
 			}
 		}
 	})
@@ -139,7 +141,18 @@ func completionRequest(r Request) openai.ChatCompletionRequest {
 		ChatTemplateKwargs: map[string]any{"enable_thinking": false},
 	}
 	for _, m := range r.messages() {
-		request.Messages = append(request.Messages, openai.ChatCompletionMessage{Role: m.role, Content: m.text})
+		next := openai.ChatCompletionMessage{Role: m.role, Content: m.text, ToolCallID: m.answers.id}
+		for _, call := range m.calls {
+			next.ToolCalls = append(next.ToolCalls, openai.ToolCall{
+				ID: call.id, Type: openai.ToolTypeFunction, Function: openai.FunctionCall{Name: call.name, Arguments: call.arguments},
+			})
+		}
+		request.Messages = append(request.Messages, next)
+	}
+	for _, tool := range r.Tools {
+		request.Tools = append(request.Tools, openai.Tool{
+			Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: tool.Parameters},
+		})
 	}
 	if len(r.Schema) > 0 {
 		request.ResponseFormat = &openai.ChatCompletionResponseFormat{
@@ -150,14 +163,23 @@ func completionRequest(r Request) openai.ChatCompletionRequest {
 	return request
 }
 
-func pieceOf(chunk openai.ChatCompletionStreamResponse) piece {
+func piecesOf(chunk openai.ChatCompletionStreamResponse) []piece {
+	var pieces []piece
 	var p piece
 	if len(chunk.Choices) > 0 {
 		choice := chunk.Choices[0]
 		p = piece{text: choice.Delta.Content, thinking: choice.Delta.ReasoningContent, reason: string(choice.FinishReason)}
+		if choice.FinishReason == openai.FinishReasonToolCalls {
+			p.reason = "stop"
+		}
+		for _, call := range choice.Delta.ToolCalls {
+			var part piece
+			part.call.name, part.call.arguments = call.Function.Name, call.Function.Arguments
+			pieces = append(pieces, part)
+		}
 	}
 	if chunk.Usage != nil {
 		p.promptTokens, p.outputTokens = chunk.Usage.PromptTokens, chunk.Usage.CompletionTokens
 	}
-	return p
+	return append(pieces, p)
 }

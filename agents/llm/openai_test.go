@@ -75,7 +75,7 @@ func TestARedirectCarriesNeitherPromptNorKeyElsewhere(t *testing.T) {
 func TestOpenAIModelsTakeTheServersWindow(t *testing.T) {
 	client := openAIOn(t, answer(200, `{"data":[{"id":"a","max_model_len":4096},{"id":"b","meta":{"n_ctx":512,"n_ctx_train":8192,"n_params":5}},{"id":"c"},{"id":"text-embedding"}]}`))
 	models, err := client.Models(t.Context())
-	if want := []Model{{Name: "a", Window: 4096}, {Name: "b", Window: 512, Parameters: 5}, {Name: "c", Window: DefaultWindow}}; err != nil || !slices.Equal(models, want) {
+	if want := []Model{{Name: "a", Window: 4096, Tools: true}, {Name: "b", Window: 512, Parameters: 5, Tools: true}, {Name: "c", Window: DefaultWindow, Tools: true}}; err != nil || !slices.Equal(models, want) {
 		t.Errorf("got %+v, %v", models, err)
 	}
 	if _, err := client.Describe(t.Context(), "d"); !errors.Is(err, ErrUnknownModel) {

@@ -21,6 +21,8 @@ var errEnough = errors.New("enough")
 // piece is one event of a stream, whichever protocol carried it.
 type piece struct {
 	text, thinking string
+	// call is a whole tool call or, with no name, more of the last one's arguments.
+	call struct{ name, arguments string }
 	// reason is set once the server has ended the reply: "stop" or "length" if all went well.
 	reason                     string
 	promptTokens, outputTokens int
@@ -61,7 +63,10 @@ func (l *link) stream(ctx context.Context, request Request, open source) (Reply,
 		timer = watchdog("writing a reply", l.Limits.Silence)
 		return err
 	})
-	reply := Reply{Text: got.text(), Capped: got.reason == "length", OutputTokens: got.outputTokens, Took: time.Since(began)}
+	for i, call := range got.calls {
+		got.calls[i].Arguments = restore(call.Arguments)
+	}
+	reply := Reply{Text: got.text(), Calls: got.calls, Capped: got.reason == "length", OutputTokens: got.outputTokens, Took: time.Since(began)}
 	_, refused := errors.AsType[*refusal](err)
 	_, silent := errors.AsType[*noAnswer](err)
 	if !refused && !silent {
@@ -70,6 +75,8 @@ func (l *link) stream(ctx context.Context, request Request, open source) (Reply,
 	switch {
 	case errors.Is(err, errEnough), err == nil && (got.reason == "stop" || reply.Capped):
 		return reply, nil
+	case len(request.Tools) > 0 && ctx.Err() == nil && err != nil && strings.Contains(strings.ToLower(err.Error()), "tool"):
+		return reply, fail(ErrTools, "%q could not use tools: %s", request.Model.Name, l.quote(err.Error()))
 	case refused || silent || ctx.Err() != nil:
 		return reply, l.explain(ctx, err, request.Model.Name)
 	}
@@ -85,6 +92,7 @@ func (l *link) stream(ctx context.Context, request Request, open source) (Reply,
 type collector struct {
 	request                    Request
 	raw                        strings.Builder
+	calls                      []ToolCall
 	first                      time.Time
 	reason                     string
 	promptTokens, outputTokens int
@@ -92,7 +100,13 @@ type collector struct {
 
 func (c *collector) take(p piece) error {
 	c.raw.WriteString(p.text)
-	wrote := p.text != "" || p.thinking != ""
+	if p.call.name != "" {
+		c.calls = append(c.calls, ToolCall{Name: p.call.name})
+	}
+	if last := len(c.calls) - 1; last >= 0 {
+		c.calls[last].Arguments += p.call.arguments
+	}
+	wrote := p.text != "" || p.thinking != "" || p.call.arguments != ""
 	if wrote {
 		c.outputTokens++
 		c.report()

@@ -35,7 +35,7 @@ type tally struct{ estimated, counted int }
 
 // promptTokens learns from the server's count, or stands in for a count of zero.
 func (g *gauge) promptTokens(r Request, counted int) int {
-	estimate := EstimateTokens(r.System) + EstimateTokens(r.User) + EstimateTokens(r.Prefill)
+	estimate := EstimateTokens(r.Text())
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	seen := g.byModel[r.Model.Name]

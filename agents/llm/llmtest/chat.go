@@ -1,6 +1,7 @@
 package llmtest
 
 import (
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -52,6 +53,13 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 		send(w, api.ChatResponse{Message: api.Message{Role: "assistant", Content: string(token)}})
 		last.EvalCount++
 	}
+	for _, call := range answer.Calls {
+		function := api.ToolCallFunction{Name: call.Name}
+		if err := json.Unmarshal([]byte(call.Arguments), &function.Arguments); err != nil {
+			panic(err)
+		}
+		last.Message.ToolCalls = append(last.Message.ToolCalls, api.ToolCall{Function: function})
+	}
 	if answer.Capped {
 		last.DoneReason = "length"
 	}
@@ -68,15 +76,19 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 }
 
 func callOf(request chatRequest, role string) Call {
-	call := Call{Role: role, Model: request.Model, Schema: request.Format, Seed: request.Options.Seed}
-	for _, m := range request.Messages {
-		switch m.Role {
-		case "system":
+	call := Call{Role: role, Model: request.Model, Schema: request.Format, Seed: request.Options.Seed, Tools: len(request.Tools)}
+	for i, m := range request.Messages {
+		switch {
+		case m.Role == "system":
 			call.System += m.Content
-		case "user":
-			call.User += m.Content
-		case "assistant":
-			call.Prefill += m.Content
+		case m.Role == "assistant" && i == len(request.Messages)-1:
+			call.Prefill = m.Content
+		case m.Role == "assistant":
+			call.Turns++
+		case call.User == "":
+			call.User, call.Last = m.Content, m.Content
+		default:
+			call.User, call.Last = call.User+"\n\n"+m.Content, m.Content
 		}
 	}
 	return call

@@ -23,16 +23,19 @@ var DefaultModel = llm.Model{Name: "scripted:9b", Parameters: 9e9, Window: llm.D
 
 // Call is one request for a reply, as the server received it.
 type Call struct {
-	Role, Model           string
-	System, User, Prefill string
-	Schema                json.RawMessage
-	Seed                  int
+	Role, Model string
+	// User is all that the model has been told in the conversation, and Last the latest of it.
+	System, User, Last, Prefill string
+	Schema                      json.RawMessage
+	// Turns counts the model's earlier replies, and Tools those that it is offered.
+	Seed, Turns, Tools int
 }
 
 // Answer is what the server does with a call. Stop strings end Text, as on a
 // real server; the window and the cap on tokens are not applied.
 type Answer struct {
-	Text string
+	Text  string
+	Calls []llm.ToolCall
 	// Cut ends the stream after Text with no last line.
 	Cut bool
 	// Hang sends Text, then waits until the client leaves.
@@ -108,6 +111,9 @@ func (s *Server) show(w http.ResponseWriter, r *http.Request) {
 		Template:     "{{ range .Messages }}\n{{ .Role }}: {{ .Content }}{{ end }}",
 		Capabilities: []ollamamodel.Capability{ollamamodel.CapabilityCompletion},
 		ModelInfo:    map[string]any{"general.architecture": "scripted", "scripted.context_length": cmp.Or(m.Window, llm.DefaultWindow)},
+	}
+	if m.Tools {
+		shown.Capabilities = append(shown.Capabilities, ollamamodel.CapabilityTools)
 	}
 	if !m.Continues {
 		shown.Template += "\nassistant: "
