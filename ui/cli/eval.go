@@ -14,12 +14,12 @@ import (
 	"assay/worktree/proc"
 )
 
-func (a *app) evalCommand() *cobra.Command {
+func evalCommand(in *invocation) *cobra.Command {
 	var options eval.Options
 	var models []string
 	var tool string
 	// Only eval can tell a task's folder from a built-in name, so -C is entered and no path is rewritten.
-	enter := func(*cobra.Command, []string) error { return os.Chdir(a.dir) }
+	enter := func(*cobra.Command, []string) error { return os.Chdir(in.flags.dir) }
 	command := &cobra.Command{
 		Use: "eval [TASKS...]", Short: "Score models or tools on tasks with hidden tests",
 		Long: "TASKS are task folders, folders of them, or names from the built-in suite, which is the default.\n" +
@@ -30,16 +30,18 @@ func (a *app) evalCommand() *cobra.Command {
 				return usageError{err}
 			}
 			if len(models) == 0 {
-				models = []string{a.options.Config.Model}
+				models = []string{in.options.Config.Model}
 			}
 			for _, model := range models {
 				options.Contenders = append(options.Contenders, eval.Contender{Model: model, Command: tool})
 			}
 			options.Work, options.Cache = filepath.Join(config.StateDir(), "eval"), filepath.Join(config.CacheDir(), "tools")
-			options.Policy = proc.Policy{Off: a.options.Config.Sandbox.Off}
-			options.Progress = func(result eval.Result, done, total int) { a.say(fmt.Sprintf("%d/%d %s", done, total, result.Line())) }
-			results, err := eval.Run(a.ctx, options)
-			if a.json {
+			options.Policy = proc.Policy{Off: in.options.Config.Sandbox.Off}
+			options.Progress = func(result eval.Result, done, total int) {
+				in.console.say(fmt.Sprintf("%d/%d %s", done, total, result.Line()))
+			}
+			results, err := eval.Run(in.ctx, options)
+			if in.flags.json {
 				return errors.Join(err, printJSON(struct {
 					Summaries []eval.Summary `json:"summaries"`
 					Results   []eval.Result  `json:"results"`
@@ -47,7 +49,7 @@ func (a *app) evalCommand() *cobra.Command {
 			}
 			fmt.Print(themes.Visible(eval.Table(results)))
 			if sides := eval.ByContender(results); len(sides) == 2 && err == nil {
-				return a.compare(sides[0], sides[1])
+				return printComparison(sides[0], sides[1], in.flags.json)
 			}
 			return err
 		},
@@ -67,18 +69,18 @@ func (a *app) evalCommand() *cobra.Command {
 			if err := errors.Join(firstErr, secondErr); err != nil {
 				return usageError{err}
 			}
-			return a.compare(first, second)
+			return printComparison(first, second, in.flags.json)
 		},
 	})
 	return command
 }
 
-func (a *app) compare(first, second []eval.Result) error {
+func printComparison(first, second []eval.Result, asJSON bool) error {
 	comparison, err := eval.Compare(first, second)
 	switch {
 	case err != nil:
 		return usageError{err}
-	case a.json:
+	case asJSON:
 		return printJSON(comparison)
 	}
 	fmt.Print("\n" + themes.Visible(comparison.Table()))

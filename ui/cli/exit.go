@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -26,22 +27,20 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit %d", int(c)) }
 
 type usageError struct{ error }
 
-// exit is the one place where an error becomes an exit code and a message.
-func (a *app) exit(err error) (int, string) {
+// exitFor is the one place where an error becomes an exit code and a message.
+func exitFor(ctx context.Context, err error) (exitCode, string) {
 	var code exitCode
 	switch {
 	case err == nil:
-		return 0, ""
+		return exitPass, ""
 	case errors.As(err, &code):
-		return int(code), ""
-	case a.ctx.Err() != nil, errors.Is(err, ui.ErrInterrupted):
-		return int(exitInterrupted), "interrupted"
-	case !a.parsed:
-		return int(exitUsage), err.Error() + "\nSee `assay --help`."
+		return code, ""
+	case ctx.Err() != nil, errors.Is(err, ui.ErrInterrupted):
+		return exitInterrupted, "interrupted"
 	case errors.As(err, &usageError{}), errors.As(err, &pipeline.InputError{}):
-		return int(exitUsage), err.Error()
+		return exitUsage, err.Error()
 	}
-	return int(exitEnvironment), err.Error()
+	return exitEnvironment, err.Error()
 }
 
 func exitOf(state run.State) exitCode {
