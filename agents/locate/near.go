@@ -1,0 +1,91 @@
+package locate
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// mostNearFiles is how many test files or documents are outlined for one answer.
+const mostNearFiles = 30
+
+// Tests lists the existing tests that are nearest to places and to a text, the nearest first.
+func (x *Index) Tests(places []Place, text string, most int) []Place {
+	names := mapped(places, func(p Place) string { return p.Name })
+	words, files := termsIn(strings.Join(names, " ")+"\n"+text), x.having(testFile)
+	scores := words.scores(inParallel(files, func(f *file) string { return f.text() }))
+	nearness := map[*file]float64{}
+	for i, f := range files {
+		scores[i] += 0.01 + shareNamed(f.text(), names)
+		for n, place := range places {
+			nearness[f] = max(nearness[f], kinship(f.path, place.File)/float64(n+1))
+		}
+		scores[i] += nearness[f]
+		nearness[f] = scores[i]
+	}
+	tests := filter(unitsOf(best(files, scores, mostNearFiles)), isTest)
+	scores = words.scores(mapped(tests, func(u *unit) string { return u.text }))
+	for i, titled := range words.scores(mapped(tests, func(u *unit) string { return u.Name })) {
+		scores[i] += titled/2 + shareNamed(tests[i].text, names) + nearness[tests[i].file]/2
+	}
+	return mapped(best(tests, scores, most), func(u *unit) Place { return u.because(whyNear(u, names, "uses ")) })
+}
+
+// isTest tells a test from a helper. A test that is a call has a title and no signature.
+func isTest(u *unit) bool {
+	return u.callable() && (u.signature == "" || strings.HasPrefix(strings.ToLower(u.short()), "test") ||
+		strings.Contains(u.text, "#[test]") || strings.Contains(u.text, "@Test"))
+}
+
+// kinship is how much the path of a test says that it is for a source file.
+func kinship(test, source string) (score float64) {
+	subject := func(file string) string {
+		words := parts(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+		return strings.ToLower(strings.Join(filter(words, func(w string) bool { return stem(w) != "test" && w != "spec" }), ""))
+	}
+	if subject(test) == subject(source) {
+		score += 0.6
+	}
+	if dir := path.Dir(source); path.Dir(test) == dir || path.Dir(path.Dir(test)) == dir {
+		score += 0.4
+	}
+	return score
+}
+
+// Docs lists the sections of the project's documents that speak of names or of a text, the likeliest first.
+func (x *Index) Docs(names []string, text string, most int) []Place {
+	words, files := termsIn(strings.Join(names, " ")+"\n"+text), x.having(docFile)
+	scores := words.scores(inParallel(files, func(f *file) string { return f.text() }))
+	for i, f := range files {
+		scores[i] += 2 * shareNamed(f.text(), names)
+	}
+	passages := unitsOf(best(files, scores, mostNearFiles))
+	scores = words.scores(mapped(passages, func(u *unit) string { return u.text }))
+	for i, u := range passages {
+		scores[i] += shareNamed(u.text, names) + shareNamed(u.Name, names)
+	}
+	return mapped(best(passages, scores, most), func(u *unit) Place { return u.because(whyNear(u, names, "speaks of ")) })
+}
+
+// shareNamed is how many of the names a text holds, from 0 to 1. Earlier names count for more.
+func shareNamed(text string, names []string) float64 {
+	held, all := 0.0, 0.0
+	for i, name := range names {
+		all += 1 / float64(i+1)
+		if hasName(text, lastName(name)) {
+			held += 1 / float64(i+1)
+		}
+	}
+	return held / max(all, 1)
+}
+
+func whyNear(u *unit, names []string, verb string) string {
+	if i := slices.IndexFunc(names, func(name string) bool { return hasName(u.text, lastName(name)) }); i >= 0 {
+		return verb + names[i]
+	}
+	return sharesWords
+}
+
+func unitsOf(files []*file) []*unit {
+	return slices.Concat(inParallel(files, func(f *file) []*unit { return f.outline().units })...)
+}
