@@ -34,6 +34,8 @@ var mayImport = map[string][]string{
 	"pipeline/toolchain": judgeKit,
 	"pipeline/rules":     judgeKit,
 	"pipeline/config":    {"pipeline/evidence", "pipeline/rules", "worktree/patch"},
+	"pipeline/models":    {"agents", "agents/llm", "agents/setup", "pipeline/config", "pipeline/run"},
+	"pipeline/trial":     append([]string{"agents/repomap", "worktree", "worktree/proc", "pipeline/config", "pipeline/rules", "pipeline/toolchain"}, judgeKit...),
 	"pipeline/demo":      {"agents/llm", "worktree", "worktree/patch"},
 	"pipeline/eval":      {"pipeline/evidence", "pipeline/toolchain", "worktree", "worktree/"},
 	"pipeline":           {"specs", "specs/", "agents", "agents/", "worktree", "worktree/", "pipeline/"},

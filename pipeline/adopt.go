@@ -30,7 +30,7 @@ func (w *worker) adopt(commit string) error {
 			continue
 		}
 		written := func(c evidence.Check) bool { return c.File == path && c.Source != "" }
-		for _, check := range only(state.Frozen.Checks, written) {
+		for _, check := range evidence.Only(state.Frozen.Checks, written) {
 			edit := run.Command{Kind: run.EditTest, Subject: check.Criterion, Text: string(now)}
 			if len(now) == 0 {
 				edit.Kind = run.DropTest
@@ -42,8 +42,8 @@ func (w *worker) adopt(commit string) error {
 		}
 	}
 	// The note comes first, so that no crash leaves the change undone and untold.
-	if err := w.notice(notes...); err != nil {
+	if err := w.journal.notice(notes...); err != nil {
 		return err
 	}
-	return w.record(event)
+	return w.journal.Record(event)
 }

@@ -10,6 +10,7 @@ import (
 	"assay/agents"
 	"assay/pipeline/config"
 	"assay/pipeline/run"
+	"assay/pipeline/trial"
 	"assay/worktree/proc"
 )
 
@@ -28,8 +29,7 @@ func (w *worker) attach() error {
 	if w.tree, err = w.repo.Acquire(w.ctx, config.StateDir(), state.ID, cmp.Or(state.Head, state.Verify)); err != nil {
 		return err
 	}
-	w.bench.logs = len(state.Logs)
-	if err := w.record(run.Event{Place: &run.Place{Worktree: w.tree.Dir, Sandbox: sandbox, Notes: w.tree.Notes}}); err != nil {
+	if err := w.journal.Record(run.Event{Place: &run.Place{Worktree: w.tree.Dir, Sandbox: sandbox, Notes: w.tree.Notes}}); err != nil {
 		return err
 	}
 	if state.Worktree != "" && state.Verify == "" {
@@ -41,7 +41,7 @@ func (w *worker) attach() error {
 			return err
 		}
 	}
-	w.bench.safe, w.tree.Leased = true, true
+	w.checkout, w.tree.Leased = trial.NewCheckout(w.tree), true
 	if err := w.followBranch(); err != nil || state.Baseline == nil {
 		return err
 	}
@@ -69,17 +69,16 @@ func (s *Service) sandbox() (run.Sandbox, error) {
 // park leaves the worktree at the branch's tip for a person to use, or gives it
 // back when the run has no more need of it.
 func (w *worker) park() error {
-	if !w.bench.safe {
+	if w.checkout == nil {
 		return nil
 	}
 	w.ctx = context.WithoutCancel(w.ctx)
 	state := w.state()
-	w.lease(run.Event{})
 	if state.Verify == "" && state.Stop == nil && w.tree.Edited(w.ctx) {
 		// A person edited it while the run went on. Resuming takes that in.
 		return os.RemoveAll(w.scratch())
 	}
-	err := errors.Join(os.RemoveAll(w.scratch()), w.checkOut(cmp.Or(state.Verify, state.Head)))
+	err := errors.Join(os.RemoveAll(w.scratch()), w.checkout.Reset(w.ctx, cmp.Or(state.Verify, state.Head)))
 	if err == nil && state.DoneWithWorktree() {
 		return w.tree.Release(w.ctx)
 	}
@@ -100,14 +99,5 @@ func (w *worker) tellOfRescues() error {
 	if more := len(rescues) - mostNamed; more > 0 {
 		notes = append(notes, fmt.Sprintf("So are %d more, beside it.", more))
 	}
-	return w.notice(notes...)
-}
-
-// notice shows each note with the run from now on, once.
-func (w *worker) notice(notes ...string) error {
-	state := w.state()
-	if state.Notes = without(notes, state.Notices); len(state.Notes) == 0 {
-		return nil
-	}
-	return w.record(run.Event{Place: &state.Place})
+	return w.journal.notice(notes...)
 }

@@ -7,28 +7,27 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize/english"
 
+	"assay/agents"
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/pipeline/toolchain"
+	"assay/pipeline/trial"
 	"assay/worktree"
 	"assay/worktree/patch"
 	"assay/worktree/syntax"
 )
-
-const setupLimit = 20 * time.Minute
 
 var languages = regexp.MustCompile(`\b(go|python|javascript|typescript)\b`)
 
 // baseline runs the project's gates on the base, before any model time is spent.
 func (w *worker) baseline() (run.Event, error) {
 	state := w.state()
-	event := run.Event{Baseline: &run.Baseline{Commit: state.Start}}
+	event := run.Event{Baseline: &evidence.Baseline{Commit: state.Start}}
 	if state.Verify == "" && state.Plan == nil {
-		defer w.preload()()
+		defer w.calls.Preload(w.ctx, agents.Planner)()
 	}
 	err := w.detect(state.Start)
 	if err == nil && state.Verify == "" {
@@ -41,25 +40,14 @@ func (w *worker) baseline() (run.Event, error) {
 	case len(w.project.Missing) > 0:
 		return event, fmt.Errorf("this project needs %s, which is not installed. Install it, then run `assay resume`", strings.Join(w.project.Missing, " and "))
 	case base.Commit == "":
-		base.Slowest, event.Ended = baselineLimit/slowerBy, &run.Ending{Note: "base not checked"}
+		*base, event.Ended = trial.Unmeasured(base.Commit), &run.Ending{Note: "base not checked"}
 		return event, nil
 	case w.bringsProject():
-		base.Slowest, event.Ended = baselineLimit/slowerBy, &run.Ending{Note: "the base has no project"}
+		*base, event.Ended = trial.Unmeasured(base.Commit), &run.Ending{Note: "the base has no project"}
 		return event, nil
 	}
-	if err := w.checkOut(base.Commit); err != nil {
-		return event, err
-	}
-	if err := w.setUp(w.project); err != nil {
-		return event, err
-	}
-	gates, err := w.runGates(w.task("base", baselineLimit))
-	if err != nil {
-		return event, err
-	}
-	base.Gates, base.Slowest = gates.results, gates.slowest
+	*base, err = w.bench().Baseline(w.ctx, base.Commit)
 	event.Ended = &run.Ending{Note: english.Plural(len(base.Gates), "gate", "")}
-	base.Rewrites, err = w.rewritten()
 	return event, err
 }
 
@@ -166,53 +154,4 @@ func (w *worker) scaffold(event *run.Event) error {
 		return err
 	}
 	return w.detect(event.Baseline.Commit)
-}
-
-// setUp fetches dependencies. It alone may use the network.
-func (w *worker) setUp(project toolchain.Project) error {
-	if w.bench.setUp = true; project.Setup == "" {
-		return nil
-	}
-	done, err := w.execute(task{label: "set-up", limit: setupLimit, network: true}, project.Setup)
-	if err = cmp.Or(err, w.keepIgnored()); err == nil && done.Outcome.Broken() {
-		err = fmt.Errorf("the set-up command `%s` failed: see %s. Mend it, or name another as `setup` in .assay/config.toml", project.Setup, done.Ran[0].Log)
-	}
-	return err
-}
-
-// rewritten lists the tracked files that commands changed since the last checkout.
-func (w *worker) rewritten() ([]string, error) {
-	paths, err := w.tree.Modified(w.ctx)
-	if len(paths) > 0 {
-		w.bench.commit = ""
-	}
-	return paths, err
-}
-
-// gateRun is every gate on one tree.
-type gateRun struct {
-	results []evidence.GateResult
-	suites  []ran
-	slowest time.Duration
-}
-
-func (w *worker) runGates(t task) (gateRun, error) {
-	var all gateRun
-	for _, gate := range w.project.Gates {
-		done, err := w.runSuite(t, gate.Command)
-		if err != nil {
-			return all, err
-		}
-		result := evidence.GateResult{Gate: gate, Result: done.Result}
-		if gate.Kind == evidence.Suite {
-			all.suites, result.Unbuilt = append(all.suites, done), done.report.Broken
-		} else {
-			result.Complaints = done.report.Complaints
-		}
-		if done.Outcome != evidence.TimedOut {
-			all.slowest = max(all.slowest, done.took)
-		}
-		all.results = append(all.results, result)
-	}
-	return all, nil
 }

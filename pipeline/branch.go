@@ -49,7 +49,7 @@ func (w *worker) moveBranch() error {
 		w.branch.known = false
 	case errors.Is(err, worktree.ErrCheckedOut):
 		if state.Merging == nil {
-			return w.notice(fmt.Sprintf("%s was checked out, so assay could not move it. Once you have switched away, `assay resume` brings it up to date.", state.Branch))
+			return w.journal.notice(fmt.Sprintf("%s was checked out, so assay could not move it. Once you have switched away, `assay resume` brings it up to date.", state.Branch))
 		}
 	default:
 		return err
@@ -68,8 +68,8 @@ func (w *worker) takeInCommits(tip string) error {
 		return w.adopt(tip)
 	}
 	message := w.message("Take in commits made by hand", nil)
-	joined, err := w.tree.Rebase(w.ctx, fork, tip, state.Head, message)
-	if w.bench.commit = ""; err != nil {
+	joined, err := w.checkout.Rebase(w.ctx, fork, tip, state.Head, message)
+	if err != nil {
 		return err
 	}
 	files, err := w.personsSide(tip, joined.Conflicts)

@@ -11,6 +11,7 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/rules"
+	"assay/pipeline/trial"
 )
 
 // Validate runs the validator alone on the working folder: on what it adds to a
@@ -34,10 +35,10 @@ func (s *Service) Validate(base string, paths []string) ([]evidence.Finding, err
 	if err != nil || now == "" {
 		return nil, err
 	}
-	change, err := changeBetween(s.ctx, s.repo, cmp.Or(base, head), now)
+	change, err := (&trial.Commits{Repo: s.repo}).Change(s.ctx, cmp.Or(base, head), trial.Layout{Commit: now})
 	if err == nil && len(change.Changed) == 0 && base == "" {
 		s.Say("nothing differs from a base, so every file is checked")
-		change, err = changeBetween(s.ctx, s.repo, "", now)
+		change, err = (&trial.Commits{Repo: s.repo}).Change(s.ctx, "", trial.Layout{Commit: now})
 	}
 	if err != nil {
 		return nil, err
@@ -50,7 +51,7 @@ func (s *Service) validatePaths(paths []string) ([]evidence.Finding, error) {
 	if s.repoErr == nil {
 		now, err := s.repo.Snapshot(s.ctx)
 		if err == nil {
-			change, err = changeBetween(s.ctx, s.repo, "", now)
+			change, err = (&trial.Commits{Repo: s.repo}).Change(s.ctx, "", trial.Layout{Commit: now})
 		}
 		if err != nil {
 			return nil, err

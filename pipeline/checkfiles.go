@@ -12,14 +12,10 @@ import (
 	"assay/worktree/patch"
 )
 
-// checkFiles lists what must change in a commit for it to hold these checks,
+// checkFiles lists what must change in a tree for it to hold these checks,
 // and no other test of assay's.
-func (w *worker) checkFiles(commit string, checks []evidence.Check) ([]patch.File, error) {
+func (w *worker) checkFiles(tree fs.FS, checks []evidence.Check) ([]patch.File, error) {
 	state := w.state()
-	tree, err := w.repo.Tree(w.ctx, commit)
-	if err != nil {
-		return nil, err
-	}
 	var files []patch.File
 	for _, path := range state.Own {
 		text, old := w.baseText(path)
@@ -49,7 +45,7 @@ func (w *worker) checkFiles(commit string, checks []evidence.Check) ([]patch.Fil
 // writtenTests gives the files of the tester's tests. Those that commands place in one file are joined.
 func writtenTests(tree fs.FS, contract specs.Contract, checks []evidence.Check) []patch.File {
 	var files []patch.File
-	written := only(checks, func(c evidence.Check) bool { return c.Source != "" })
+	written := evidence.Only(checks, func(c evidence.Check) bool { return c.Source != "" })
 	for _, check := range written {
 		i := slices.IndexFunc(files, func(f patch.File) bool { return f.Path == check.File })
 		if i < 0 {

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
+	"assay/pipeline/trial"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -38,7 +38,7 @@ func (w *worker) checks() (run.Event, error) {
 	if event.Frozen.Updated, err = tester.updateReleased(); err != nil {
 		return event, err
 	}
-	w.yield()
+	w.calls.Yield()
 	for i := range checks {
 		checks[i].ID = identify(checks[i], state.Contract)
 		if old := slices.IndexFunc(state.Frozen.Checks, func(c evidence.Check) bool { return c.ID == checks[i].ID }); old >= 0 {
@@ -46,14 +46,14 @@ func (w *worker) checks() (run.Event, error) {
 		}
 	}
 	event.Frozen.Checks = checks
-	if unusable := len(only(checks, func(c evidence.Check) bool { return c.Unusable != "" && c.Origin == evidence.FromModel })); unusable > 0 && state.Model != "" {
+	if unusable := len(evidence.Only(checks, func(c evidence.Check) bool { return c.Unusable != "" && c.Origin == evidence.FromModel })); unusable > 0 && state.Model != "" {
 		event.Ended.Fallback = fmt.Sprintf("the tester gave no usable test for %d of the criteria", unusable)
 	}
 	if state.Verify != "" && len(state.Frozen.Checks) == 0 {
 		event.Decisions = append(event.Decisions, w.earlierDecisions()...)
 	}
 	err = w.runOnBase(checks)
-	event.Ended.Note = fmt.Sprintf("%s, %d red on the base", english.Plural(len(checks), "check", ""), len(only(checks, evidence.Check.WasRed)))
+	event.Ended.Note = fmt.Sprintf("%s, %d red on the base", english.Plural(len(checks), "check", ""), len(evidence.Only(checks, evidence.Check.WasRed)))
 	return event, err
 }
 
@@ -89,7 +89,7 @@ func (w *worker) otherChecks(criterion specs.Criterion, tester *tester) ([]evide
 // namesMissingTest reports whether a command selects a test, or a file of tests, that the base lacks.
 func (w *worker) namesMissingTest(command string) bool {
 	if ref, named := w.project.NamedTest(command); named {
-		return !w.baseHasTest(ref.Name)
+		return !w.bench().BaseHasTest(w.ctx, ref.Name)
 	}
 	file, named := w.project.NamedFile(command)
 	return named && !w.onBase(file)
@@ -102,18 +102,18 @@ func (w *worker) runOnBase(checks []evidence.Check) error {
 	if state.Base() == "" {
 		return nil
 	}
-	fresh := only(checks, func(c evidence.Check) bool { return c.Base == nil && c.Unusable == "" })
-	found := results{}
+	fresh := evidence.Only(checks, func(c evidence.Check) bool { return c.Base == nil && c.Unusable == "" })
+	found := evidence.Results{}
 	if state.Verify != "" {
 		var err error
-		if found, err = w.tryBroughtTests(state.Verify, fresh); err != nil {
+		if found, err = w.bench().TryNewTests(w.ctx, state.Verify, w.terms(fresh)); err != nil {
 			return err
 		}
 	}
 	// The spec's commands run apart from assay's tests, so that they are not red on those tests' account.
 	for _, withFile := range []bool{true, false} {
-		group := only(fresh, func(c evidence.Check) bool { return !found.has(c) && withFile == (c.File != "") })
-		more, err := w.tryChecks(w.task("base", trialFloor), layout{commit: state.Base()}, group, false)
+		group := evidence.Only(fresh, func(c evidence.Check) bool { return !found.Has(c) && withFile == (c.File != "") })
+		more, err := w.bench().Try(w.ctx, "base", trial.Layout{Commit: state.Base()}, group)
 		if err != nil {
 			return err
 		}
@@ -130,25 +130,7 @@ func (w *worker) runOnBase(checks []evidence.Check) error {
 // changedFiles reads the files of a kind that differ between the base and a
 // commit. With no base, that is all of them.
 func (w *worker) changedFiles(commit string, kind func(path string) bool) ([]patch.File, error) {
-	return w.filesSince(w.state().Base(), commit, kind)
-}
-
-func (w *worker) filesSince(base, commit string, kind func(path string) bool) ([]patch.File, error) {
-	tree, err := w.repo.Tree(w.ctx, commit)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := w.changesSince(base, commit)
-	var files []patch.File
-	for _, change := range changes {
-		if !kind(change.Name) {
-			continue
-		}
-		if text, err := fs.ReadFile(tree, change.Name); err == nil {
-			files = append(files, patch.File{Path: change.Name, Text: string(text)})
-		}
-	}
-	return files, err
+	return w.commits.Files(w.ctx, w.state().Base(), commit, kind)
 }
 
 // judged is the commit whose files say where tests go.

@@ -10,6 +10,7 @@ import (
 	"assay/agents"
 	"assay/pipeline/evidence"
 	"assay/pipeline/journal"
+	"assay/pipeline/models"
 	"assay/pipeline/run"
 	"assay/specs"
 	"assay/specs/source"
@@ -58,7 +59,7 @@ func (s *Service) interrupt(id string) error {
 }
 
 func (w *worker) obey(command run.Command) (err error) {
-	defer w.yield()
+	defer w.calls.EndStage()
 	var event run.Event
 	switch command.Kind {
 	case run.Discard:
@@ -83,7 +84,7 @@ func (w *worker) obey(command run.Command) (err error) {
 		return err
 	}
 	event.Command = &command
-	return w.record(event)
+	return w.journal.Record(event)
 }
 
 func (w *worker) escalate(command *run.Command) (event run.Event, err error) {
@@ -92,7 +93,7 @@ func (w *worker) escalate(command *run.Command) (event run.Event, err error) {
 		return event, err
 	}
 	if command.Model == "" {
-		if command.Model, err = w.models.stronger(w.ctx, state); err != nil {
+		if command.Model, err = w.models.Stronger(w.ctx, models.RungOf(state)); err != nil {
 			return event, err
 		}
 	}
@@ -100,8 +101,7 @@ func (w *worker) escalate(command *run.Command) (event run.Event, err error) {
 		message := fmt.Sprintf("No model is stronger than %s, so it is your turn. What you change in the worktree is verified afterwards.", state.Model)
 		return run.Event{Stop: &run.Stop{Kind: run.HandedOver, Message: message}}, nil
 	}
-	state.Model, state.Rung = command.Model, state.Rung+1
-	_, _, err = w.models.describe(w.ctx, w.models.seat(state, "implementer"))
+	_, err = w.models.Seat(w.ctx, models.Rung{Model: command.Model, Escalated: true}, agents.Implementer)
 	return event, err
 }
 

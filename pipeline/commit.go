@@ -4,21 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-
-	"assay/pipeline/evidence"
-	"assay/worktree"
-	"assay/worktree/patch"
 )
-
-// commit puts a layout and its checks on a parent. It returns the layout's own
-// commit when there is nothing to add to it.
-func (w *worker) commit(parent string, l layout, checks []evidence.Check, message string) (string, error) {
-	files, err := w.checkFiles(l.commit, checks)
-	if files = patch.Layered(l.files, files); err != nil || len(files) == 0 {
-		return l.commit, err
-	}
-	return w.repo.Commit(w.ctx, worktree.NewCommit{Parent: parent, From: l.commit, Files: files, Message: message})
-}
 
 const longestSubject = 60
 

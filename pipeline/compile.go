@@ -9,6 +9,7 @@ import (
 
 	"assay/agents"
 	"assay/pipeline/evidence"
+	"assay/pipeline/models"
 	"assay/pipeline/run"
 	"assay/specs"
 	"assay/specs/source"
@@ -85,12 +86,11 @@ func (s *Service) Compile(request run.Request) (specs.Contract, source.Found, er
 		return specs.Contract{}, found, err
 	}
 	contract, err := s.compile(found.Document, func() (agents.Seat, error) {
-		name, err := s.models.choose(s.ctx, request.Model)
+		name, err := s.models.Choose(s.ctx, request.Model)
 		if err != nil {
 			return agents.Seat{}, err
 		}
-		server, model, err := s.models.describe(s.ctx, s.models.seat(run.State{Origin: run.Origin{Model: name}}, "analyst"))
-		return agents.Seat{Chat: server, Model: model, Seed: s.Config.Seed}, err
+		return s.models.Seat(s.ctx, models.Rung{Model: name}, agents.Analyst)
 	})
 	return s.blockMissingTools(contract), found, err
 }

@@ -10,6 +10,7 @@ import (
 	"assay/agents"
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
+	"assay/pipeline/trial"
 	"assay/specs"
 	"assay/worktree"
 	"assay/worktree/patch"
@@ -17,8 +18,8 @@ import (
 
 // resolveConflicts settles what it can of a rebase: added documentation by
 // code, and the rest by the implementer. The conflicts that it lists keep their markers.
-func (w *worker) resolveConflicts(rebased worktree.Rebased, code, onto string) (result layout, left []string, err error) {
-	result.commit = rebased.Commit
+func (w *worker) resolveConflicts(rebased worktree.Rebased, code, onto string) (result trial.Layout, left []string, err error) {
+	result.Commit = rebased.Commit
 	target, err := w.repo.Tree(w.ctx, onto)
 	if err != nil {
 		return result, nil, err
@@ -30,7 +31,7 @@ func (w *worker) resolveConflicts(rebased worktree.Rebased, code, onto string) (
 			// The target deleted the file: only a person can say what should become of the change.
 			left = append(left, path)
 		} else if file, ok := w.mergeDocs(path, string(text), code); ok {
-			result.files = append(result.files, file)
+			result.Files = append(result.Files, file)
 		} else {
 			left, theirs = append(left, path), append(theirs, file)
 		}
@@ -38,9 +39,9 @@ func (w *worker) resolveConflicts(rebased worktree.Rebased, code, onto string) (
 	if len(left) == 0 || len(theirs) < len(left) {
 		return result, left, nil
 	}
-	redone, err := w.redo(layout{rebased.Commit, slices.Concat(result.files, theirs)}, left, code)
+	redone, err := w.redo(trial.Layout{Commit: rebased.Commit, Files: slices.Concat(result.Files, theirs)}, left, code)
 	if redone != nil {
-		result.files, left = append(result.files, redone...), nil
+		result.Files, left = append(result.Files, redone...), nil
 	}
 	return result, left, err
 }
@@ -48,24 +49,24 @@ func (w *worker) resolveConflicts(rebased worktree.Rebased, code, onto string) (
 // redo has the implementer make its change again in the target's version of
 // some files. It takes the first answer that changes them all and passes the
 // run's checks, and gives nil if none does.
-func (w *worker) redo(start layout, paths []string, code string) ([]patch.File, error) {
+func (w *worker) redo(start trial.Layout, paths []string, code string) ([]patch.File, error) {
 	state := w.state()
 	if state.Plan == nil {
 		return nil, nil
 	}
 	seat, seatErr := w.seat("implementer")
 	diff, diffErr := w.repo.Diff(w.ctx, state.Start, code, paths...)
-	brief, briefErr := w.brief(start.commit)
+	brief, briefErr := w.brief(start.Commit)
 	if err := cmp.Or(seatErr, diffErr, briefErr); err != nil {
 		return nil, err
 	}
-	brief.Tree = patch.Overlay(brief.Tree, start.files)
+	brief.Tree = patch.Overlay(brief.Tree, start.Files)
 	whole := widen(state, len(state.Plan.Steps)-1)
 	order := agents.Order{
 		Step:  specs.Step{ID: whole.ID, Title: "Make the change again on " + state.Target, Files: paths, Criteria: state.Merging.Verified, Signatures: whole.Signatures},
 		Fixes: []string{"These files changed after your work was done. Keep all that they hold now, and make this change in them again:\n" + diff},
 	}
-	checks := only(state.ActiveChecks(), func(c evidence.Check) bool { return slices.Contains(state.Merging.Verified, c.Criterion) })
+	checks := evidence.Only(state.ActiveChecks(), func(c evidence.Check) bool { return slices.Contains(state.Merging.Verified, c.Criterion) })
 	for order.Candidate = range run.Rounds {
 		files, err := w.team.Implement(w.ctx, seat, brief, order)
 		if errors.Is(err, agents.ErrUnusable) || errors.Is(err, agents.ErrCannot) || err == nil && len(files) != len(paths) {
@@ -73,8 +74,8 @@ func (w *worker) redo(start layout, paths []string, code string) ([]patch.File, 
 		} else if err != nil {
 			return nil, err
 		}
-		found, err := w.tryChecks(w.task(fmt.Sprintf("candidate %d", order.Candidate+1), trialFloor), layout{start.commit, patch.Layered(start.files, files)}, checks, true)
-		if err != nil || !found.anyFailed() {
+		found, err := w.bench().Try(w.ctx, fmt.Sprintf("candidate %d", order.Candidate+1), trial.Layout{Commit: start.Commit, Files: patch.Layered(start.Files, files)}, checks)
+		if err != nil || !found.AnyFailed() {
 			return files, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"assay/agents"
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
+	"assay/pipeline/trial"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -19,7 +20,7 @@ type draw struct {
 	seat   agents.Seat
 	brief  agents.Brief
 	order  agents.Order
-	start  layout
+	start  trial.Layout
 	checks []evidence.Check
 	count  int
 	// listens is true when a refusal is better answered in the next round than drawn again.
@@ -48,7 +49,7 @@ func (w *worker) implement() (run.Event, error) {
 	if w.action.Round > 1 {
 		subject = "Fix: " + subject
 	}
-	commit, err := w.commit(state.Head, layout{d.start.commit, best.files}, state.ActiveChecks(), w.message(subject, state.Plan.Steps[step].Criteria))
+	commit, err := w.bench().Commit(w.ctx, state.Head, trial.Layout{Commit: d.start.Commit, Files: best.files}, state.ActiveChecks(), w.message(subject, state.Plan.Steps[step].Criteria))
 	event.Attempt = &run.Attempt{Action: w.action, Commit: commit, By: run.ByImplementer}
 	return event, err
 }
@@ -60,14 +61,14 @@ func (w *worker) prepareDraw() (d draw, err error) {
 		return d, err
 	}
 	budget := agents.BudgetFor(d.seat.Model)
-	d.checks = only(state.ActiveChecks(), func(c evidence.Check) bool { return slices.Contains(due, c.Criterion) })
+	d.checks = evidence.Only(state.ActiveChecks(), func(c evidence.Check) bool { return slices.Contains(due, c.Criterion) })
 	if slices.ContainsFunc(d.checks, func(c evidence.Check) bool { return c.Source != "" && !c.Final }) {
 		// Only a second, independent candidate can show that a test of the tester's is wrong.
 		budget.Candidates = max(budget.Candidates, 2)
 	}
 	d.count, d.listens = cmp.Or(w.Config.Candidates, budget.Candidates), budget.Repairs
 	d.order = agents.Order{Step: state.Plan.Steps[index], Candidate: work.Candidates, Hint: strings.TrimSpace(state.Tweak + "\n" + state.Hint)}
-	d.start.commit = cmp.Or(state.Delivery.Commit, state.Base())
+	d.start.Commit = cmp.Or(state.Delivery.Commit, state.Base())
 	if work.Problem != "" && budget.Mends {
 		d.order.Fixes = []string{"Your last reply could not be used: " + work.Problem}
 	}
@@ -75,19 +76,19 @@ func (w *worker) prepareDraw() (d draw, err error) {
 		faults := state.RepairFaults(index)
 		if budget.Repairs || state.Tweak != "" || budget.Mends && (state.Unbound || !slices.ContainsFunc(faults, isWrongAnswer)) {
 			if work.Tip != nil {
-				d.start.commit = work.Tip.Commit
+				d.start.Commit = work.Tip.Commit
 			}
 			d.order.Step, d.order.Fixes = widen(state, index), append(d.order.Fixes, fixes(faults)...)
 		} else if !state.Unbound {
-			if d.start.files, err = w.afresh(*state.Plan, index); err != nil {
+			if d.start.Files, err = w.afresh(*state.Plan, index); err != nil {
 				return d, err
 			}
 		}
 	}
-	if d.brief, err = w.brief(d.start.commit); err != nil {
+	if d.brief, err = w.brief(d.start.Commit); err != nil {
 		return d, err
 	}
-	d.brief.Tree = patch.Overlay(d.brief.Tree, d.start.files)
+	d.brief.Tree = patch.Overlay(d.brief.Tree, d.start.Files)
 	return d, nil
 }
 

@@ -9,15 +9,16 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
 	"assay/agents"
 	"assay/pipeline/config"
 	"assay/pipeline/journal"
+	"assay/pipeline/models"
 	"assay/pipeline/run"
 	"assay/pipeline/toolchain"
+	"assay/pipeline/trial"
 	"assay/worktree"
 )
 
@@ -27,64 +28,31 @@ type worker struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	repo    *worktree.Repo
-	journal *journal.Writer
+	commits *trial.Commits
+	journal record
+	calls   *models.Recorder
 	done    chan struct{}
 	err     error
 
-	team    *agents.Team
-	tree    *worktree.Worktree
-	project toolchain.Project
-	bench   bench
-	home    fs.FS
-	branch  branch
-	// commandOver tells the worktree that the command under way has ended.
-	commandOver func()
-
+	team     *agents.Team
+	tree     *worktree.Worktree
+	checkout *trial.Checkout
+	project  toolchain.Project
+	home     fs.FS
+	branch   branch
 	action   run.Action
-	calls    callCounter
-	turn     func()
-	progress atomic.Pointer[run.Progress]
 }
 
 func (s *Service) newWorker(writer *journal.Writer, repo *worktree.Repo) *worker {
-	w := &worker{Service: s, repo: repo, journal: writer, done: make(chan struct{})}
+	w := &worker{Service: s, repo: repo, commits: &trial.Commits{Repo: repo}, journal: record{writer, s.Observe, s.notify}, done: make(chan struct{})}
 	w.ctx, w.cancel = context.WithCancel(s.ctx)
-	w.progress.Store(&run.Progress{})
+	w.calls = s.models.Recorder(w.journal, s.notify)
 	return w
 }
 
 func (w *worker) state() run.State { return w.journal.State() }
 
-// record journals an event, and only then moves the branch, so that the branch
-// is never ahead of the record.
-func (w *worker) record(event run.Event) error {
-	before := w.state().Head
-	w.lease(event)
-	state, err := w.journal.Append(event)
-	if err != nil {
-		return err
-	}
-	if w.Observe != nil {
-		w.Observe(state, event)
-	}
-	defer w.notify()
-	if state.Head == before || !w.branch.known {
-		return nil
-	}
-	return w.moveBranch()
-}
-
-// lease gives the worktree to a command from the start of its log to the end,
-// so that what it leaves there is not taken for a person's work after a crash.
-func (w *worker) lease(event run.Event) {
-	if w.commandOver != nil {
-		w.commandOver()
-		w.commandOver = nil
-	}
-	if event.Log != nil && !event.Log.Done {
-		w.commandOver = w.tree.Lease()
-	}
-}
+func (w *worker) seat(role string) (agents.Seat, error) { return w.calls.Seat(w.ctx, role) }
 
 // work takes the run as far as it can go. It returns an error only when even
 // the stop could not be recorded.
@@ -105,7 +73,7 @@ func (w *worker) work() error {
 	if interrupted {
 		stop = run.Stop{Kind: run.Interrupted}
 	}
-	return w.record(run.Event{Stop: &stop})
+	return w.journal.Record(run.Event{Stop: &stop})
 }
 
 func (w *worker) loop() error {
@@ -161,13 +129,12 @@ var stages = map[run.Stage]stageFunc{
 
 // stage records nothing of a stage that was cut short but its calls and logs.
 func (w *worker) stage(action run.Action, do stageFunc) error {
-	w.action, w.calls = action, callCounter{}
-	if err := errors.Join(w.ctx.Err(), w.record(run.Event{Began: &run.StageRun{Action: action}})); err != nil {
+	w.action = action
+	if err := errors.Join(w.ctx.Err(), w.journal.Record(run.Event{Began: &run.StageRun{Action: action}})); err != nil {
 		return err
 	}
 	event, err := do(w)
-	w.yield()
-	w.progress.Store(&run.Progress{})
+	w.calls.EndStage()
 	if err == nil && event.Stop == nil {
 		err = cmp.Or(w.ctx.Err(), w.diskFull())
 	}
@@ -177,7 +144,12 @@ func (w *worker) stage(action run.Action, do stageFunc) error {
 	if event.Ended == nil {
 		event.Ended = &run.Ending{}
 	}
-	return w.record(event)
+	// The event comes first, so that the branch is never ahead of the record.
+	head := w.state().Head
+	if err := w.journal.Record(event); err != nil || w.state().Head == head || !w.branch.known {
+		return err
+	}
+	return w.moveBranch()
 }
 
 // leastFree is the disk space below which a command may have failed for want of it.

@@ -9,6 +9,7 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
+	"assay/pipeline/trial"
 	"assay/worktree"
 )
 
@@ -35,7 +36,7 @@ func (w *worker) rebase() (run.Event, error) {
 		if err != nil {
 			return event, err
 		}
-		next.Merged, next.From, next.Files = onto, result.commit, result.files
+		next.Merged, next.From, next.Files = onto, result.Commit, result.Files
 		event.Rebased = &run.Rebased{Onto: onto, Conflicts: conflicts}
 	}
 	if next.From != state.Head || next.Merged != "" {
@@ -46,14 +47,14 @@ func (w *worker) rebase() (run.Event, error) {
 
 // replay makes the run's change again on another commit, without its checks,
 // whose files are placed afresh. It lists the conflicts that are left to the person.
-func (w *worker) replay(code, onto string) (result layout, conflicts []string, err error) {
+func (w *worker) replay(code, onto string) (result trial.Layout, conflicts []string, err error) {
 	state := w.state()
-	bare, err := w.commit(code, layout{commit: code}, nil, w.message("Leave the checks out", nil))
+	bare, err := w.bench().Commit(w.ctx, code, trial.Layout{Commit: code}, nil, w.message("Leave the checks out", nil))
 	if err != nil {
 		return result, nil, err
 	}
-	rebased, err := w.tree.Rebase(w.ctx, state.Start, bare, onto, w.message(state.Contract.Title, nil))
-	if w.bench.commit = ""; err != nil {
+	rebased, err := w.checkout.Rebase(w.ctx, state.Start, bare, onto, w.message(state.Contract.Title, nil))
+	if err != nil {
 		return result, nil, err
 	}
 	return w.resolveConflicts(rebased, bare, onto)

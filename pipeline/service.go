@@ -11,6 +11,7 @@ import (
 	"assay/agents/llm"
 	"assay/pipeline/config"
 	"assay/pipeline/journal"
+	"assay/pipeline/models"
 	"assay/pipeline/run"
 	"assay/worktree"
 )
@@ -50,7 +51,7 @@ type Service struct {
 	repo    *worktree.Repo
 	repoErr error
 	store   journal.Store
-	models  *models
+	models  *models.Servers
 	slots   chan struct{}
 
 	mu      sync.Mutex
@@ -67,7 +68,7 @@ func New(ctx context.Context, o Options) *Service {
 	}
 	s := &Service{Options: o, workers: map[string]*worker{}, unrecorded: map[string]error{}, changed: make(chan struct{}), slots: make(chan struct{}, mostAtOnce)}
 	s.ctx, s.cancel = context.WithCancel(ctx)
-	s.models = newModels(o)
+	s.models = models.New(models.Options{Config: o.Config, Host: o.Host, Replay: o.Replay, Say: o.Say})
 	if s.repo, s.repoErr = worktree.Open(ctx, o.Dir); s.repoErr == nil {
 		s.store = journal.In(s.repo.GitDir)
 	}
@@ -81,7 +82,7 @@ func (s *Service) Close() error {
 	for w := s.anyWorker(); w != nil; w = s.anyWorker() {
 		<-w.done
 	}
-	return s.models.close()
+	return s.models.Close()
 }
 
 func (s *Service) anyWorker() *worker {
@@ -160,6 +161,9 @@ func (s *Service) Runs() ([]run.Summary, error) {
 	}
 	return s.store.List()
 }
+
+// Models names the installed models, the one that a run would take first.
+func (s *Service) Models() ([]string, error) { return s.models.Names(s.ctx) }
 
 // Diff is what a run delivers, against its base.
 func (s *Service) Diff(id string) (string, error) {

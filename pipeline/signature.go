@@ -82,15 +82,7 @@ func (w *worker) testHome() (fs.FS, error) {
 
 // baseText reads a file of the base, if there is a base and it has the file.
 func (w *worker) baseText(path string) (string, bool) {
-	if w.state().Base() == "" {
-		return "", false
-	}
-	base, err := w.repo.Tree(w.ctx, w.state().Base())
-	if err != nil {
-		return "", false
-	}
-	text, err := fs.ReadFile(base, path)
-	return string(text), err == nil
+	return w.commits.Read(w.ctx, w.state().Base(), path)
 }
 
 func (w *worker) onBase(path string) bool {

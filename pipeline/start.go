@@ -54,7 +54,7 @@ func (s *Service) begin(request run.Request, useModel bool, locate func() (run.O
 		return "", err
 	}
 	if useModel {
-		if origin.Model, err = s.models.choose(s.ctx, request.Model); err != nil {
+		if origin.Model, err = s.models.Choose(s.ctx, request.Model); err != nil {
 			return "", err
 		}
 	}

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
@@ -12,6 +11,7 @@ import (
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/pipeline/toolchain"
+	"assay/pipeline/trial"
 	"assay/specs"
 	"assay/worktree/patch"
 	"assay/worktree/syntax"
@@ -139,7 +139,7 @@ func (t *tester) carried(check evidence.Check, criterion specs.Criterion) (evide
 	if state.Verify == "" {
 		return check, false, nil
 	}
-	files, err := t.filesSince("", state.Verify, syntax.IsTest)
+	files, err := t.commits.Files(t.ctx, "", state.Verify, syntax.IsTest)
 	for _, file := range files {
 		if name, ok := signedTest(file, state.Contract, criterion); ok {
 			check.File, check.Test, check.Source, check.Final = file.Path, name, file.Text, true
@@ -162,9 +162,9 @@ func (t *tester) updateReleased() ([]run.TestFile, error) {
 	}
 	byFile := map[string][]string{}
 	for _, released := range state.Released() {
-		name := bareName(released)
+		name := trial.BareName(released)
 		done := slices.ContainsFunc(updated, func(f run.TestFile) bool { return slices.Contains(f.Tests, name) })
-		if path := testFileOf(base, base.Paths(), name); path != "" && !done && !slices.Contains(byFile[path], name) {
+		if path := trial.TestFileOf(base, base.Paths(), name); path != "" && !done && !slices.Contains(byFile[path], name) {
 			byFile[path] = append(byFile[path], name)
 		}
 	}
@@ -184,33 +184,4 @@ func (t *tester) updateReleased() ([]run.TestFile, error) {
 		updated = append(updated, run.TestFile{Path: path, Text: file.Text, Was: digest(string(was)), Tests: byFile[path]})
 	}
 	return updated, nil
-}
-
-// bareName drops the file, class, subtest and parameters from a test's name.
-func bareName(test string) string {
-	parts := strings.Split(test, "::")
-	name := parts[len(parts)-1]
-	if i := strings.IndexAny(name, "/["); i > 0 && !strings.Contains(name[:i], " ") {
-		return name[:i]
-	}
-	return name
-}
-
-// testFileOf finds the test file that holds a test whose name contains this one.
-func testFileOf(tree fs.FS, paths []string, name string) string {
-	name, near := bareName(name), ""
-	for _, path := range paths {
-		if !syntax.IsTest(path) || syntax.LanguageOf(path) == "" {
-			continue
-		}
-		text, err := fs.ReadFile(tree, path)
-		if err != nil || !bytes.Contains(text, []byte(name)) {
-			continue
-		}
-		if file, err := syntax.Parse(path, text); err == nil && slices.ContainsFunc(file.Tests, func(t syntax.Test) bool { return t.Name == name }) {
-			return path
-		}
-		near = path
-	}
-	return near
 }

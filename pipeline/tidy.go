@@ -23,7 +23,7 @@ func (w *worker) discard() error {
 	if err != nil {
 		return err
 	}
-	if err := w.record(run.Event{Stop: &run.Stop{Kind: run.Discarded, Message: message}}); err != nil {
+	if err := w.journal.Record(run.Event{Stop: &run.Stop{Kind: run.Discarded, Message: message}}); err != nil {
 		return err
 	}
 	slots, err := w.repo.Worktrees(w.ctx, config.StateDir())

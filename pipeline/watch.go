@@ -40,7 +40,7 @@ func (s *Service) Watch(ctx context.Context, id string) <-chan run.Snapshot {
 			}
 			var progress run.Progress
 			if w != nil {
-				progress = *w.progress.Load()
+				progress = w.calls.Progress()
 			}
 			if first || changed || progress != last {
 				select {

@@ -103,7 +103,7 @@ func begun(t testing.TB, contract specs.Contract) *story {
 func planned(t testing.TB) *story {
 	s := begun(t, limiterContract())
 	s.stage(run.Action{Stage: run.StageBaseline}, 2, 0, run.Event{
-		Baseline: &run.Baseline{Commit: "base"}, Place: &run.Place{Worktree: s.dir, Sandbox: run.Sandbox{Level: "bubblewrap"}},
+		Baseline: &evidence.Baseline{Commit: "base"}, Place: &run.Place{Worktree: s.dir, Sandbox: run.Sandbox{Level: "bubblewrap"}},
 	})
 	s.stage(run.Action{Stage: run.StagePlan}, 9, 1200, run.Event{
 		Plan: &specs.Plan{Deferred: []string{"AC-005"}, Steps: []specs.Step{{

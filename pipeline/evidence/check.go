@@ -40,6 +40,27 @@ type Check struct {
 	Unusable string `json:"unusable,omitempty"`
 }
 
+// IsExample reports whether code made the check's test from the spec's examples.
+func (c Check) IsExample() bool { return c.Target != "" }
+
+// IsWritten reports whether the tester wrote the check's test.
+func (c Check) IsWritten() bool { return c.Source != "" }
+
+// HasTest reports whether assay puts a test in the project for the check: an example or a written one.
+func (c Check) HasTest() bool { return c.File != "" }
+
+// RunsByName reports whether assay has the project's runner select the check's
+// test. Any other check is a command or a console session of the spec's.
+func (c Check) RunsByName() bool { return c.HasTest() && c.Command == "" }
+
+// IsUsable reports whether there is anything to run.
+func (c Check) IsUsable() bool { return c.Unusable == "" }
+
+// Only lists the checks that keep accepts.
+func Only(checks []Check, keep func(Check) bool) []Check {
+	return slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return !keep(c) })
+}
+
 // Name is the shortest thing that tells a person which check this is.
 func (c Check) Name() string {
 	switch {
@@ -71,12 +92,12 @@ type Trial struct {
 	Changed []string `json:"changed"`
 	// Checks holds results by check ID, and Stubs those of newly written tests
 	// against code that gives a wrong constant answer.
-	Checks map[string]Result `json:"checks"`
-	Stubs  map[string]Result `json:"stubs,omitempty"`
+	Checks Results `json:"checks"`
+	Stubs  Results `json:"stubs,omitempty"`
 	// OnBase holds the results of commands on the base's code with the tests that the implementer wrote.
-	OnBase   map[string]Result `json:"on_base,omitempty"`
-	Gates    []GateResult      `json:"gates"`
-	Findings []Finding         `json:"findings,omitempty"`
+	OnBase   Results      `json:"on_base,omitempty"`
+	Gates    []GateResult `json:"gates"`
+	Findings []Finding    `json:"findings,omitempty"`
 }
 
 // onBase is a check's result on the base's code, with all the tests that it runs.

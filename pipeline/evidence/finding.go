@@ -1,5 +1,7 @@
 package evidence
 
+import "slices"
+
 // Severity says whether a finding stops a PASS.
 type Severity string
 
@@ -28,6 +30,11 @@ type Finding struct {
 	// Test is the name of the existing test that the finding is about.
 	Test   string `json:"test,omitempty"`
 	Waived bool   `json:"waived,omitempty"`
+}
+
+// Errors lists the findings that stop a PASS.
+func Errors(findings []Finding) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Severity != Error || f.Waived })
 }
 
 // Opinion is the reviewer's word on one criterion. It is never evidence. One

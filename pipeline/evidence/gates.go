@@ -40,6 +40,11 @@ func CompareGates(base, head []GateResult, excuses Excuses) []Finding {
 	return findings
 }
 
+// Regression blames a change for what became of a test.
+func Regression(test Test, fate string) Finding {
+	return Finding{Rule: RuleRegression, Severity: Error, Taints: true, Test: test.Name, Message: test.Key() + " " + fate, Detail: test.Message}
+}
+
 func gateFinding(g GateResult) Finding {
 	message := fmt.Sprintf("`%s` is worse than on the base: %s", g.Command, g.Result.Outcome)
 	return Finding{Rule: RuleGate, Severity: Error, Taints: true, Message: strings.TrimSpace(message + ". " + g.Result.Sandbox), Detail: g.Result.Detail}
@@ -70,9 +75,7 @@ func worse(before, after GateResult, own []string) bool {
 func compareSuites(before, after GateResult, excuses Excuses) []Finding {
 	was, now := outcomes(before.Result.Tests), outcomes(after.Result.Tests)
 	var findings []Finding
-	blame := func(test Test, message string) {
-		findings = append(findings, Finding{Rule: RuleRegression, Severity: Error, Taints: true, Test: test.Name, Message: test.Key() + " " + message, Detail: test.Message})
-	}
+	blame := func(test Test, fate string) { findings = append(findings, Regression(test, fate)) }
 	explained := false
 	for _, test := range after.Result.Tests {
 		old, existed := was[test.Key()]

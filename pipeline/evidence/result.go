@@ -2,6 +2,8 @@
 // with a contract's criteria. It is pure, and alone decides what is verified.
 package evidence
 
+import "time"
+
 // Outcome is what became of a test, a check or a gate. Only Passed proves anything.
 type Outcome string
 
@@ -82,4 +84,26 @@ type GateResult struct {
 	// Complaints are the lines of a failed build, type check or linter, without
 	// their positions, so that old ones can be told from new.
 	Complaints []string `json:"complaints,omitempty"`
+}
+
+// Baseline is the base, and its gates before any change.
+type Baseline struct {
+	// Commit is empty when there is no base.
+	Commit string       `json:"commit"`
+	Gates  []GateResult `json:"gates"`
+	// Slowest is the longest that a gate took, from which time limits follow.
+	Slowest time.Duration `json:"slowest"`
+	// Rewrites lists the tracked files that the gates change by themselves.
+	Rewrites []string `json:"rewrites,omitempty"`
+}
+
+// Passing holds the keys of the tests that passed on the base.
+func (b Baseline) Passing() map[string]bool {
+	passing := map[string]bool{}
+	for _, gate := range b.Gates {
+		for _, test := range gate.Result.Tests {
+			passing[test.Key()] = test.Outcome == Passed
+		}
+	}
+	return passing
 }

@@ -88,9 +88,7 @@ func (t Table) Verified() []string {
 }
 
 // Errors lists the findings that stop a PASS.
-func (t Table) Errors() []Finding {
-	return slices.DeleteFunc(slices.Clone(t.Findings), func(f Finding) bool { return f.Severity != Error || f.Waived })
-}
+func (t Table) Errors() []Finding { return Errors(t.Findings) }
 
 // Row finds a criterion's row.
 func (t Table) Row(id string) (Row, bool) {

@@ -16,7 +16,7 @@ func (s *State) weigh(trial evidence.Trial) {
 		s.Work[attempt.Step].Tip = &attempt
 	}
 	contested := attempt.By == ByImplementer || attempt.By == ByDocumenter
-	if contested && s.Best != nil && slices.Compare(s.score(trial), s.score(*s.Best.Trial)) < 0 {
+	if contested && s.Best != nil && s.score(*s.Best.Trial).Beats(s.score(trial)) {
 		return
 	}
 	if attempt.By == ByImplementer || attempt.By == ByPerson {
@@ -54,22 +54,16 @@ func (s State) judge(trial evidence.Trial) evidence.Table {
 	return evidence.Reconcile(d)
 }
 
-// score orders trials: the greater is the better.
-func (s State) score(trial evidence.Trial) []int {
-	table := s.judge(trial)
-	errs := table.Errors()
-	passing, planned, sound := 0, 0, 1
+func (s State) score(trial evidence.Trial) evidence.Score {
+	table, current := s.judge(trial), evidence.Results{}
 	for _, check := range s.Frozen.Checks {
-		if trial.Checks[check.ID].Outcome == evidence.Passed {
-			passing++
-		}
+		current[check.ID] = trial.Checks[check.ID]
 	}
+	score := evidence.ScoreOf(current, table.Errors())
+	score.Verified = len(table.Verified())
 	if s.Plan != nil {
 		files := s.Plan.Files()
-		planned = len(slices.DeleteFunc(slices.Clone(trial.Changed), func(f string) bool { return !slices.Contains(files, f) }))
+		score.Planned = len(slices.DeleteFunc(slices.Clone(trial.Changed), func(f string) bool { return !slices.Contains(files, f) }))
 	}
-	if slices.ContainsFunc(errs, func(f evidence.Finding) bool { return f.Taints && f.Rule != evidence.RuleRegression }) {
-		sound = 0
-	}
-	return []int{len(table.Verified()), sound, passing, planned, -len(errs)}
+	return score
 }

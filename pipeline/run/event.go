@@ -28,7 +28,7 @@ type Event struct {
 
 	Revision  *Revision           `json:"revision,omitempty"`
 	Place     *Place              `json:"place,omitempty"`
-	Baseline  *Baseline           `json:"baseline,omitempty"`
+	Baseline  *evidence.Baseline  `json:"baseline,omitempty"`
 	Plan      *specs.Plan         `json:"plan,omitempty"`
 	Frozen    *Frozen             `json:"frozen,omitempty"`
 	Round     *Round              `json:"round,omitempty"`
@@ -95,17 +95,6 @@ type Place struct {
 	Sandbox  Sandbox `json:"sandbox"`
 	// Notes say what the worktree lacks, such as an empty submodule.
 	Notes []string `json:"notes,omitempty"`
-}
-
-// Baseline is the base, and its gates before any change.
-type Baseline struct {
-	// Commit is empty when `assay verify` has no base.
-	Commit string                `json:"commit"`
-	Gates  []evidence.GateResult `json:"gates"`
-	// Slowest is the longest that a gate took, from which time limits follow.
-	Slowest time.Duration `json:"slowest"`
-	// Rewrites lists the tracked files that the gates change by themselves.
-	Rewrites []string `json:"rewrites,omitempty"`
 }
 
 // Stage is a part of a run.

@@ -114,7 +114,7 @@ func TestNoSequenceOfEventsVerifiesWithoutEvidence(t *testing.T) {
 	verified := 0
 	for seed := range uint64(1500) {
 		r := rand.New(rand.NewPCG(seed, 1))
-		s := Apply(State{}, Event{Revision: &Revision{Contract: randomContract(r)}, Baseline: &Baseline{Commit: "base"}})
+		s := Apply(State{}, Event{Revision: &Revision{Contract: randomContract(r)}, Baseline: &evidence.Baseline{Commit: "base"}})
 		for range 40 {
 			before, table := s, fmt.Sprint(s.Table().Verified(), s.Work, s.Decisions)
 			s = Apply(s, randomEvent(r, s))

@@ -45,7 +45,7 @@ type State struct {
 	// Retired lists the IDs of criteria that an edit removed. None is given again.
 	Retired []string
 
-	Baseline *Baseline
+	Baseline *evidence.Baseline
 	Plan     *specs.Plan
 	Work     []Work
 	Frozen   Frozen

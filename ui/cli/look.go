@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/pipeline"
+	"assay/pipeline/models"
 	"assay/pipeline/run"
 	"assay/ui/report"
 )
@@ -61,7 +62,7 @@ func exportCommand(in *invocation) *cobra.Command {
 		"markdown": func(_ io.Writer, state run.State) error { return verbatim(strings.NewReader(report.Markdown(state))) },
 		"junit":    report.JUnit, "productspec": report.ProductSpec, "agent-run": report.AgentRun, "decision-trace": report.DecisionTrace,
 		"recording": func(_ io.Writer, state run.State) error {
-			recording, err := pipeline.Recording(state)
+			recording, err := models.Recording(state)
 			return errors.Join(err, printJSON(recording))
 		},
 	}

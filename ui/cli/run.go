@@ -12,6 +12,7 @@ import (
 
 	"assay/pipeline"
 	"assay/pipeline/evidence"
+	"assay/pipeline/models"
 	"assay/pipeline/run"
 	"assay/ui/report"
 )
@@ -29,7 +30,7 @@ func runCommand(in *invocation) *cobra.Command {
 		if err := in.flags.refuseIgnored(state, false, in.console.program); err != nil {
 			return err
 		}
-		recording, err := pipeline.Recording(state)
+		recording, err := models.Recording(state)
 		in.options.Replay, in.options.Config.Seed = &recording, state.Seed
 		return err
 	}

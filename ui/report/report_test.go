@@ -45,7 +45,7 @@ func events(words string) []run.Event {
 	}
 	all := []run.Event{
 		{Started: &run.Origin{ID: "Slugs.1", Branch: "assay/slugs", Start: "base", Model: "small"}, Revision: &run.Revision{Contract: contract}},
-		{Baseline: &run.Baseline{Commit: "base", Gates: gate}},
+		{Baseline: &evidence.Baseline{Commit: "base", Gates: gate}},
 		began(run.StagePlan),
 		{Call: &run.Call{Role: "planner", Model: "small", PromptTokens: 300, OutputTokens: 40, Took: time.Second}},
 		{Plan: &plan, Ended: &run.Ending{Fallback: "code made the plan" + words}},

@@ -1,4 +1,4 @@
-package pipeline
+package trial
 
 import (
 	"io/fs"
@@ -17,24 +17,24 @@ var buildsThings = regexp.MustCompile(`^init$|\.(__init__|__post_init__|construc
 
 // tryStubs runs the passing checks that have yet to show that they can fail
 // against code whose functions give a wrong constant. A boolean may be either, so both are tried.
-func (w *worker) tryStubs(commit string, checks []evidence.Check, trial evidence.Trial) (results, error) {
-	brought, err := w.broughtTests(commit, checks)
+func (t trial) tryStubs(commit string, found evidence.Trial) (evidence.Results, error) {
+	tests, err := t.newTests(t.ctx, commit, t.terms)
 	if err != nil {
 		return nil, err
 	}
-	left := only(checks, func(c evidence.Check) bool {
-		result := trial.Checks[c.ID]
-		unproved := c.Origin == evidence.FromModel || len(result.Tests) > 0 && trial.RedUnasserted(c) && w.mayRun(c, brought)
+	left := evidence.Only(t.terms.Checks, func(c evidence.Check) bool {
+		result := found.Checks[c.ID]
+		unproved := c.Origin == evidence.FromModel || len(result.Tests) > 0 && found.RedUnasserted(c) && t.mayRun(t.ctx, c, tests)
 		return result.Outcome == evidence.Passed && unproved
 	})
 	if len(left) == 0 {
 		return nil, nil
 	}
-	sources, err := w.subjects(commit, left)
+	sources, err := t.subjects(commit, left)
 	if err != nil {
 		return nil, err
 	}
-	stubs := results{}
+	stubs := evidence.Results{}
 	var tried []patch.File
 	for _, truth := range []bool{true, false} {
 		wrong := stubbed(sources, truth)
@@ -42,24 +42,24 @@ func (w *worker) tryStubs(commit string, checks []evidence.Check, trial evidence
 			break
 		}
 		tried = wrong
-		again, err := w.tryChecks(w.task("wrong stub", trialFloor), layout{commit, wrong}, left, false)
+		again, err := t.Try(t.ctx, "wrong stub", Layout{commit, wrong}, left)
 		if err != nil {
 			return nil, err
 		}
 		maps.Copy(stubs, again)
-		left = only(left, func(c evidence.Check) bool { return again[c.ID].Outcome == evidence.Passed })
+		left = evidence.Only(left, func(c evidence.Check) bool { return again[c.ID].Outcome == evidence.Passed })
 	}
 	return stubs, nil
 }
 
 // subjects reads the source files that changed. A test of the tester's that
 // calls nothing of theirs guards other code, whose files are read too.
-func (w *worker) subjects(commit string, checks []evidence.Check) ([]patch.File, error) {
-	sources, err := w.changedFiles(commit, syntax.IsSource)
+func (t trial) subjects(commit string, checks []evidence.Check) ([]patch.File, error) {
+	sources, err := t.Commits.Files(t.ctx, t.Base.Commit, commit, syntax.IsSource)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := w.repo.Tree(w.ctx, commit)
+	tree, err := t.Commits.Tree(t.ctx, commit)
 	if err != nil {
 		return nil, err
 	}

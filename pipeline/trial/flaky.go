@@ -1,4 +1,4 @@
-package pipeline
+package trial
 
 import (
 	"slices"
@@ -9,17 +9,11 @@ import (
 // findFlaky gives a second run to tests that passed on the base and now fail,
 // and compares each check with the same test in the suite. What both passes and
 // fails is flaky, which neither blames the change nor proves anything.
-func (w *worker) findFlaky(t task, m *measurement, checks []evidence.Check) error {
-	t.label = "again"
-	state := w.state()
-	passedOnBase, seen := map[string]bool{}, map[string]evidence.Outcome{}
-	for _, gate := range state.Baseline.Gates {
-		for _, test := range gate.Result.Tests {
-			passedOnBase[test.Key()] = test.Outcome == evidence.Passed
-		}
-	}
+func (r runner) findFlaky(m *measurement, checks []evidence.Check, passedOnBase map[string]bool) error {
+	r.label = "again"
+	seen := map[string]evidence.Outcome{}
 	for _, gate := range m.gates.results {
-		if err := w.rerunRegressions(t, gate.Result.Tests, passedOnBase); err != nil {
+		if err := r.rerunRegressions(gate.Result.Tests, passedOnBase); err != nil {
 			return err
 		}
 		for _, test := range gate.Result.Tests {
@@ -41,18 +35,18 @@ func (w *worker) findFlaky(t task, m *measurement, checks []evidence.Check) erro
 }
 
 // rerunRegressions marks as flaky, in place, each newly failing test that passes when the gate's tests run again.
-func (w *worker) rerunRegressions(t task, tests []evidence.Test, passedOnBase map[string]bool) error {
+func (r runner) rerunRegressions(tests []evidence.Test, passedOnBase map[string]bool) error {
 	failing := slices.DeleteFunc(slices.Clone(tests), func(test evidence.Test) bool { return test.Outcome != evidence.Failed || !passedOnBase[test.Key()] })
-	command, ok := w.project.Again(failing)
+	command, ok := r.project.Again(failing)
 	if len(failing) == 0 || !ok {
 		return nil
 	}
-	alone, err := w.execute(t, command)
+	alone, err := r.execute(command)
 	if err != nil || !slices.ContainsFunc(alone.Tests, func(test evidence.Test) bool { return test.Outcome == evidence.Passed }) {
 		return err
 	}
 	// A test that passes only alone was broken by what runs before it, so the whole suite decides.
-	whole, err := w.runGates(t)
+	whole, err := r.runGates()
 	for _, suite := range whole.suites {
 		for _, again := range suite.Tests {
 			if i := slices.IndexFunc(tests, func(test evidence.Test) bool { return test.Key() == again.Key() }); i >= 0 && again.Outcome == evidence.Passed && tests[i].Outcome == evidence.Failed {

@@ -1,4 +1,4 @@
-package pipeline
+package trial
 
 import (
 	"io/fs"
@@ -7,28 +7,29 @@ import (
 	"strings"
 
 	"assay/pipeline/evidence"
+	"assay/specs"
 	"assay/worktree/patch"
 )
 
 // isolate runs alone each check that another's file keeps from building.
 // Examples of a function that has yet to be written all fail alike, so one stands for the rest.
-func (w *worker) isolate(t task, l layout, checks []evidence.Check, found results) error {
-	tree, err := w.repo.Tree(w.ctx, l.commit)
+func (b Bench) isolate(r runner, l Layout, checks []evidence.Check, found evidence.Results) error {
+	tree, err := b.Commits.Tree(r.ctx, l.Commit)
 	if err != nil {
 		return err
 	}
-	code, unwritten := patch.Overlay(tree, l.files), results{}
+	code, unwritten := patch.Overlay(tree, l.Files), evidence.Results{}
 	for _, check := range checks {
-		hidden := slices.ContainsFunc(checks, func(other evidence.Check) bool { return other.ID != check.ID && breaksBuild(other, found[check.ID]) })
+		hidden := slices.ContainsFunc(checks, func(other evidence.Check) bool { return other.ID != check.ID && BreaksBuild(other, found[check.ID]) })
 		if !hidden {
 			continue
 		}
-		lacks := w.lacking(code, check)
+		lacks := lacking(b.Contract, code, check)
 		if result, known := unwritten[lacks]; known {
 			found[check.ID] = result
 			continue
 		}
-		alone, err := w.tryChecks(t, l, []evidence.Check{check}, false)
+		alone, err := b.try(r, l, []evidence.Check{check}, false)
 		if err != nil {
 			return err
 		}
@@ -40,9 +41,9 @@ func (w *worker) isolate(t task, l layout, checks []evidence.Check, found result
 }
 
 // lacking names the function that an example calls, if its file does not so much as mention it.
-func (w *worker) lacking(code fs.FS, check evidence.Check) string {
-	criterion, _ := w.state().Contract.Criterion(check.Criterion)
-	if check.Target == "" || len(criterion.Examples) == 0 {
+func lacking(contract specs.Contract, code fs.FS, check evidence.Check) string {
+	criterion, _ := contract.Criterion(check.Criterion)
+	if !check.IsExample() || len(criterion.Examples) == 0 {
 		return ""
 	}
 	name := criterion.Examples[0].Func
@@ -53,7 +54,7 @@ func (w *worker) lacking(code fs.FS, check evidence.Check) string {
 	return check.Target + " " + name
 }
 
-// breaksBuild reports whether a result is a failure to build that points at a check's file.
-func breaksBuild(check evidence.Check, result evidence.Result) bool {
-	return check.File != "" && result.Outcome == evidence.NoBuild && strings.Contains(result.Detail, path.Base(check.File))
+// BreaksBuild reports whether a result is a failure to build that points at a check's file.
+func BreaksBuild(check evidence.Check, result evidence.Result) bool {
+	return check.HasTest() && result.Outcome == evidence.NoBuild && strings.Contains(result.Detail, path.Base(check.File))
 }

@@ -1,4 +1,6 @@
-package pipeline
+// Package models gives each role its model. It connects to servers, has runs
+// take turns at them, and records every call. It knows nothing of prompts.
+package models
 
 import (
 	"cmp"
@@ -10,14 +12,12 @@ import (
 	"slices"
 	"sync"
 
+	"assay/agents"
 	"assay/agents/llm"
 	"assay/agents/setup"
 	"assay/pipeline/config"
 	"assay/pipeline/run"
 )
-
-// ErrNoModel means that a model is needed where the person forbade one.
-var ErrNoModel = errors.New("this needs a model, and none is allowed")
 
 // host is one model server, and the queue for it.
 type host struct {
@@ -26,17 +26,29 @@ type host struct {
 	models map[string]llm.Model
 }
 
-// models connects to servers when a role first needs them.
-type models struct {
+// Options say where models come from.
+type Options struct {
+	Config config.Config
+	// Host, if set, is the Ollama to use.
+	Host string
+	// Replay, if set, answers every call from a recording.
+	Replay *llm.Recording
+	Say    func(line string)
+}
+
+// Servers connects to model servers when a role first needs them. It is safe for concurrent use.
+type Servers struct {
 	options Options
 	mu      sync.Mutex
 	hosts   map[config.Seat]*host
 	started []*setup.Ollama
 }
 
-func newModels(o Options) *models { return &models{options: o, hosts: map[config.Seat]*host{}} }
+// New connects to nothing yet.
+func New(o Options) *Servers { return &Servers{options: o, hosts: map[config.Seat]*host{}} }
 
-func (m *models) close() error {
+// Close stops any Ollama that was started here.
+func (m *Servers) Close() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var err error
@@ -48,13 +60,13 @@ func (m *models) close() error {
 }
 
 // drop forgets a server that has gone away, so that the next run starts it again.
-func (m *models) drop(gone *host) {
+func (m *Servers) drop(gone *host) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	maps.DeleteFunc(m.hosts, func(_ config.Seat, h *host) bool { return h == gone })
 }
 
-func (m *models) connect(ctx context.Context, seat config.Seat) (*host, error) {
+func (m *Servers) connect(ctx context.Context, seat config.Seat) (*host, error) {
 	seat.Model, seat.API = "", cmp.Or(seat.API, config.Ollama)
 	if m.options.Replay != nil {
 		seat = config.Seat{}
@@ -72,12 +84,10 @@ func (m *models) connect(ctx context.Context, seat config.Seat) (*host, error) {
 	return m.hosts[seat], nil
 }
 
-func (m *models) dial(ctx context.Context, seat config.Seat) (llm.Server, error) {
+func (m *Servers) dial(ctx context.Context, seat config.Seat) (llm.Server, error) {
 	o := m.options
 	settings := llm.Options{Host: seat.Host, Key: os.Getenv(seat.KeyEnv), Window: o.Config.Window, AllowRemote: o.Config.AllowRemote}
 	switch {
-	case o.NoModel:
-		return nil, InputError{ErrNoModel}
 	case o.Replay != nil:
 		return llm.NewReplay(*o.Replay), nil
 	case seat.KeyEnv != "" && settings.Key == "":
@@ -95,7 +105,7 @@ func (m *models) dial(ctx context.Context, seat config.Seat) (llm.Server, error)
 }
 
 // describe fixes a model's window once, so that no call reloads it.
-func (m *models) describe(ctx context.Context, seat config.Seat) (*host, llm.Model, error) {
+func (m *Servers) describe(ctx context.Context, seat config.Seat) (*host, llm.Model, error) {
 	server, err := m.connect(ctx, seat)
 	if err != nil {
 		return nil, llm.Model{}, err
@@ -112,7 +122,7 @@ func (m *models) describe(ctx context.Context, seat config.Seat) (*host, llm.Mod
 	return server, model, nil
 }
 
-func (m *models) installed(ctx context.Context) ([]llm.Model, error) {
+func (m *Servers) installed(ctx context.Context) ([]llm.Model, error) {
 	server, err := m.connect(ctx, config.Seat{})
 	if err != nil {
 		return nil, err
@@ -120,9 +130,9 @@ func (m *models) installed(ctx context.Context) ([]llm.Model, error) {
 	return server.Models(ctx)
 }
 
-// choose names the model of a new run, and makes sure that it is there.
-func (m *models) choose(ctx context.Context, asked string) (string, error) {
-	name := cmp.Or(asked, m.options.Config.Model, m.options.Config.Roles["implementer"].Model)
+// Choose names the model of a new run, and makes sure that it is there.
+func (m *Servers) Choose(ctx context.Context, asked string) (string, error) {
+	name := cmp.Or(asked, m.options.Config.Model, m.options.Config.Roles[agents.Implementer].Model)
 	if m.options.Replay != nil {
 		name = m.options.Replay.Model.Name
 	}
@@ -137,29 +147,38 @@ func (m *models) choose(ctx context.Context, asked string) (string, error) {
 		}
 		name = model.Name
 	}
-	_, _, err := m.describe(ctx, m.seat(run.State{Origin: run.Origin{Model: name}}, "implementer"))
+	_, _, err := m.describe(ctx, m.seat(Rung{Model: name}, agents.Implementer))
 	return name, err
 }
 
+// Rung is a run's model, and whether an escalation chose it.
+type Rung struct {
+	Model     string
+	Escalated bool
+}
+
+// RungOf is where a run stands on the ladder.
+func RungOf(state run.State) Rung { return Rung{state.Model, state.Rung > 0} }
+
 // seat says which model plays a role. After an escalation the stronger one plays them all.
-func (m *models) seat(state run.State, role string) config.Seat {
+func (m *Servers) seat(rung Rung, role string) config.Seat {
 	settings := m.options.Config
-	if own, ok := settings.Roles[role]; ok && state.Rung == 0 {
-		own.Model = cmp.Or(own.Model, state.Model)
+	if own, ok := settings.Roles[role]; ok && !rung.Escalated {
+		own.Model = cmp.Or(own.Model, rung.Model)
 		return own
 	}
-	for _, known := range append(slices.Clone(settings.Ladder), settings.Roles["implementer"]) {
-		if known.Model == state.Model {
+	for _, known := range append(slices.Clone(settings.Ladder), settings.Roles[agents.Implementer]) {
+		if known.Model == rung.Model {
 			return known
 		}
 	}
-	return config.Seat{Model: state.Model}
+	return config.Seat{Model: rung.Model}
 }
 
-// stronger names the next rung of the configured ladder or, with none, the next
+// Stronger names the next rung of the configured ladder or, with none, the next
 // larger installed model. It is empty when only a person is left.
-func (m *models) stronger(ctx context.Context, state run.State) (string, error) {
-	current := m.seat(state, "implementer")
+func (m *Servers) Stronger(ctx context.Context, rung Rung) (string, error) {
+	current := m.seat(rung, agents.Implementer)
 	if ladder := m.options.Config.Ladder; len(ladder) > 0 {
 		next := slices.IndexFunc(ladder, func(s config.Seat) bool { return s.Model == current.Model }) + 1
 		if next == len(ladder) {
@@ -176,18 +195,24 @@ func (m *models) stronger(ctx context.Context, state run.State) (string, error) 
 	return next.Name, err
 }
 
-// Models names the installed models, the one that a run would take first.
-func (s *Service) Models() ([]string, error) {
-	first, err := s.models.choose(s.ctx, "")
+// Names lists the installed models, the one that a run would take first.
+func (m *Servers) Names(ctx context.Context) ([]string, error) {
+	first, err := m.Choose(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	installed, err := s.models.installed(s.ctx)
+	installed, err := m.installed(ctx)
 	names := []string{first}
 	for _, model := range installed {
-		if model.Name != first && (!model.Remote || s.Config.AllowRemote) {
+		if model.Name != first && (!model.Remote || m.options.Config.AllowRemote) {
 			names = append(names, model.Name)
 		}
 	}
 	return names, err
+}
+
+// Seat gives a role its model outside any run, so its calls are not recorded.
+func (m *Servers) Seat(ctx context.Context, rung Rung, role string) (agents.Seat, error) {
+	server, model, err := m.describe(ctx, m.seat(rung, role))
+	return agents.Seat{Chat: server, Model: model, Seed: m.options.Config.Seed}, err
 }

@@ -1,0 +1,142 @@
+// Package trial gathers evidence: it runs gates, checks and rules on a commit or
+// a candidate, in the sandbox. It knows nothing of runs, merges or models, moves
+// no branch, and leaves the verdict to pipeline/evidence.
+package trial
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"time"
+
+	"assay/pipeline/config"
+	"assay/pipeline/evidence"
+	"assay/pipeline/toolchain"
+	"assay/specs"
+	"assay/worktree"
+	"assay/worktree/patch"
+)
+
+// Time limits when none is configured. After the baseline they follow the
+// slowest gate, so that a candidate that loops for ever costs seconds.
+const (
+	setupLimit    = 20 * time.Minute
+	baselineLimit = 5 * time.Minute
+	trialFloor    = 30 * time.Second
+	screenFloor   = 4 * time.Second
+	slowerBy      = 5
+)
+
+// Logger keeps the output of a command. do runs it, and gives its exit code.
+type Logger func(label, command string, do func(output io.Writer) (int, error)) (evidence.Execution, error)
+
+// Bench is where a project's code is tried.
+type Bench struct {
+	Commits  *Commits
+	Checkout *Checkout
+	Project  toolchain.Project
+	Config   config.Config
+	// Scratch is a folder for what runners write beside their output.
+	Scratch string
+	Log     Logger
+	// Base is what changes are measured from.
+	Base     evidence.Baseline
+	Contract specs.Contract
+	// Place lists what must change in a tree for it to hold just these checks.
+	Place func(tree fs.FS, checks []evidence.Check) ([]patch.File, error)
+}
+
+// Unmeasured is a base on which no gate ran. Commands get the longest time limit.
+func Unmeasured(commit string) evidence.Baseline {
+	return evidence.Baseline{Commit: commit, Slowest: baselineLimit / slowerBy}
+}
+
+// Baseline sets the project up on a commit, and runs its gates there.
+func (b Bench) Baseline(ctx context.Context, commit string) (evidence.Baseline, error) {
+	base := evidence.Baseline{Commit: commit}
+	if err := b.Checkout.Reset(ctx, commit); err != nil {
+		return base, err
+	}
+	if err := b.SetUp(ctx, b.Project.Setup); err != nil {
+		return base, err
+	}
+	gates, err := b.runner(ctx, "base", baselineLimit).runGates()
+	if err != nil {
+		return base, err
+	}
+	base.Gates, base.Slowest = gates.results, gates.slowest
+	base.Rewrites, err = b.Checkout.rewritten(ctx)
+	return base, err
+}
+
+// SetUp fetches dependencies into the checkout as it is. It alone may use the network.
+func (b Bench) SetUp(ctx context.Context, command string) error {
+	if b.Checkout.setUp = true; command == "" {
+		return nil
+	}
+	r := b.runner(ctx, "set-up", 0)
+	r.limit, r.network = setupLimit, true
+	done, err := r.execute(command)
+	if err = cmp.Or(err, b.Checkout.keepIgnored(ctx)); err == nil && done.Outcome.Broken() {
+		err = fmt.Errorf("the set-up command `%s` failed: see %s. Mend it, or name another as `setup` in .assay/config.toml", command, done.Ran[0].Log)
+	}
+	return err
+}
+
+// Try runs checks on a layout. The label says, beside the logs, what that is.
+func (b Bench) Try(ctx context.Context, label string, l Layout, checks []evidence.Check) (evidence.Results, error) {
+	return b.try(b.runner(ctx, label, trialFloor), l, checks, false)
+}
+
+// try runs again, alone, a check that another's file keeps from building. When
+// hasty, it runs no command once a check has failed.
+func (b Bench) try(r runner, l Layout, checks []evidence.Check, hasty bool) (evidence.Results, error) {
+	found := evidence.Results{}
+	if len(checks) == 0 {
+		return found, nil
+	}
+	whole, err := b.WithChecks(r.ctx, l, checks)
+	if err == nil {
+		err = b.Checkout.lay(r.ctx, whole)
+	}
+	if err == nil {
+		err = r.runTests(evidence.Only(checks, evidence.Check.RunsByName), found)
+	}
+	for _, check := range checks {
+		if err != nil || check.RunsByName() || hasty && found.AnyFailed() {
+			continue
+		}
+		if b.Checkout.soiled() {
+			err = b.Checkout.lay(r.ctx, whole)
+		}
+		if err == nil {
+			found[check.ID], err = r.runCommand(check)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return found, b.isolate(r, l, checks, found)
+}
+
+// WithChecks adds the files of just these checks to a layout.
+func (b Bench) WithChecks(ctx context.Context, l Layout, checks []evidence.Check) (Layout, error) {
+	tree, err := b.Commits.Tree(ctx, l.Commit)
+	if err != nil {
+		return l, err
+	}
+	files, err := b.Place(patch.Overlay(tree, l.Files), checks)
+	return Layout{l.Commit, patch.Layered(l.Files, files)}, err
+}
+
+// Commit puts a layout and its checks on a parent. It returns the layout's own
+// commit when there is nothing to add to it.
+func (b Bench) Commit(ctx context.Context, parent string, l Layout, checks []evidence.Check, message string) (string, error) {
+	l, err := b.WithChecks(ctx, l, checks)
+	if err != nil || len(l.Files) == 0 {
+		return l.Commit, err
+	}
+	return b.Commits.Commit(ctx, worktree.NewCommit{Parent: parent, From: l.Commit, Files: l.Files, Message: message})
+}

@@ -1,0 +1,207 @@
+package trial
+
+import (
+	"context"
+	"slices"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/rules"
+	"assay/specs"
+	"assay/worktree/syntax"
+)
+
+// Terms are what a change is held to.
+type Terms struct {
+	Checks []evidence.Check
+	// Plan holds the steps that are begun, if a plan binds the change. Partial is set while more are to come.
+	Plan    *specs.Plan
+	Partial bool
+	// Own lists the files that assay wrote tests in, and Trusted those of them that the validator need not read.
+	Own, Trusted []string
+	// Updated lists the old test files that the tester rewrote, and Released the tests that may change.
+	Updated, Released []string
+	// Committed holds the IDs of checks whose tests are part of the change, and so are never set aside.
+	// Expendable holds those of tests that are set aside if they may be what fails a command.
+	Committed, Expendable []string
+}
+
+// Subject is a commit to measure, and how its checks are committed on top of it.
+type Subject struct {
+	Commit string
+	// Parent comes before a commit that adds checks, whose message is made from a subject line.
+	Parent  string
+	Message func(subject string) string
+	// Final is for a commit that is not assay's to add to. The evidence is then
+	// of the commit itself, and the commit with its checks is thrown away.
+	Final bool
+}
+
+// trial is one measurement under way.
+type trial struct {
+	Bench
+	ctx     context.Context
+	subject Subject
+	terms   Terms
+}
+
+// Measure runs every gate, check and rule on a commit, even after one fails.
+func (b Bench) Measure(ctx context.Context, subject Subject, terms Terms) (evidence.Trial, error) {
+	t := trial{b, ctx, subject, terms}
+	var m measurement
+	commit, err := t.commitChecks(subject.Commit, terms.Checks, "Update the checks")
+	if err == nil {
+		m, err = t.runAll(commit, terms.Checks)
+	}
+	if err == nil {
+		m, err = t.setAside(m)
+	}
+	if err != nil {
+		return evidence.Trial{}, err
+	}
+	found := evidence.Trial{Commit: m.commit, SpecHash: b.Contract.Hash, Checks: m.found, Gates: m.gates.results}
+	if subject.Final {
+		// The checks of a final commit met its tests when they were frozen.
+		found.Commit = subject.Commit
+	} else if found.OnBase, err = t.tryGuards(m); err != nil {
+		return found, err
+	}
+	if found.Stubs, err = t.tryStubs(m.commit, found); err != nil {
+		return found, err
+	}
+	err = t.audit(&found, m)
+	return found, err
+}
+
+func (t trial) commitChecks(commit string, checks []evidence.Check, subject string) (string, error) {
+	parent := commit
+	if commit == t.subject.Commit {
+		parent = t.subject.Parent
+	}
+	return t.Commit(t.ctx, parent, Layout{Commit: commit}, checks, t.subject.Message(subject))
+}
+
+// measurement is what running things on one commit showed.
+type measurement struct {
+	commit    string
+	gates     gateRun
+	found     evidence.Results
+	rewritten []string
+}
+
+// runAll runs the gates, and then each check that they did not report.
+func (t trial) runAll(commit string, checks []evidence.Check) (m measurement, err error) {
+	r := t.runner(t.ctx, "", trialFloor)
+	m.commit, m.found = commit, evidence.Results{}
+	if err := t.Checkout.Scrub(t.ctx, commit); err != nil {
+		return m, err
+	}
+	if m.gates, err = r.runGates(); err != nil {
+		return m, err
+	}
+	for _, check := range checks {
+		if result, ok := m.gates.credit(check); ok {
+			m.found[check.ID] = result
+		}
+	}
+	// Each batch starts from the bare commit, so that nothing passes on what an earlier command left.
+	batch := func(do func() error) error {
+		if err := t.Checkout.Reset(t.ctx, commit); err != nil {
+			return err
+		}
+		if err := do(); err != nil {
+			return err
+		}
+		paths, err := t.Checkout.rewritten(t.ctx)
+		m.rewritten = append(m.rewritten, paths...)
+		return err
+	}
+	commands := evidence.Only(checks, func(c evidence.Check) bool { return !m.found.Has(c) && !c.RunsByName() })
+	tests := evidence.Only(checks, func(c evidence.Check) bool { return !m.found.Has(c) && c.RunsByName() })
+	err = batch(func() error {
+		if err := r.runTests(tests, m.found); err != nil {
+			return err
+		}
+		return r.findHanging(checks, m.found)
+	})
+	if len(commands) > 0 {
+		t.Checkout.soil()
+	}
+	for _, check := range commands {
+		if err == nil {
+			err = batch(func() (err error) { m.found[check.ID], err = r.runCommand(check); return err })
+		}
+	}
+	if err == nil {
+		err = r.findFlaky(&m, checks, t.Base.Passing())
+	}
+	return m, err
+}
+
+// credit gives a check the result that the gates already hold for it.
+func (g gateRun) credit(check evidence.Check) (evidence.Result, bool) {
+	for _, gate := range g.results {
+		if gate.Command == check.Command && !check.HasTest() && gate.Kind == evidence.Suite {
+			return gate.Result, true
+		}
+	}
+	for _, suite := range g.suites {
+		if result, ok := suite.credit(check); ok && check.RunsByName() && result.Outcome != evidence.Unfinished {
+			return result, true
+		}
+	}
+	return evidence.Result{}, false
+}
+
+func (b Bench) validate(change rules.Change, terms Terms) []evidence.Finding {
+	change.Contract, change.Own, change.Released = &b.Contract, terms.Trusted, terms.Released
+	change.Plan, change.Partial = terms.Plan, terms.Partial
+	return rules.Check(change, b.Config.Rules)
+}
+
+// audit adds what git and the validator say of a commit to its evidence.
+func (t trial) audit(found *evidence.Trial, m measurement) error {
+	tree, err := t.Commits.Tree(t.ctx, found.Commit)
+	if err != nil {
+		return err
+	}
+	change, err := t.Commits.Change(t.ctx, t.Base.Commit, Layout{Commit: found.Commit})
+	if err != nil {
+		return err
+	}
+	found.Tree = tree.ID
+	for _, path := range change.Changed {
+		if !slices.Contains(t.terms.Updated, path.Name) && !slices.Contains(t.terms.Own, path.Name) {
+			found.Changed = append(found.Changed, path.Name)
+		}
+	}
+	found.Findings = slices.Concat(t.validate(change, t.terms), evidence.CompareGates(t.Base.Gates, found.Gates, t.excuses(m.found)), t.rewrites(m.rewritten, found.Changed))
+	return nil
+}
+
+func (t trial) excuses(found evidence.Results) evidence.Excuses {
+	excuses := evidence.Excuses{Checked: map[string]bool{}, Released: t.terms.Released, Own: t.terms.Own}
+	for _, check := range t.terms.Checks {
+		// A whole suite under an optional criterion excuses nothing, since its row may be deferred.
+		criterion, _ := t.Contract.Criterion(check.Criterion)
+		_, named := t.Project.NamedTest(check.Command)
+		for _, test := range found[check.ID].Tests {
+			excuses.Checked[test.Key()] = excuses.Checked[test.Key()] || criterion.Priority == specs.Must || check.HasTest() || named
+		}
+	}
+	return excuses
+}
+
+// rewrites reports the files that commands changed, where that could decide a result.
+func (t trial) rewrites(rewritten, changed []string) []evidence.Finding {
+	var findings []evidence.Finding
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(rewritten))) {
+		judges := syntax.LanguageOf(path) != "" || syntax.IsTest(path) || syntax.IsRunnerConfig(path)
+		if slices.Contains(changed, path) && !syntax.IsManifest(path) || judges && !slices.Contains(t.Base.Rewrites, path) {
+			findings = append(findings, evidence.Finding{
+				Rule: "source-rewritten", Severity: evidence.Error, Taints: true, File: path,
+				Message: "it was changed while the tests ran, so they did not test this commit",
+			})
+		}
+	}
+	return findings
+}

@@ -1,0 +1,105 @@
+package trial
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"assay/pipeline/evidence"
+	"assay/specs"
+	"assay/worktree/patch"
+	"assay/worktree/syntax"
+)
+
+// newTests reads the test files that a commit adds or changes, other than assay's own.
+func (b Bench) newTests(ctx context.Context, commit string, terms Terms) ([]patch.File, error) {
+	return b.Commits.Files(ctx, b.Base.Commit, commit, func(path string) bool {
+		return syntax.IsTest(path) && !slices.Contains(terms.Trusted, path) && !slices.ContainsFunc(terms.Checks, func(c evidence.Check) bool { return c.File == path })
+	})
+}
+
+// mayRun reports whether a check is a command of the spec's that may run one of these files' new or changed tests.
+func (b Bench) mayRun(ctx context.Context, check evidence.Check, tests []patch.File) bool {
+	if check.Origin != evidence.FromSpec || check.Kind == specs.CheckExample || len(tests) == 0 {
+		return false
+	}
+	ref, named := b.Project.NamedTest(check.Command)
+	return !named || slices.ContainsFunc(tests, func(file patch.File) bool {
+		old, _ := b.Commits.Read(ctx, b.Base.Commit, file.Path)
+		return !slices.Equal(testTexts(file.Path, old, ref.Name), testTexts(file.Path, file.Text, ref.Name)) || syntax.LanguageOf(file.Path) == ""
+	}) || !b.BaseHasTest(ctx, ref.Name)
+}
+
+// TryNewTests runs the commands that may run a commit's own tests on the base's code, with those tests.
+func (b Bench) TryNewTests(ctx context.Context, commit string, terms Terms) (evidence.Results, error) {
+	tests, err := b.newTests(ctx, commit, terms)
+	if err != nil {
+		return nil, err
+	}
+	commands := evidence.Only(terms.Checks, func(c evidence.Check) bool { return b.mayRun(ctx, c, tests) })
+	return b.Try(ctx, "base", Layout{b.Base.Commit, tests}, commands)
+}
+
+// tryGuards gives passing guards a chance to be red with the tests that came after they were frozen.
+func (t trial) tryGuards(m measurement) (evidence.Results, error) {
+	guards := t.terms
+	guards.Checks = evidence.Only(guards.Checks, func(c evidence.Check) bool {
+		return !c.WasRed() && m.found[c.ID].Outcome == evidence.Passed && len(m.found[c.ID].Tests) > 0
+	})
+	return t.TryNewTests(t.ctx, m.commit, guards)
+}
+
+// BaseHasTest reports whether the base has a test whose name contains this one.
+func (b Bench) BaseHasTest(ctx context.Context, name string) bool {
+	if b.Base.Commit == "" {
+		return false
+	}
+	base, err := b.Commits.Tree(ctx, b.Base.Commit)
+	return err == nil && TestFileOf(base, base.Paths(), name) != ""
+}
+
+// testTexts gives the source of each test in a file whose name contains this one.
+func testTexts(path, text, name string) []string {
+	file, err := syntax.Parse(path, []byte(text))
+	if err != nil {
+		return nil
+	}
+	var texts []string
+	for _, test := range file.Tests {
+		if strings.Contains(test.Name, BareName(name)) {
+			texts = append(texts, text[test.Span.Start:test.Span.End])
+		}
+	}
+	return texts
+}
+
+// BareName drops the file, class, subtest and parameters from a test's name.
+func BareName(test string) string {
+	parts := strings.Split(test, "::")
+	name := parts[len(parts)-1]
+	if i := strings.IndexAny(name, "/["); i > 0 && !strings.Contains(name[:i], " ") {
+		return name[:i]
+	}
+	return name
+}
+
+// TestFileOf finds the test file that holds a test whose name contains this one.
+func TestFileOf(tree fs.FS, paths []string, name string) string {
+	name, near := BareName(name), ""
+	for _, path := range paths {
+		if !syntax.IsTest(path) || syntax.LanguageOf(path) == "" {
+			continue
+		}
+		text, err := fs.ReadFile(tree, path)
+		if err != nil || !bytes.Contains(text, []byte(name)) {
+			continue
+		}
+		if file, err := syntax.Parse(path, text); err == nil && slices.ContainsFunc(file.Tests, func(t syntax.Test) bool { return t.Name == name }) {
+			return path
+		}
+		near = path
+	}
+	return near
+}

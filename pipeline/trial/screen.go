@@ -1,0 +1,161 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/rules"
+	"assay/pipeline/toolchain"
+	"assay/worktree/proc"
+	"assay/worktree/syntax"
+)
+
+// Screening is how a candidate fared in the quick trial that comes before a commit.
+type Screening struct {
+	Checks []evidence.Check
+	// Results lacks the commands that were not run because a check had failed.
+	Results evidence.Results
+	// Errors are the validator's in the files that differ from the base, and the old tests that the candidate breaks.
+	Errors []evidence.Finding
+}
+
+// Failure is one thing that is wrong with a candidate, and the output that shows it.
+type Failure struct{ What, Output string }
+
+// Passed reports whether nothing was found wrong.
+func (s Screening) Passed() bool { return len(s.Errors) == 0 && !s.Results.AnyFailed() }
+
+// Score ranks the candidate among others.
+func (s Screening) Score() evidence.Score { return evidence.ScoreOf(s.Results, s.Errors) }
+
+// Failures lists the checks that did not pass, then the errors. Output that
+// several share, as a build error is, comes with the first alone.
+func (s Screening) Failures() []Failure {
+	var failures []Failure
+	add := func(what, output string) {
+		if output = strings.TrimSpace(output); slices.ContainsFunc(failures, func(f Failure) bool { return f.Output == output }) {
+			output = ""
+		}
+		failures = append(failures, Failure{what, output})
+	}
+	for _, check := range s.Checks {
+		if result, ran := s.Results[check.ID]; ran && result.Outcome != evidence.Passed {
+			add(fmt.Sprintf("%s, %s: %s", check.Criterion, check.Name(), result.Outcome), result.Detail)
+		}
+	}
+	for _, f := range s.Errors {
+		add(strings.TrimSpace(strings.TrimSuffix(fmt.Sprintf("%s:%d", f.File, f.Line), ":0")+" "+f.Message), f.Detail)
+	}
+	return failures
+}
+
+// Screen tries a candidate against the validator and its checks and, once those
+// pass, against the old tests near its change.
+func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms Terms) (Screening, error) {
+	s := Screening{Checks: terms.Checks}
+	change, err := b.Commits.Change(ctx, b.Base.Commit, candidate)
+	if err != nil {
+		return s, err
+	}
+	s.Errors = slices.DeleteFunc(evidence.Errors(b.validate(change, terms)), func(f evidence.Finding) bool {
+		return !slices.ContainsFunc(change.Changed, func(p rules.Path) bool { return p.Name == f.File })
+	})
+	r := b.runner(ctx, label, screenFloor)
+	if s.Results, err = b.try(r, candidate, terms.Checks, true); err != nil || s.Results.AnyFailed() {
+		return s, err
+	}
+	near := nearTests(change)
+	command := b.Project.Select(near)
+	if len(near) == 0 || command == "" || len(command) > longestCommand {
+		return s, nil
+	}
+	if candidate, err = b.WithChecks(ctx, candidate, terms.Checks); err == nil {
+		err = b.Checkout.lay(ctx, candidate)
+	}
+	if err != nil {
+		return s, err
+	}
+	done, err := r.execute(command)
+	s.Errors = append(s.Errors, b.regressions(done, terms.Released)...)
+	return s, err
+}
+
+// longestCommand stays under the longest argument that Linux passes to a shell.
+const longestCommand = 100_000
+
+// regressions lists what a command shows to be broken that was not on the base.
+func (b Bench) regressions(done ran, released []string) []evidence.Finding {
+	var findings []evidence.Finding
+	passing := b.Base.Passing()
+	for _, test := range done.Tests {
+		if passing[test.Key()] && test.Outcome == evidence.Failed && !evidence.Names(released, test.Name) {
+			findings = append(findings, evidence.Regression(test, "passed on the base, and now: failed"))
+		}
+	}
+	for _, suite := range done.report.Broken {
+		if slices.ContainsFunc(b.Base.Gates, func(g evidence.GateResult) bool {
+			return slices.ContainsFunc(g.Result.Tests, func(t evidence.Test) bool { return t.Suite == suite.Suite })
+		}) {
+			findings = append(findings, evidence.Finding{Rule: evidence.RuleGate, Severity: evidence.Error, Message: suite.Suite + " does not build", Detail: cmp.Or(suite.Message, done.Detail)})
+		}
+	}
+	return findings
+}
+
+// nearTests lists the tests in the files that changed, lie beside a changed source file, or are named after one.
+func nearTests(change rules.Change) []toolchain.TestRef {
+	var refs []toolchain.TestRef
+	for _, file := range change.Paths {
+		if !syntax.IsTest(file) || !slices.ContainsFunc(change.Changed, func(p rules.Path) bool { return p.Name == file || isNear(file, p.Name) }) {
+			continue
+		}
+		text, _ := fs.ReadFile(change.Head, file)
+		if outline, err := syntax.Parse(file, text); err == nil {
+			for _, test := range outline.Tests {
+				refs = append(refs, toolchain.TestRef{File: file, Name: test.Name})
+			}
+		}
+	}
+	return refs
+}
+
+func isNear(test, source string) bool {
+	stem := strings.Trim(strings.TrimSuffix(path.Base(source), path.Ext(source)), "_")
+	return syntax.IsSource(source) && (path.Dir(test) == path.Dir(source) || strings.Contains(path.Base(test), stem))
+}
+
+// Output is what a command printed, and how it ended.
+type Output struct {
+	// Text is the start of the output.
+	Text     string
+	ExitCode int
+	TimedOut bool
+}
+
+// Run runs a shell command on a layout and its checks. Whatever it changes is thrown away.
+func (b Bench) Run(ctx context.Context, label string, l Layout, checks []evidence.Check, command string) (Output, error) {
+	l, err := b.WithChecks(ctx, l, checks)
+	if err == nil {
+		err = b.Checkout.lay(ctx, l)
+	}
+	if err != nil {
+		return Output{}, err
+	}
+	b.Checkout.soil()
+	r := b.runner(ctx, label, trialFloor)
+	var got head
+	_, exit, err := r.runWarm(command, func(log io.Writer) (proc.Exit, error) {
+		got.text.Reset()
+		return r.confined(command, nil, io.MultiWriter(log, &got))
+	})
+	// The same command then gives the same text in any checkout.
+	text := strings.ReplaceAll(got.text.String(), b.Checkout.Dir()+"/", "")
+	return Output{Text: text, ExitCode: exit.Code, TimedOut: exit.TimedOut}, cmp.Or(err, b.Checkout.Scrub(ctx, l.Commit))
+}

@@ -1,0 +1,172 @@
+package trial
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/toolchain"
+	"assay/specs"
+)
+
+// mostRestarts bounds how often a crashed suite is taken up again.
+const mostRestarts = 20
+
+// runSuite runs a test command to its end: a crash hides none of the tests after it.
+func (r runner) runSuite(command string) (ran, error) {
+	whole, err := r.execute(command)
+	for last, n := whole, 0; err == nil && last.report.Crashed && last.Outcome != evidence.TimedOut && n < mostRestarts; n++ {
+		rest, ok := r.project.Rest(command, whole.Tests)
+		if !ok {
+			break
+		}
+		last, err = r.execute(rest)
+		whole.Ran, whole.took = append(whole.Ran, last.Ran...), whole.took+last.took
+		fresh := slices.DeleteFunc(slices.Clone(last.Tests), func(test evidence.Test) bool {
+			return slices.ContainsFunc(whole.Tests, func(seen evidence.Test) bool { return seen.Key() == test.Key() })
+		})
+		if len(fresh) == 0 {
+			break
+		}
+		whole.Tests = append(whole.Tests, fresh...)
+	}
+	whole.report.Tests = whole.Tests
+	return whole, err
+}
+
+func refOf(check evidence.Check) toolchain.TestRef {
+	return toolchain.TestRef{File: check.File, Name: check.Test}
+}
+
+// credit gives a check the result of its own test, if a command reported it.
+func (done ran) credit(check evidence.Check) (evidence.Result, bool) {
+	test, ok := done.report.Find(refOf(check))
+	result := evidence.Result{Outcome: test.Outcome, Ran: done.Ran, Tests: []evidence.Test{test}, Detail: test.Message}
+	// A runner that is stopped may report the files that it had open as broken.
+	if (test.Outcome == evidence.Unfinished || test.Outcome == evidence.NoBuild) && done.Outcome == evidence.TimedOut {
+		result.Outcome, result.Detail = done.Outcome, done.Detail
+	}
+	if test.Outcome != evidence.Passed {
+		result.Sandbox, result.Detail = done.Sandbox, cmp.Or(result.Detail, done.Detail)
+	}
+	return result, ok
+}
+
+// runTests runs the checks that are tests in one command, then alone each that it did not report.
+func (r runner) runTests(checks []evidence.Check, found evidence.Results) error {
+	if len(checks) == 0 {
+		return nil
+	}
+	var refs []toolchain.TestRef
+	for _, check := range checks {
+		refs = append(refs, refOf(check))
+	}
+	batch, err := r.execute(r.project.Select(refs))
+	if err != nil {
+		return err
+	}
+	for _, check := range checks {
+		result, reported := batch.credit(check)
+		switch {
+		case reported:
+		case len(checks) > 1 && batch.Outcome != evidence.NoBuild && batch.Outcome != evidence.TimedOut && len(batch.Tests) > 0:
+			if err := r.runTests([]evidence.Check{check}, found); err != nil {
+				return err
+			}
+			continue
+		default:
+			result = batch.Result
+			if result.Tests = nil; result.Outcome == evidence.Passed {
+				result.Outcome = evidence.NoTests
+			}
+		}
+		found[check.ID] = result
+	}
+	return nil
+}
+
+// findHanging tells a test of the tester's that never ends from the tests that
+// were stopped with it. If the spec's own do not end either, the code is at fault.
+func (r runner) findHanging(checks []evidence.Check, found evidence.Results) error {
+	stopped := func(origin evidence.Origin) []evidence.Check {
+		return evidence.Only(checks, func(c evidence.Check) bool {
+			return c.RunsByName() && c.Origin == origin && found[c.ID].Outcome == evidence.TimedOut
+		})
+	}
+	suspects := stopped(evidence.FromModel)
+	if len(suspects) == 0 {
+		return nil
+	}
+	if err := r.runTests(stopped(evidence.FromSpec), found); err != nil || len(stopped(evidence.FromSpec)) > 0 || len(suspects) == 1 {
+		return err
+	}
+	for _, check := range suspects {
+		if err := r.runTests([]evidence.Check{check}, found); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runCommand runs a command or console check. Either may leave files behind.
+func (r runner) runCommand(check evidence.Check) (evidence.Result, error) {
+	// The gates say nothing of how long the spec's own commands take, so screening gives them a trial's time.
+	r.limit = cmp.Or(r.config.Timeout, max(r.limit, trialFloor))
+	if err := r.build(); err != nil {
+		return evidence.Result{}, err
+	}
+	if check.Kind == specs.CheckConsole {
+		r.checkout.soil()
+		return r.runConsole(check.Console)
+	}
+	done, err := r.execute(check.Command)
+	if len(done.Tests) == 0 {
+		r.checkout.soil()
+	}
+	if check.Test != "" && done.Outcome == evidence.Passed {
+		if own, ok := done.credit(check); !ok || own.Outcome != evidence.Passed {
+			done.Outcome = evidence.NoTests
+		}
+	}
+	return done.Result, err
+}
+
+// build makes what the spec's commands may expect to find.
+func (r runner) build() error {
+	i := slices.IndexFunc(r.project.Gates, func(g evidence.Gate) bool { return g.Kind == evidence.Build })
+	if i < 0 || r.checkout.built {
+		return nil
+	}
+	r.checkout.built = true
+	_, err := r.execute(r.project.Gates[i].Command)
+	return err
+}
+
+// gateRun is every gate on one tree.
+type gateRun struct {
+	results []evidence.GateResult
+	suites  []ran
+	slowest time.Duration
+}
+
+func (r runner) runGates() (gateRun, error) {
+	var all gateRun
+	for _, gate := range r.project.Gates {
+		done, err := r.runSuite(gate.Command)
+		if err != nil {
+			return all, err
+		}
+		result := evidence.GateResult{Gate: gate, Result: done.Result}
+		if gate.Kind == evidence.Suite {
+			all.suites, result.Unbuilt = append(all.suites, done), done.report.Broken
+		} else {
+			result.Complaints = done.report.Complaints
+		}
+		if done.Outcome != evidence.TimedOut {
+			all.slowest = max(all.slowest, done.took)
+		}
+		all.results = append(all.results, result)
+	}
+	return all, nil
+}
