@@ -11,7 +11,11 @@ const (
 )
 
 var (
-	callShape = pattern(`^(?:await\s+)?(?:new\s+)?([\pL_$][\pL\pN_$.]*)(?:\[[^()]*\]|<[^()]*>)?\(.*\)(?:\.\w+|\[\w+\])*$`)
+	callShape = pattern(`^(?:await\s+)?(?:new\s+)?([\pL_$][\pL\pN_$.]*)(?:\[[^()]*\]|<[^()]*>)?\(.*\)(?:\.\w+|\[[^\[\]]+\])*$`)
+	// literalReceiver is a Go value on which a method is called: T{}, (&T{}) or (*T)(nil).
+	literalReceiver = pattern(`^(?:([\w.]+)\{.*?\}|\(&?([\w.]+)\{.*?\}\)|\(\*([\w.]+)\)\(nil\))(\.\w+\(.*)$`)
+	// conversion only gives the result of the call inside it a form that can be compared.
+	conversion = pattern(`^(?:list|tuple|set|dict|sorted|len|str|repr|string|String|Array\.from|JSON\.stringify|fmt\.Sprint|slices\.Collect)\((.*)\)$`)
 	// freeArgument is a variable where a value should be, as in Add(a, b).
 	freeArgument = pattern(`[(,]\s*([a-z]\w*)(?:\s+[\w\[\]*.]+)?\s*(?:,|\))|\.\.\.\s*\)|…`)
 	stringValue  = pattern("\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`")
@@ -94,6 +98,10 @@ func cutExample(spans []span) (Example, []span, bool) {
 
 // calledName is the function that code calls, if it is a call with literal arguments.
 func calledName(code string) string {
+	if inner := conversion().FindStringSubmatch(code); inner != nil && calledName(inner[1]) != "" {
+		return calledName(inner[1])
+	}
+	code = literalReceiver().ReplaceAllString(code, "$1$2$3$4")
 	match := callShape().FindStringSubmatch(code)
 	if match == nil {
 		return ""
