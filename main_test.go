@@ -2,42 +2,43 @@ package main
 
 import (
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
 )
 
 var (
-	pure     = []string{"specs", "pipeline/evidence", "pipeline/run", "worktree/patch", "worktree/syntax"}
-	judgeKit = []string{"specs", "pipeline/evidence", "worktree/patch", "worktree/syntax"}
+	pure     = []string{"specs", "pipeline/evidence", "pipeline/run", "worktree/patch", "pipeline/lang/syntax"}
+	judgeKit = []string{"specs", "pipeline/evidence", "worktree/patch", "pipeline/lang"}
 )
 
 // mayImport is the layering that docs/architecture.md describes. A name that
 // ends in a slash stands for every package below it.
 var mayImport = map[string][]string{
-	"specs":              {"worktree/syntax"},
+	"specs":              {"pipeline/lang/spell"},
 	"specs/source":       {"specs"},
-	"worktree":           {"worktree/"},
-	"worktree/syntax":    nil,
-	"worktree/patch":     {"worktree/syntax"},
+	"worktree":           {"worktree/", "pipeline/lang"},
+	"worktree/patch":     {"pipeline/lang"},
 	"worktree/proc":      nil,
 	"agents":             append([]string{"agents/llm", "agents/locate", "agents/reply", "agents/repomap"}, judgeKit...),
 	"agents/llm":         nil,
 	"agents/llm/llmtest": {"agents/llm"},
-	"agents/reply":       {"worktree/patch", "worktree/syntax"},
-	"agents/repomap":     {"worktree/syntax"},
-	"agents/locate":      {"worktree/patch", "worktree/syntax"},
+	"agents/reply":       {"worktree/patch", "pipeline/lang"},
+	"agents/repomap":     {"pipeline/lang"},
+	"agents/locate":      {"worktree/patch", "pipeline/lang"},
 	"agents/setup":       {"agents/llm", "worktree/proc"},
 	"pipeline/evidence":  {"specs"},
 	"pipeline/run":       {"specs", "pipeline/evidence"},
 	"pipeline/journal":   {"pipeline/run"},
-	"pipeline/toolchain": judgeKit,
+	"pipeline/lang":      {"specs", "pipeline/evidence", "pipeline/lang/"},
+	"pipeline/lang/":     {"specs", "pipeline/evidence", "pipeline/lang/"},
 	"pipeline/rules":     judgeKit,
 	"pipeline/config":    {"pipeline/evidence", "pipeline/rules", "worktree/patch"},
 	"pipeline/models":    {"agents", "agents/llm", "agents/setup", "pipeline/config", "pipeline/run"},
-	"pipeline/trial":     append([]string{"agents/repomap", "worktree", "worktree/proc", "pipeline/config", "pipeline/rules", "pipeline/toolchain"}, judgeKit...),
+	"pipeline/trial":     append([]string{"agents/repomap", "worktree", "worktree/proc", "pipeline/config", "pipeline/rules", "pipeline/lang"}, judgeKit...),
 	"pipeline/demo":      {"agents/llm", "worktree", "worktree/patch"},
-	"pipeline/eval":      {"pipeline/evidence", "pipeline/toolchain", "worktree", "worktree/"},
+	"pipeline/eval":      {"pipeline/evidence", "pipeline/lang", "worktree", "worktree/"},
 	"pipeline":           {"specs", "specs/", "agents", "agents/", "worktree", "worktree/", "pipeline/"},
 	"themes":             nil,
 	"ui":                 append([]string{"themes", "ui/logview", "ui/report"}, pure...),
@@ -55,6 +56,9 @@ func TestPackagesImportOnlyWhatTheyMay(t *testing.T) {
 		fields := strings.Fields(line)
 		name, inner := strings.CutPrefix(fields[0], "assay/")
 		allowed, known := mayImport[name]
+		if !known {
+			allowed, known = mayImport[path.Dir(name)+"/"]
+		}
 		if inner && !known {
 			t.Errorf("%s has no place in the layering", name)
 		}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"assay/agents/reply"
+	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // applyChange turns the implementer's reply into files, all or none.
@@ -25,7 +25,7 @@ func applyChange(brief Brief, step specs.Step, change reply.Change, onlyPlanned 
 		return slices.ContainsFunc(edits, func(e patch.Edit) bool { return e.Path == file })
 	}
 	for _, removal := range change.Remove {
-		if !edited(removal.Path) && syntax.LanguageOf(removal.Path) != "" {
+		if !edited(removal.Path) && lang.LanguageOf(removal.Path) != "" {
 			edits = append(edits, patch.Edit{Path: removal.Path})
 		}
 	}
@@ -43,7 +43,7 @@ func applyChange(brief Brief, step specs.Step, change reply.Change, onlyPlanned 
 		return nil, errors.New("it changes nothing")
 	}
 	for _, file := range files {
-		if syntax.IsTest(file.Path) {
+		if lang.IsTest(file.Path) {
 			err = errors.Join(err, onlyAdds(file, brief.read(file.Path)))
 		}
 	}
@@ -67,7 +67,7 @@ func onlyAdds(file patch.File, before string) error {
 		return fmt.Errorf("%s: existing tests must stay as they are, and %q changed; only add tests", file.Path, first)
 	}
 	kept := []string{before}
-	if outline, err := syntax.Parse(file.Path, []byte(before)); err == nil {
+	if outline, err := lang.Parse(file.Path, []byte(before)); err == nil {
 		// A test must be whole as it was: a line above or below its text can skip it or undo it.
 		now := each(testTexts(file.Path, file.Text), squeeze)
 		for _, text := range testTexts(file.Path, before) {
@@ -77,7 +77,7 @@ func onlyAdds(file patch.File, before string) error {
 		}
 		kept = nil
 		for _, decl := range outline.Decls {
-			if decl.Kind != syntax.Statement && !holdsTest(outline, decl.Span) && !holdsImport(outline, decl.Span) {
+			if decl.Kind != lang.Statement && !holdsTest(outline, decl.Span) && !holdsImport(outline, decl.Span) {
 				kept = append(kept, before[decl.Span.Start:decl.Span.End])
 			}
 		}
@@ -92,19 +92,19 @@ func onlyAdds(file patch.File, before string) error {
 }
 
 func testTexts(file, text string) []string {
-	outline, err := syntax.Parse(file, []byte(text))
+	outline, err := lang.Parse(file, []byte(text))
 	if err != nil {
 		return nil
 	}
-	return each(outline.Tests, func(t syntax.Test) string { return text[t.Span.Start:t.Span.End] })
+	return each(outline.Tests, func(t lang.Test) string { return text[t.Span.Start:t.Span.End] })
 }
 
-func overlaps(a, b syntax.Span) bool { return a.Start < b.End && b.Start < a.End }
+func overlaps(a, b lang.Span) bool { return a.Start < b.End && b.Start < a.End }
 
-func holdsTest(outline *syntax.File, s syntax.Span) bool {
-	return slices.ContainsFunc(outline.Tests, func(t syntax.Test) bool { return overlaps(s, t.Span) })
+func holdsTest(outline *lang.File, s lang.Span) bool {
+	return slices.ContainsFunc(outline.Tests, func(t lang.Test) bool { return overlaps(s, t.Span) })
 }
 
-func holdsImport(outline *syntax.File, s syntax.Span) bool {
-	return slices.ContainsFunc(outline.Imports, func(i syntax.Import) bool { return overlaps(s, i.Span) })
+func holdsImport(outline *lang.File, s lang.Span) bool {
+	return slices.ContainsFunc(outline.Imports, func(i lang.Import) bool { return overlaps(s, i.Span) })
 }

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"assay/agents/repomap"
+	"assay/pipeline/lang"
 	"assay/specs"
-	"assay/worktree/syntax"
 )
 
 // Caps, in bytes, on what a prompt shows of a repository.
@@ -26,7 +26,7 @@ const (
 func showFiles(brief Brief, files, names []string, room int) string {
 	sizes := map[string]int{}
 	for _, file := range files {
-		if !syntax.IsSecret(file) {
+		if !lang.IsSecret(file) {
 			sizes[file] = len(brief.read(file))
 		}
 	}
@@ -39,7 +39,7 @@ func showFiles(brief Brief, files, names []string, room int) string {
 		if !whole {
 			label += " (excerpt; what is not shown stays as it is)"
 		}
-		shown[slices.Index(files, file)] = label + "\n" + fence(string(syntax.LanguageOf(file)), text)
+		shown[slices.Index(files, file)] = label + "\n" + fence(string(lang.LanguageOf(file)), text)
 		room -= len(text)
 	}
 	return paragraphs(shown...)
@@ -56,21 +56,21 @@ func relatedPart(brief Brief, files []string) part {
 }
 
 // declarations outlines a file of the tree. One that does not parse has none.
-func declarations(brief Brief, file string) []syntax.Decl {
-	outline, err := syntax.Parse(file, []byte(brief.read(file)))
+func declarations(brief Brief, file string) []lang.Decl {
+	outline, err := lang.Parse(file, []byte(brief.read(file)))
 	if err != nil {
 		return nil
 	}
-	return slices.DeleteFunc(outline.Decls, func(d syntax.Decl) bool { return d.Kind == syntax.Statement })
+	return slices.DeleteFunc(outline.Decls, func(d lang.Decl) bool { return d.Kind == lang.Statement })
 }
 
-func declared(brief Brief, file, name string) (syntax.Decl, bool) {
+func declared(brief Brief, file, name string) (lang.Decl, bool) {
 	for _, decl := range declarations(brief, file) {
 		if decl.Name == name {
 			return decl, true
 		}
 	}
-	return syntax.Decl{}, false
+	return lang.Decl{}, false
 }
 
 func signatureLines(signatures []specs.Signature) []string {
@@ -84,7 +84,7 @@ func planSignatures(plan specs.Plan) []specs.Signature {
 }
 
 func sources(files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !syntax.IsSource(file) })
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !lang.IsSource(file) })
 }
 
 // projectLine names the language and test framework.
@@ -107,9 +107,9 @@ func goModule(brief Brief) string {
 // moduleLine says how the project's files import each other, where a new file cannot show it.
 func moduleLine(brief Brief) string {
 	switch {
-	case brief.Language == string(syntax.Go):
+	case brief.Language == string(lang.Go):
 		return "Go module: " + goModule(brief)
-	case brief.Language != string(syntax.JavaScript):
+	case brief.Language != string(lang.JavaScript):
 		return ""
 	case usesESM(brief):
 		return "A new .js file is an ES module: use import and export."

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 const mostDiff = 32000
@@ -41,7 +41,7 @@ func readDiff(diff string) change {
 			files[len(files)-1].lines = append(files[len(files)-1].lines, line)
 		}
 	}
-	return slices.DeleteFunc(files, func(f fileDiff) bool { return syntax.IsSecret(f.path) })
+	return slices.DeleteFunc(files, func(f fileDiff) bool { return lang.IsSecret(f.path) })
 }
 
 // added lists the lines that the change adds, without their plus signs.
@@ -59,7 +59,7 @@ func (c change) added() []string {
 
 // work leaves out tests, unless the change has nothing else: they restate the criteria.
 func (c change) work() change {
-	if work := slices.DeleteFunc(slices.Clone(c), func(f fileDiff) bool { return syntax.IsTest(f.path) }); len(work) > 0 {
+	if work := slices.DeleteFunc(slices.Clone(c), func(f fileDiff) bool { return lang.IsTest(f.path) }); len(work) > 0 {
 		return work
 	}
 	return c

@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // access is a kind of thing that a role may read or write.
@@ -37,12 +37,12 @@ func (g grant) reads(a access) bool { return a == always || slices.Contains(g.Re
 func (g grant) writes(file string) bool {
 	kind := theCode
 	switch {
-	case syntax.IsTest(file):
+	case lang.IsTest(file):
 		kind = theTests
-	case syntax.IsDoc(file):
+	case lang.IsDoc(file):
 		kind = theDocs
 	}
-	barred := slices.ContainsFunc(g.Never, func(pattern string) bool { return syntax.Covers(pattern, file) })
+	barred := slices.ContainsFunc(g.Never, func(pattern string) bool { return lang.Covers(pattern, file) })
 	return slices.Contains(g.Writes, kind) && !barred
 }
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 const (
@@ -38,7 +38,7 @@ func loadGuidance(project fs.FS) (guidance, error) {
 		return g, nil //nolint:nilerr // Templates are optional.
 	}
 	err := fs.WalkDir(project, templatesDir, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || syntax.IsSecret(file) {
+		if err != nil || !entry.Type().IsRegular() || lang.IsSecret(file) {
 			return err
 		}
 		text, err := fs.ReadFile(project, file)

@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"assay/agents/llm"
+	"assay/pipeline/lang"
 	"assay/specs"
 )
 
@@ -78,7 +79,7 @@ var bothCriteria = []string{"AC-001", "AC-002"}
 // areaBrief is a one-function task, with any further files in its tree.
 func areaBrief(t *testing.T, pathsAndTexts ...string) Brief {
 	t.Helper()
-	book, err := specs.NewRulebook("")
+	book, err := specs.NewRulebook("", lang.Known{})
 	if err != nil {
 		t.Fatal(err)
 	}

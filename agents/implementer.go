@@ -9,9 +9,9 @@ import (
 
 	"assay/agents/llm"
 	"assay/agents/reply"
+	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // Order asks for one candidate for a step.
@@ -144,14 +144,14 @@ func editForms(brief Brief, step specs.Step) []section {
 	var forms []section
 	names := signatureNames(step.Signatures)
 	if slices.ContainsFunc(step.Files, func(file string) bool {
-		return slices.ContainsFunc(declarations(brief, file), func(d syntax.Decl) bool { return !slices.Contains(names, d.Name) })
+		return slices.ContainsFunc(declarations(brief, file), func(d lang.Decl) bool { return !slices.Contains(names, d.Name) })
 	}) {
 		forms = append(forms, removeSection)
 	}
-	if slices.ContainsFunc(step.Files, func(file string) bool { return syntax.LanguageOf(file) == "" && len(brief.read(file)) > largeText }) {
+	if slices.ContainsFunc(step.Files, func(file string) bool { return lang.LanguageOf(file) == "" && len(brief.read(file)) > largeText }) {
 		forms = append(forms, replaceSection)
 	}
-	if slices.ContainsFunc(step.Files, syntax.IsTest) {
+	if slices.ContainsFunc(step.Files, lang.IsTest) {
 		forms = append(forms, testsSection)
 	}
 	return forms

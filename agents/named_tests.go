@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/pipeline/lang"
 	"assay/specs"
-	"assay/worktree/syntax"
 )
 
 const mostNamedTests = 4000
@@ -21,7 +21,7 @@ func namedTestsPart(brief Brief, criteria []specs.Criterion) part {
 	}
 	var pieces []piece
 	for _, file := range brief.Paths {
-		if commands != "" && syntax.IsTest(file) {
+		if commands != "" && lang.IsTest(file) {
 			pieces = append(pieces, namedTests(file, brief.read(file), commands)...)
 		}
 	}
@@ -39,7 +39,7 @@ func namedTests(file, source, commands string) []piece {
 	if !wholeFile && !slices.ContainsFunc(words, mentioned) {
 		return nil
 	}
-	outline, err := syntax.Parse(file, []byte(source))
+	outline, err := lang.Parse(file, []byte(source))
 	if err != nil {
 		return nil
 	}

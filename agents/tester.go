@@ -8,9 +8,9 @@ import (
 
 	"assay/agents/llm"
 	"assay/agents/reply"
+	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // TestOrder asks for the test of one criterion.
@@ -39,7 +39,7 @@ func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order Test
 	if isTiny(seat.Model) {
 		return t.writeTinyTest(ctx, seat, brief, order)
 	}
-	language := string(syntax.LanguageOf(order.Path))
+	language := string(lang.LanguageOf(order.Path))
 	q := question{role: tester, replyTokens: 1500, temperature: 0.2, tries: 3}
 	q.parts = append(testerParts(seat, brief),
 		fixed("The criterion to test:\n"+criterionText(order.Criterion)),
@@ -81,9 +81,9 @@ func outlines(brief Brief, files []string) []string {
 		for _, decl := range declarations(brief, file) {
 			switch {
 			case !decl.Exported || planned(brief.Plan, decl.Name):
-			case decl.Kind == syntax.Value:
+			case decl.Kind == lang.Value:
 				lines = append(lines, file+": "+decl.Name)
-			case decl.Kind == syntax.Type && syntax.LanguageOf(file) == syntax.Go:
+			case decl.Kind == lang.Type && lang.LanguageOf(file) == lang.Go:
 				lines = append(lines, file+": "+text[decl.Span.Start:decl.Span.End])
 			default:
 				lines = append(lines, file+": "+strings.TrimSpace(decl.Signature))
@@ -100,7 +100,7 @@ func (t *Team) writeTinyTest(ctx context.Context, seat Seat, brief Brief, order 
 		name = cmp.Or(signatures[0].Text, signatures[0].Name)
 	}
 	first := strings.TrimRight(order.Opening, "\n")
-	begin := continuation{language: syntax.LanguageOf(order.Path), begun: first, first: first, continues: seat.Model.Continues}
+	begin := continuation{language: lang.LanguageOf(order.Path), begun: first, first: first, continues: seat.Model.Continues}
 	q := question{role: tester, replyTokens: 80, temperature: 0.2, parts: []part{tinyPart(tester, brief, name, order.Criterion.Text)}}
 	if order.Previous != "" {
 		q.sample, q.temperature = 1, 0.7
@@ -110,7 +110,7 @@ func (t *Team) writeTinyTest(ctx context.Context, seat Seat, brief Brief, order 
 		if err != nil {
 			return patch.File{}, err
 		}
-		if begin.language != syntax.Go && begin.language != syntax.Python {
+		if begin.language != lang.Go && begin.language != lang.Python {
 			text = strings.Replace(text, "\n}\n```", "\n});\n```", 1)
 		}
 		return readTest(brief, order, text, tinyAssertions)

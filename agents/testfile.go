@@ -11,13 +11,13 @@ import (
 	"sync"
 
 	"assay/agents/reply"
+	"assay/pipeline/lang"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // testCode is a parsed block of a tester's reply.
 type testCode struct {
-	*syntax.File
+	*lang.File
 	source string
 }
 
@@ -50,8 +50,8 @@ func readTest(brief Brief, order TestOrder, text string, leastAssertions int) (p
 	if err != nil {
 		return patch.File{}, fmt.Errorf("the file's header does not parse: %w", err)
 	}
-	test := code.Tests[max(slices.IndexFunc(code.Tests, func(t syntax.Test) bool { return sameTest(t.Name, order.Name) }), 0)]
-	taken := each(header.Decls, func(d syntax.Decl) string { return d.Name })
+	test := code.Tests[max(slices.IndexFunc(code.Tests, func(t lang.Test) bool { return sameTest(t.Name, order.Name) }), 0)]
+	taken := each(header.Decls, func(d lang.Decl) string { return d.Name })
 	body, err := code.around(test, slices.Concat(taken, signatureNames(planSignatures(brief.Plan))))
 	if err != nil {
 		return patch.File{}, err
@@ -62,7 +62,7 @@ func readTest(brief Brief, order TestOrder, text string, leastAssertions int) (p
 	if found := len(distinct(each(assertion().FindAllString(body, -1), strings.TrimSpace))); found < leastAssertions {
 		return patch.File{}, fmt.Errorf("the test has %d different assertions, and needs %d", found, leastAssertions)
 	}
-	if code.Language == syntax.Go && code.Package == header.Package+"_test" {
+	if code.Language == lang.Go && code.Package == header.Package+"_test" {
 		body = regexp.MustCompile(`\b`+header.Package+`\.([A-Z])`).ReplaceAllString(body, "$1")
 	}
 	head, err := code.addImports(order.Path, order.Header)
@@ -74,7 +74,7 @@ func readTest(brief Brief, order TestOrder, text string, leastAssertions int) (p
 
 // addImports puts the imports that a file lacks before its first declaration.
 func (c testCode) addImports(file, source string) (string, error) {
-	outline, err := syntax.Parse(file, []byte(source))
+	outline, err := lang.Parse(file, []byte(source))
 	if err != nil {
 		return "", fmt.Errorf("the test does not parse: %w", err)
 	}
@@ -83,26 +83,26 @@ func (c testCode) addImports(file, source string) (string, error) {
 		return source, nil
 	}
 	at := len(source)
-	if first := slices.IndexFunc(outline.Decls, func(d syntax.Decl) bool { return holdsTest(outline, d.Span) || d.Kind != syntax.Statement }); first >= 0 {
+	if first := slices.IndexFunc(outline.Decls, func(d lang.Decl) bool { return holdsTest(outline, d.Span) || d.Kind != lang.Statement }); first >= 0 {
 		at = outline.Decls[first].Span.Start
 	}
 	return strings.TrimRight(source[:at], "\n") + "\n" + imports + gap(c.Language) + source[at:], nil
 }
 
-func gap(language syntax.Language) string {
-	if language == syntax.Python {
+func gap(language lang.Language) string {
+	if language == lang.Python {
 		return "\n\n\n"
 	}
 	return "\n\n"
 }
 
 // around gives a test with the helpers beside it, and without other tests or imports.
-func (c testCode) around(test syntax.Test, taken []string) (string, error) {
+func (c testCode) around(test lang.Test, taken []string) (string, error) {
 	var kept []string
 	for _, decl := range c.Decls {
 		text := c.source[decl.Span.Start:decl.Span.End]
 		switch {
-		case decl.Kind == syntax.Method && c.Language != syntax.Go:
+		case decl.Kind == lang.Method && c.Language != lang.Go:
 			// It comes with its class.
 		case overlaps(decl.Span, test.Span):
 			for _, other := range c.Tests {
@@ -111,10 +111,10 @@ func (c testCode) around(test syntax.Test, taken []string) (string, error) {
 				}
 			}
 			kept = append(kept, text)
-		case holdsTest(c.File, decl.Span), holdsImport(c.File, decl.Span), decl.Kind == syntax.Statement:
+		case holdsTest(c.File, decl.Span), holdsImport(c.File, decl.Span), decl.Kind == lang.Statement:
 		case decl.Name == "main", slices.Contains(taken, decl.Name):
 			// A copy of the code under test would be tested in its place.
-		case c.Language == syntax.Go:
+		case c.Language == lang.Go:
 			return "", fmt.Errorf("%s is declared at the top level, where it could collide with another test file; move it inside the test", decl.Name)
 		default:
 			kept = append(kept, text)
@@ -124,34 +124,34 @@ func (c testCode) around(test syntax.Test, taken []string) (string, error) {
 }
 
 // importsBeyond writes the reply's imports that a file does not have yet.
-func (c testCode) importsBeyond(file *syntax.File) string {
+func (c testCode) importsBeyond(file *lang.File) string {
 	var bound, lines []string
 	for _, held := range file.Imports {
 		bound = append(bound, held.Names...)
 	}
 	for _, name := range file.Names {
 		// This finds the names that a destructuring binds, too.
-		if file.Language != syntax.Python && slices.ContainsFunc(file.Decls, func(d syntax.Decl) bool { return overlaps(d.Span, name.Span) && !holdsTest(file, d.Span) }) {
+		if file.Language != lang.Python && slices.ContainsFunc(file.Decls, func(d lang.Decl) bool { return overlaps(d.Span, name.Span) && !holdsTest(file, d.Span) }) {
 			bound = append(bound, name.Text)
 		}
 	}
 	for _, wanted := range c.Imports {
-		if slices.ContainsFunc(c.Decls, func(d syntax.Decl) bool {
-			return d.Kind != syntax.Statement && d.Kind != syntax.Value && overlaps(d.Span, wanted.Span)
+		if slices.ContainsFunc(c.Decls, func(d lang.Decl) bool {
+			return d.Kind != lang.Statement && d.Kind != lang.Value && overlaps(d.Span, wanted.Span)
 		}) {
 			continue
 		}
 		names := slices.DeleteFunc(slices.Clone(wanted.Names), func(name string) bool { return slices.Contains(bound, name) })
-		held := slices.ContainsFunc(file.Imports, func(i syntax.Import) bool { return i.Path == wanted.Path })
+		held := slices.ContainsFunc(file.Imports, func(i lang.Import) bool { return i.Path == wanted.Path })
 		switch {
-		case c.Language == syntax.Go:
+		case c.Language == lang.Go:
 			if !held && (path.Base(wanted.Path) != file.Package || !strings.Contains(wanted.Path, "/") && c.Package != file.Package+"_test") {
 				lines = append(lines, goImport(wanted))
 			}
 		case len(names) == 0:
 		case len(names) == len(wanted.Names):
 			lines = append(lines, c.source[wanted.Span.Start:wanted.Span.End])
-		case c.Language == syntax.Python:
+		case c.Language == lang.Python:
 			lines = append(lines, "from "+wanted.Path+" import "+strings.Join(names, ", "))
 		default:
 			lines = append(lines, "import { "+strings.Join(names, ", ")+" } from "+strconv.Quote(wanted.Path)+";")
@@ -160,7 +160,7 @@ func (c testCode) importsBeyond(file *syntax.File) string {
 	return strings.Join(lines, "\n")
 }
 
-func goImport(i syntax.Import) string {
+func goImport(i lang.Import) string {
 	if len(i.Names) == 1 && i.Names[0] != path.Base(i.Path) {
 		return "import " + i.Names[0] + " " + strconv.Quote(i.Path)
 	}
@@ -169,10 +169,10 @@ func goImport(i syntax.Import) string {
 
 // settleTest sees that a test file parses, and has Go's imports and format mended.
 func settleTest(brief Brief, file, text string) (patch.File, error) {
-	if _, err := syntax.Parse(file, []byte(text)); err != nil {
+	if _, err := lang.Parse(file, []byte(text)); err != nil {
 		return patch.File{}, fmt.Errorf("the test does not parse: %w", err)
 	}
-	if syntax.LanguageOf(file) != syntax.Go {
+	if lang.LanguageOf(file) != lang.Go {
 		return patch.File{Path: file, Text: text}, nil
 	}
 	without := patch.Overlay(brief.Tree, []patch.File{{Path: file, Delete: true}})
@@ -196,11 +196,11 @@ func qualifies(long, short string) bool {
 
 // renameTest gives a test the name that was ordered.
 func renameTest(body, test, name string, order TestOrder) string {
-	if language := syntax.LanguageOf(order.Path); language == syntax.Go || language == syntax.Python {
+	if language := lang.LanguageOf(order.Path); language == lang.Go || language == lang.Python {
 		own := func(name string) string { return name[strings.LastIndexAny(name, ".:")+1:] }
 		return reply.Rename(order.Path, body, own(name), own(order.Name))
 	}
-	outline, err := syntax.Parse(order.Path, []byte(test))
+	outline, err := lang.Parse(order.Path, []byte(test))
 	if err != nil || len(outline.Strings) == 0 {
 		return body
 	}

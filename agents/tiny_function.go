@@ -8,16 +8,16 @@ import (
 
 	"assay/agents/llm"
 	"assay/agents/reply"
+	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 const tinyFunctionTokens = 160
 
 // soleFunction is the one plain function that a step is about, if there is just one.
 func soleFunction(brief Brief, step specs.Step) (specs.Signature, bool) {
-	if len(step.Signatures) != 1 || len(step.Files) != 1 || !syntax.IsSource(step.Files[0]) {
+	if len(step.Signatures) != 1 || len(step.Files) != 1 || !lang.IsSource(step.Files[0]) {
 		return specs.Signature{}, false
 	}
 	s := step.Signatures[0]
@@ -31,10 +31,10 @@ func soleFunction(brief Brief, step specs.Step) (specs.Signature, bool) {
 func opening(s specs.Signature) string {
 	text := strings.TrimRight(s.Text, ":{; \n")
 	keyword, brace := "function ", " {"
-	switch syntax.LanguageOf(s.File) {
-	case syntax.Go:
+	switch lang.LanguageOf(s.File) {
+	case lang.Go:
 		keyword = "func "
-	case syntax.Python:
+	case lang.Python:
 		keyword, brace = "def ", ":"
 	}
 	switch {
@@ -48,7 +48,7 @@ func opening(s specs.Signature) string {
 
 // continuation begins a reply inside a function, and ends it with the function.
 type continuation struct {
-	language syntax.Language
+	language lang.Language
 	// begun is the code that the model is to continue, and first its opening line.
 	begun, first string
 	// above sets the scene for the model, and is no part of the code.
@@ -59,7 +59,7 @@ type continuation struct {
 func (c continuation) shape(q question) question {
 	q.prefill = "```" + string(c.language) + "\n" + c.above + c.begun
 	q.stop = []string{"\n```", "\n}"}
-	if c.language == syntax.Python {
+	if c.language == lang.Python {
 		q.stop = []string{"\n```", "\n\n\n", "\ndef ", "\nprint", "\n#", "\nif "}
 	}
 	q.complete = func(text string) bool {
@@ -78,7 +78,7 @@ func (c continuation) text(answer llm.Reply) (string, error) {
 	switch {
 	case !ended && answer.Capped:
 		return "", errors.New("the function never ends")
-	case c.language != syntax.Python:
+	case c.language != lang.Python:
 		// A stop string takes the last brace, and a tiny model often forgets the one before.
 		code = strings.TrimRight(code, "\n") + strings.Repeat("\n}", max(strings.Count(code, "{")-strings.Count(code, "}"), 0))
 	}
@@ -91,13 +91,13 @@ func (t *Team) implementTiny(ctx context.Context, seat Seat, brief Brief, order 
 	signature, _ := soleFunction(brief, order.Step)
 	slice := brief.Contract.Slice(order.Step.Criteria)
 	task := gist(slice)
-	first, language := opening(signature), syntax.LanguageOf(signature.File)
+	first, language := opening(signature), lang.LanguageOf(signature.File)
 	ways := leads(language, first, signature.Name)
 	begin := continuation{language: language, begun: first + ways[order.Candidate%len(ways)], first: first, continues: seat.Model.Continues}
 	switch {
 	case order.Candidate%3 != 2:
 		task += someExamples(slice, order.Candidate)
-	case language == syntax.Go:
+	case language == lang.Go:
 		begin.above = "package main\n\n// " + signature.Name + ": " + oneLine(task) + "\n"
 	}
 	q := question{

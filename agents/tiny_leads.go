@@ -6,7 +6,7 @@ import (
 	"sync"
 	"unicode"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 var (
@@ -18,16 +18,16 @@ var (
 // for each candidate in turn. Left alone, such a model gives the same wrong
 // one-liner again and again, in Go often with another language's syntax; its
 // first few tokens decide the rest. They depend on the signature alone.
-func leads(language syntax.Language, opening, name string) []string {
+func leads(language lang.Language, opening, name string) []string {
 	found := firstParameter().FindStringSubmatch(opening)
 	if found == nil {
 		return []string{""}
 	}
 	first := found[1]
 	switch language {
-	case syntax.Go:
+	case lang.Go:
 		return goLeads(opening, name, first)
-	case syntax.Python:
+	case lang.Python:
 		return []string{"", "\n    if " + first, "\n    return " + first + ".", "\n    return", "\n    result ="}
 	}
 	return []string{"", "\n  for", "\n  return " + first + ".", "\n  let result =", "\n  for"}

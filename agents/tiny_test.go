@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"assay/pipeline/lang"
 	"assay/specs"
-	"assay/worktree/syntax"
 )
 
 func TestAGistKeepsAGoalThatSaysWhatToDo(t *testing.T) {
@@ -23,6 +23,6 @@ func TestAWrappedLineIsOneSentence(t *testing.T) {
 }
 
 func TestGoLeadsLeaveTheStartingValueToTheModel(t *testing.T) {
-	contains(t, leads(syntax.Go, "func LongestRun(steps []int) int {", "LongestRun")[0], "longestRun :=")
-	contains(t, leads(syntax.Go, "func Any(steps []int) bool {", "Any")[0], "range steps")
+	contains(t, leads(lang.Go, "func LongestRun(steps []int) int {", "LongestRun")[0], "longestRun :=")
+	contains(t, leads(lang.Go, "func Any(steps []int) bool {", "Any")[0], "range steps")
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"assay/agents/llm"
+	"assay/pipeline/lang"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // UpdateTests rewrites the named tests of a file for the contract's behaviour.
@@ -19,17 +19,17 @@ func (t *Team) UpdateTests(ctx context.Context, seat Seat, brief Brief, path str
 	if !tester.grant.writes(path) || !tester.grant.reads(theTests) {
 		return patch.File{}, fmt.Errorf("%w from the tester: its grant does not cover %s", ErrUnusable, path)
 	}
-	outline, err := syntax.Parse(path, []byte(source))
+	outline, err := lang.Parse(path, []byte(source))
 	if err != nil {
 		return patch.File{}, fmt.Errorf("%w from the tester: read %s: %w; edit its tests by hand", ErrUnusable, path, err)
 	}
-	old := slices.DeleteFunc(slices.Clone(outline.Tests), func(test syntax.Test) bool {
+	old := slices.DeleteFunc(slices.Clone(outline.Tests), func(test lang.Test) bool {
 		return !slices.ContainsFunc(names, func(name string) bool { return sameTest(test.Name, name) })
 	})
 	if len(old) == 0 {
 		return patch.File{}, fmt.Errorf("%w from the tester: %s has no test named %s", ErrUnusable, path, strings.Join(names, " or "))
 	}
-	shown := each(old, func(test syntax.Test) string { return testSource(source, test) })
+	shown := each(old, func(test lang.Test) string { return testSource(source, test) })
 	q := question{role: tester, replyTokens: 600 + llm.EstimateTokens(strings.Join(shown, "\n"))*2, temperature: 0.2, tries: 3}
 	q.parts = append(testerParts(seat, brief),
 		part{most: mostOutline, rank: 1, fill: func(room int) string { return showFiles(brief, []string{path}, nil, room) }},
@@ -41,7 +41,7 @@ func (t *Team) UpdateTests(ctx context.Context, seat Seat, brief Brief, path str
 }
 
 // replaceTests splices a reply's tests over the old ones of the same names.
-func replaceTests(brief Brief, file string, old []syntax.Test, text string) (patch.File, error) {
+func replaceTests(brief Brief, file string, old []lang.Test, text string) (patch.File, error) {
 	code, err := findTests(file, text)
 	if err != nil {
 		return patch.File{}, err
@@ -49,7 +49,7 @@ func replaceTests(brief Brief, file string, old []syntax.Test, text string) (pat
 	before := brief.read(file)
 	source := before
 	for _, test := range slices.Backward(old) {
-		at := slices.IndexFunc(code.Tests, func(t syntax.Test) bool { return sameTest(t.Name, test.Name) })
+		at := slices.IndexFunc(code.Tests, func(t lang.Test) bool { return sameTest(t.Name, test.Name) })
 		if at < 0 {
 			return patch.File{}, fmt.Errorf("it lacks the test %s", test.Name)
 		}
@@ -71,7 +71,7 @@ func replaceTests(brief Brief, file string, old []syntax.Test, text string) (pat
 }
 
 // testSource is a test's text, moved to the margin.
-func testSource(source string, test syntax.Test) string {
+func testSource(source string, test lang.Test) string {
 	start, _ := margin(source, test.Span.Start)
 	return dedent(source[start:test.Span.End])
 }

@@ -12,12 +12,11 @@ import (
 
 	"assay/agents"
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/run"
-	"assay/pipeline/toolchain"
 	"assay/pipeline/trial"
 	"assay/worktree"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 var languages = regexp.MustCompile(`\b(go|python|javascript|typescript)\b`)
@@ -82,20 +81,20 @@ func (w *worker) bringsProject() bool {
 
 func hasProject(paths []string) bool {
 	return slices.ContainsFunc(paths, func(p string) bool {
-		return syntax.IsManifest(p) || syntax.IsRunnerConfig(p) && !strings.HasPrefix(p, ".") || syntax.LanguageOf(p) != ""
+		return lang.IsManifest(p) || lang.IsRunnerConfig(p) && !strings.HasPrefix(p, ".") || lang.LanguageOf(p) != ""
 	})
 }
 
-func (w *worker) projectAt(commit string) (toolchain.Project, error) {
+func (w *worker) projectAt(commit string) (lang.Project, error) {
 	tree, err := w.repo.Tree(w.ctx, commit)
 	if err != nil {
-		return toolchain.Project{}, err
+		return lang.Project{}, err
 	}
 	contract := w.state().Contract
-	hints := toolchain.Hints{Language: contract.Language, Files: contract.Files, Worktree: os.DirFS(w.tree.Dir), Installed: installed}
+	hints := lang.Hints{Language: contract.Language, Files: contract.Files, Worktree: os.DirFS(w.tree.Dir), Installed: installed}
 	project := w.projectOf(tree, hints)
 	if w.bringsSettings() {
-		detected := toolchain.Detect(tree, tree.Paths(), hints).Gates
+		detected := lang.Detect(tree, tree.Paths(), hints).Gates
 		project.Gates = slices.Concat(project.Gates, slices.DeleteFunc(detected, func(g evidence.Gate) bool { return slices.Contains(project.Gates, g) }))
 	}
 	return project, nil
@@ -114,9 +113,9 @@ func (w *worker) bringsSettings() bool {
 }
 
 // projectOf lays the configured commands over the detected ones.
-func (s *Service) projectOf(tree *worktree.Tree, hints toolchain.Hints) toolchain.Project {
+func (s *Service) projectOf(tree *worktree.Tree, hints lang.Hints) lang.Project {
 	hints.Installed = installed
-	project := toolchain.Detect(tree, tree.Paths(), hints)
+	project := lang.Detect(tree, tree.Paths(), hints)
 	project.Setup = cmp.Or(s.Config.Setup, project.Setup)
 	if len(s.Config.Gates) > 0 {
 		project.Gates = s.Config.Gates
@@ -132,7 +131,7 @@ func (w *worker) scaffold(event *run.Event) error {
 		return err
 	}
 	hasWork := slices.ContainsFunc(tree.Paths(), func(p string) bool {
-		return !syntax.IsDoc(p) && !strings.HasPrefix(p, ".") && !strings.HasPrefix(p, "docs/") && p != "LICENSE"
+		return !lang.IsDoc(p) && !strings.HasPrefix(p, ".") && !strings.HasPrefix(p, "docs/") && p != "LICENSE"
 	})
 	language := state.Contract.Language
 	if hasProject(tree.Paths()) || language == "" && (hasWork || len(state.Contract.Files) > 0) {
@@ -148,7 +147,12 @@ func (w *worker) scaffold(event *run.Event) error {
 		revision.Contract.Assumptions = append(slices.Clip(revision.Contract.Assumptions), assumed)
 		language, event.Revision = cmp.Or(languages.FindString(strings.ToLower(assumed.Text)), "go"), &revision
 	}
-	files := slices.DeleteFunc(toolchain.Scaffold(language, state.Contract.Slug()), func(f patch.File) bool { return exists(tree, f.Path) })
+	var files []patch.File
+	for _, f := range lang.Scaffold(language, state.Contract.Slug()) {
+		if !exists(tree, f.Path) {
+			files = append(files, patch.File{Path: f.Path, Text: f.Text})
+		}
+	}
 	event.Baseline.Commit, err = w.repo.Commit(w.ctx, worktree.NewCommit{Parent: state.Start, From: state.Start, Files: files, Message: w.message("Start a "+language+" project", nil)})
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"assay/agents"
 	"assay/pipeline/evidence"
 	"assay/pipeline/journal"
+	"assay/pipeline/lang"
 	"assay/pipeline/models"
 	"assay/pipeline/run"
 	"assay/specs"
@@ -193,7 +194,7 @@ func (w *worker) amend(request string) (run.Event, error) {
 	if err := w.ctx.Err(); err != nil {
 		return run.Event{}, err
 	}
-	return w.revision(state.Contract.Amend(request).KeepIDs(state.Contract, state.Retired), state.Spec, false)
+	return w.revision(state.Contract.Amend(request, lang.Known{}).KeepIDs(state.Contract, state.Retired), state.Spec, false)
 }
 
 func (w *worker) isTweak(request string) bool {

@@ -9,6 +9,7 @@ import (
 
 	"assay/agents"
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/models"
 	"assay/pipeline/run"
 	"assay/specs"
@@ -38,7 +39,7 @@ func (s *Service) rulebook() (specs.Rulebook, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return specs.Rulebook{}, err
 	}
-	return specs.NewRulebook(string(text))
+	return specs.NewRulebook(string(text), lang.Known{})
 }
 
 // compile makes a contract by code. For free prose it asks for the analyst's

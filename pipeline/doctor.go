@@ -8,7 +8,7 @@ import (
 
 	"assay/agents/setup"
 	"assay/pipeline/config"
-	"assay/pipeline/toolchain"
+	"assay/pipeline/lang"
 	"assay/worktree"
 )
 
@@ -42,7 +42,7 @@ func (s *Service) examineProject() []setup.Diagnosis {
 	if err != nil {
 		return []setup.Diagnosis{{Name: "project", Detail: err.Error()}}
 	}
-	project := s.projectOf(tree, toolchain.Hints{Worktree: os.DirFS(s.repo.Dir())})
+	project := s.projectOf(tree, lang.Hints{Worktree: os.DirFS(s.repo.Dir())})
 	if len(project.Missing) > 0 {
 		return []setup.Diagnosis{{Name: "project", Detail: project.Language, Mend: "Install " + strings.Join(project.Missing, " and ") + "."}}
 	}

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // document adds the documenter's text as one more attempt, which is kept only if it still passes.
@@ -20,7 +20,7 @@ func (w *worker) document() (run.Event, error) {
 	verified := state.Table().Verified()
 	docs, err := w.team.Document(w.ctx, seat, brief, diff, verified)
 	event := run.Event{Ended: &run.Ending{Fallback: docs.Fallback}}
-	if slices.ContainsFunc(docs.Files, func(f patch.File) bool { return !syntax.IsDoc(f.Path) || f.Delete }) {
+	if slices.ContainsFunc(docs.Files, func(f patch.File) bool { return !lang.IsDoc(f.Path) || f.Delete }) {
 		docs.Files, event.Ended.Fallback = nil, "no docs: the documenter reached for a file that is not documentation"
 	}
 	if err != nil || len(docs.Files) == 0 {

@@ -9,11 +9,10 @@ import (
 
 	"assay/agents/repomap"
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/run"
-	"assay/pipeline/toolchain"
 	"assay/specs"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // exampleChecks turns every literal example into a test, by code alone.
@@ -60,13 +59,13 @@ func (w *worker) exampleChecks() ([]evidence.Check, error) {
 	return checks, nil
 }
 
-func (w *worker) examples(target string, criteria []specs.Criterion) (patch.File, []toolchain.TestRef, error) {
+func (w *worker) examples(target string, criteria []specs.Criterion) (patch.File, []lang.TestRef, error) {
 	tree, err := w.testHome()
 	if err != nil {
 		return patch.File{}, nil, err
 	}
 	file, refs, err := w.project.Expecting(signaturesOf(w.state())).Examples(tree, target, criteria)
-	return sign(file, examplesSignature(w.state().Contract)), refs, err
+	return sign(patch.File{Path: file.Path, Text: file.Text}, examplesSignature(w.state().Contract)), refs, err
 }
 
 // signaturesOf lists the spec's signatures, then the plan's.
@@ -119,7 +118,7 @@ func (w *worker) sourceFile(criterion string, others []string) string {
 	if state.Plan != nil {
 		files = state.Plan.FilesOf(criterion)
 	}
-	if i := slices.IndexFunc(files, syntax.IsSource); i >= 0 {
+	if i := slices.IndexFunc(files, lang.IsSource); i >= 0 {
 		return files[i]
 	}
 	return ""

@@ -15,9 +15,9 @@ import (
 	"assay/agents"
 	"assay/pipeline/config"
 	"assay/pipeline/journal"
+	"assay/pipeline/lang"
 	"assay/pipeline/models"
 	"assay/pipeline/run"
-	"assay/pipeline/toolchain"
 	"assay/pipeline/trial"
 	"assay/worktree"
 )
@@ -37,7 +37,7 @@ type worker struct {
 	team     *agents.Team
 	tree     *worktree.Worktree
 	checkout *trial.Checkout
-	project  toolchain.Project
+	project  lang.Project
 	home     fs.FS
 	branch   branch
 	action   run.Action

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/pipeline/lang"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // mergeDocs settles a conflict in a page to whose end the run added text, if
@@ -16,7 +16,7 @@ func (w *worker) mergeDocs(path, theirs, code string) (patch.File, bool) {
 	file := patch.File{Path: path, Text: theirs}
 	start, startErr := w.repo.Tree(w.ctx, state.Start)
 	ours, oursErr := w.repo.Tree(w.ctx, code)
-	if startErr != nil || oursErr != nil || !syntax.IsDoc(path) {
+	if startErr != nil || oursErr != nil || !lang.IsDoc(path) {
 		return file, false
 	}
 	was, _ := fs.ReadFile(start, path)

@@ -14,9 +14,9 @@ import (
 	"assay/agents"
 	"assay/agents/repomap"
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/specs"
-	"assay/worktree/syntax"
 )
 
 // plan asks the planner for a plan that passes the lint, and falls back on code's.
@@ -40,7 +40,7 @@ func (w *worker) plan() (run.Event, error) {
 	if errors.Is(err, agents.ErrUnusable) {
 		var made bool
 		ending.Fallback = "code made the plan from the files that the spec names: " + err.Error()
-		if plan, made = specs.FallbackPlan(state.Contract, declaringFiles(brief)); !made || len(lint(plan)) > 0 {
+		if plan, made = specs.FallbackPlan(state.Contract, declaringFiles(brief), lang.Known{}); !made || len(lint(plan)) > 0 {
 			return noPlan(state.Contract, err), nil
 		}
 	} else if err != nil {
@@ -89,11 +89,11 @@ func frozenPaths(state run.State, tree fs.FS) func(string) bool {
 		named := slices.Contains(contract.Files, path)
 		checked := slices.ContainsFunc(contract.Criteria, func(c specs.Criterion) bool { return strings.Contains(c.Command, path) })
 		switch {
-		case slices.Contains(state.Own, path), strings.HasPrefix(path, ".assay/"), syntax.IsSecret(path):
+		case slices.Contains(state.Own, path), strings.HasPrefix(path, ".assay/"), lang.IsSecret(path):
 			return true
-		case syntax.IsTest(path):
+		case lang.IsTest(path):
 			return checked && !exists(tree, path) || !named && !wantsTests
 		}
-		return syntax.IsRunnerConfig(path) && !named
+		return lang.IsRunnerConfig(path) && !named
 	}
 }

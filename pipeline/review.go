@@ -7,8 +7,8 @@ import (
 
 	"assay/agents"
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/run"
-	"assay/worktree/syntax"
 )
 
 // review asks for the reviewer's opinion of a step. With none, nothing is lowered.
@@ -43,7 +43,7 @@ func (w *worker) showChange(role string, files []string) (seat agents.Seat, brie
 	if brief, err = w.brief(state.Delivery.Commit); err != nil {
 		return seat, brief, "", err
 	}
-	files = slices.DeleteFunc(slices.Clone(files), syntax.IsSecret)
+	files = slices.DeleteFunc(slices.Clone(files), lang.IsSecret)
 	if len(files) > 0 {
 		diff, err = w.repo.Diff(w.ctx, state.Base(), state.Delivery.Commit, files...)
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // A test file that a run delivers ends in a comment that says what it was made
@@ -35,7 +35,7 @@ func signatureOf(contract specs.Contract, check evidence.Check) string {
 // sign adds a signature to a file that lacks it.
 func sign(file patch.File, signature string) patch.File {
 	opening, gap := "// ", "\n\n"
-	if syntax.LanguageOf(file.Path) == syntax.Python {
+	if lang.LanguageOf(file.Path) == lang.Python {
 		opening, gap = "# ", "\n\n\n"
 	}
 	if !strings.Contains(file.Text, signature) {
@@ -65,7 +65,7 @@ func (w *worker) testHome() (fs.FS, error) {
 		return tree, err
 	}
 	if w.home == nil {
-		tests, err := w.changedFiles(state.Verify, syntax.IsTest)
+		tests, err := w.changedFiles(state.Verify, lang.IsTest)
 		if err != nil {
 			return nil, err
 		}

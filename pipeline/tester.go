@@ -9,12 +9,11 @@ import (
 
 	"assay/agents"
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/run"
-	"assay/pipeline/toolchain"
 	"assay/pipeline/trial"
 	"assay/specs"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // tester has the model write tests during one checks stage. It shows the model
@@ -92,7 +91,7 @@ func (t *tester) write(ask func(agents.Seat, agents.Brief) (patch.File, error)) 
 }
 
 // keep moves a test out of the way of a file that a rebase brought.
-func (t *tester) keep(check evidence.Check, slots []toolchain.Slot) evidence.Check {
+func (t *tester) keep(check evidence.Check, slots []lang.Slot) evidence.Check {
 	if home, err := t.testHome(); err == nil && check.File != "" && exists(home, check.File) && len(slots) > 0 && slots[0].File != check.File && t.state().Verify == "" {
 		check.File, check.Source, check.Test = slots[0].File, strings.ReplaceAll(check.Source, check.Test, slots[0].Name), slots[0].Name
 	}
@@ -101,7 +100,7 @@ func (t *tester) keep(check evidence.Check, slots []toolchain.Slot) evidence.Che
 
 // slots lists where a criterion's test would go: beside its planned file or,
 // with no plan, beside any source file that changed.
-func (t *tester) slots(criterion specs.Criterion) ([]toolchain.Slot, error) {
+func (t *tester) slots(criterion specs.Criterion) ([]lang.Slot, error) {
 	state := t.state()
 	home, err := t.testHome()
 	if err != nil || t.project.Language == "" {
@@ -110,7 +109,7 @@ func (t *tester) slots(criterion specs.Criterion) ([]toolchain.Slot, error) {
 	signatures := signaturesOf(state)
 	var targets []string
 	if state.Plan == nil {
-		changed, err := t.changedFiles(state.Verify, syntax.IsSource)
+		changed, err := t.changedFiles(state.Verify, lang.IsSource)
 		if err != nil {
 			return nil, err
 		}
@@ -118,7 +117,7 @@ func (t *tester) slots(criterion specs.Criterion) ([]toolchain.Slot, error) {
 			targets = append(targets, file.Path)
 		}
 	}
-	var slots []toolchain.Slot
+	var slots []lang.Slot
 	for _, target := range append([]string{t.sourceFile(criterion.ID, targets)}, targets...) {
 		var names []string
 		for _, s := range signatures {
@@ -139,7 +138,7 @@ func (t *tester) carried(check evidence.Check, criterion specs.Criterion) (evide
 	if state.Verify == "" {
 		return check, false, nil
 	}
-	files, err := t.commits.Files(t.ctx, "", state.Verify, syntax.IsTest)
+	files, err := t.commits.Files(t.ctx, "", state.Verify, lang.IsTest)
 	for _, file := range files {
 		if name, ok := signedTest(file, state.Contract, criterion); ok {
 			check.File, check.Test, check.Source, check.Final = file.Path, name, file.Text, true

@@ -8,10 +8,10 @@ import (
 
 	"assay/pipeline/config"
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
 	"assay/specs"
-	"assay/worktree/syntax"
 )
 
 // bench is where the stage under way tries code.
@@ -111,7 +111,7 @@ func (w *worker) measureVerified(subject trial.Subject, terms trial.Terms) (evid
 // fetchNewDependencies sets the worktree up again when a commit changes a manifest.
 // If that fails the gates say so, since it is the change's fault.
 func (w *worker) fetchNewDependencies(commit string) error {
-	manifests, err := w.changedFiles(commit, syntax.IsManifest)
+	manifests, err := w.changedFiles(commit, lang.IsManifest)
 	if err != nil || len(manifests) == 0 && w.checkout.IsSetUp() {
 		return err
 	}

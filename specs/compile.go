@@ -17,7 +17,7 @@ func Compile(doc Document, book Rulebook) (Contract, error) {
 		return Contract{}, err
 	}
 	r := reader{doc: doc}
-	if err := r.read(lines); err != nil {
+	if err := r.read(lines, book.languages); err != nil {
 		return Contract{}, err
 	}
 	if !r.expectsCriteria {
@@ -26,7 +26,7 @@ func Compile(doc Document, book Rulebook) (Contract, error) {
 	return r.finish(book)
 }
 
-func (r *reader) read(lines []string) error {
+func (r *reader) read(lines []string, languages Languages) error {
 	if text := joinLines(lines); text[0] == '{' && json.Valid([]byte(text)) && !strings.Contains(text, `"paths"`) {
 		return r.doc.refuse(1, "not-a-spec", "this is JSON data, not a spec: give the document that says what to build")
 	}
@@ -45,7 +45,7 @@ func (r *reader) read(lines []string) error {
 	matter = matter.top()
 	r.Title = cmp.Or(r.Title, oneLine(matter.get("title")))
 	r.Refactor = strings.EqualFold(matter.get("kind"), "refactor")
-	r.Language = languageNamed(matter.get("language"))
+	r.Language = languages.Named(matter.get("language"))
 	return err
 }
 
@@ -57,16 +57,16 @@ func (r *reader) finish(book Rulebook) (Contract, error) {
 	}
 	c := r.Contract
 	c.assignIDs()
-	c.readRefusals()
+	c.readRefusals(book.languages)
 	c.lintCriteria()
-	c.derive()
+	c.derive(book.languages)
 	c.Assumptions = book.relevantTo(c)
 	return c.sealed(), nil
 }
 
 // derive fills in what the wording implies.
-func (c *Contract) derive() {
-	c.findDeclarations()
+func (c *Contract) derive(languages Languages) {
+	c.findDeclarations(languages)
 	c.findLiterals()
-	c.Language = cmp.Or(c.Language, c.impliedLanguage())
+	c.Language = cmp.Or(c.Language, c.impliedLanguage(languages))
 }

@@ -45,7 +45,7 @@ Break text into lines of a given width.
 
 func tryCompile(t testing.TB, text string) (Contract, error) {
 	t.Helper()
-	book, err := NewRulebook("")
+	book, err := NewRulebook("", KnownLanguages)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -218,7 +218,7 @@ func BenchmarkCompile(b *testing.B) {
 		"- [ ] Report %[1]d prints\n  ```console\n  $ ./report %[1]d\n  done\n  ```\n",
 		"- [ ] SHOULD: when user %[1]d signs in, the session lasts\n  for one hour\n",
 	}
-	book, err := NewRulebook("")
+	book, err := NewRulebook("", KnownLanguages)
 	if err != nil {
 		b.Fatal(err)
 	}

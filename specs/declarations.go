@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"assay/worktree/syntax"
 )
 
 var (
@@ -23,18 +21,27 @@ var (
 	sentenceEnd  = pattern(`[.!?]\s`)
 )
 
+// Languages is what reading a spec needs to know of programming languages.
+type Languages interface {
+	// Of is the name of a file's language, or "".
+	Of(file string) string
+	// Named is the language that a name, short name or chief program stands for, or "".
+	Named(word string) string
+	IsTest(file string) bool
+}
+
 // findDeclarations reads the files and signatures that the spec asks for. With
 // none named, the functions that its examples call stand in.
-func (c *Contract) findDeclarations() {
+func (c *Contract) findDeclarations(languages Languages) {
 	c.Files, c.Signatures = nil, nil
 	for _, item := range c.demands() {
-		c.readDeclarations(item.Text)
+		c.readDeclarations(item.Text, languages)
 	}
 	c.Files = distinct(c.Files)
 	if len(c.Signatures) == 0 {
 		c.Signatures = c.calledFunctions()
 	}
-	code := slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return syntax.LanguageOf(file) == "" })
+	code := slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return languages.Of(file) == "" })
 	for i := range c.Signatures {
 		if len(code) == 1 {
 			c.Signatures[i].File = cmp.Or(c.Signatures[i].File, code[0])
@@ -60,7 +67,7 @@ func mergeSignatures(signatures []Signature) []Signature {
 }
 
 // readDeclarations puts each signature in the next file named, or else the last.
-func (c *Contract) readDeclarations(text string) {
+func (c *Contract) readDeclarations(text string, languages Languages) {
 	spans, _ := codeSpans(markFiles(text))
 	unplaced, file := len(c.Signatures), ""
 	place := func() {
@@ -76,11 +83,11 @@ func (c *Contract) readDeclarations(text string) {
 			continue
 		}
 		if name := strings.TrimPrefix(s.code, "./"); fileShape().MatchString(name) {
-			if isTarget(name, s.before) {
+			if !languages.IsTest(name) && isTarget(name, s.before) {
 				file, c.Files = name, append(c.Files, name)
 				place()
 			}
-		} else if name := declaredName(spans[i:]); name != "" {
+		} else if name := declaredName(spans[i:], languages); name != "" {
 			c.Signatures = append(c.Signatures, Signature{Name: name, Text: s.code})
 		}
 	}
@@ -99,9 +106,9 @@ func lastSentence(text string) string {
 	return sentences[len(sentences)-1]
 }
 
-// isTarget tells a file to write from a test, or data that the code only reads.
+// isTarget tells a file to write from data that the code only reads.
 func isTarget(file, before string) bool {
-	if !insideProject(file) || syntax.IsTest(file) || usesName().MatchString(before) {
+	if !insideProject(file) || usesName().MatchString(before) {
 		return false
 	}
 	isData := slices.Contains([]string{".md", ".txt", ".json", ".yaml", ".yml", ".toml"}, path.Ext(file))
@@ -109,7 +116,7 @@ func isTarget(file, before string) bool {
 }
 
 // declaredName is the name that the first span declares, or "".
-func declaredName(spans []span) string {
+func declaredName(spans []span, languages Languages) string {
 	s := spans[0]
 	if usesName().MatchString(s.before) {
 		return ""
@@ -117,7 +124,7 @@ func declaredName(spans []span) string {
 	if match := declaration().FindStringSubmatch(s.code); match != nil {
 		return match[1] + match[2]
 	}
-	placed := len(spans) > 1 && placesName().MatchString(spans[1].before) && syntax.LanguageOf(spans[1].code) != ""
+	placed := len(spans) > 1 && placesName().MatchString(spans[1].before) && languages.Of(spans[1].code) != ""
 	listed := len(spans) > 1 && exampleJoin().MatchString(spans[1].before) && len(spans) > 2 && placesName().MatchString(spans[2].before)
 	if identifier().MatchString(s.code) && (placed || listed || declaresName().MatchString(s.before)) {
 		return s.code[strings.LastIndexByte(s.code, '.')+1:]
@@ -138,38 +145,23 @@ func (c Contract) calledFunctions() []Signature {
 	return signatures
 }
 
-// languageNamed knows a language by its name, short name or chief program.
-func languageNamed(name string) string {
-	switch strings.ToLower(name) {
-	case "go", "golang":
-		return "go"
-	case "python", "python3", "py", "pytest":
-		return "python"
-	case "javascript", "js", "node", "npm":
-		return "javascript"
-	case "typescript", "ts", "tsx", "tsc":
-		return "typescript"
-	}
-	return ""
-}
-
 var languageMention = pattern(`\b(?:[Ii]n|[Aa]n?|[Uu]sing|[Ww]ith) (Go|[Gg]olang|[Pp]ython|[Jj]ava[Ss]cript|[Tt]ype[Ss]cript|[Nn]ode)\b`)
 
 // impliedLanguage goes by files, then by wording, then by the checks' programs.
-func (c Contract) impliedLanguage() string {
+func (c Contract) impliedLanguage(languages Languages) string {
 	var signs []string
 	for _, file := range c.Files {
-		signs = append(signs, string(syntax.LanguageOf(file)))
+		signs = append(signs, languages.Of(file))
 	}
 	for _, item := range c.demands() {
 		if match := languageMention().FindStringSubmatch(item.Text); match != nil {
-			signs = append(signs, languageNamed(match[1]))
+			signs = append(signs, languages.Named(match[1]))
 		}
 	}
 	for _, criterion := range c.Criteria {
 		for _, command := range criterion.commands() {
 			program, _, _ := strings.Cut(command, " ")
-			signs = append(signs, languageNamed(program))
+			signs = append(signs, languages.Named(program))
 		}
 	}
 	return cmp.Or(signs...)

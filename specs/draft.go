@@ -93,7 +93,7 @@ func FromDraft(doc Document, draft Draft, book Rulebook) (Contract, error) {
 		}
 	}
 	if match := languageMention().FindStringSubmatch(index.text); match != nil {
-		r.Language = languageNamed(match[1])
+		r.Language = book.languages.Named(match[1])
 	}
 	return r.finish(book)
 }

@@ -25,7 +25,7 @@ func TestFromDraft(t *testing.T) {
 		{Kind: DraftSetting, Text: "PARCEL_KEY", Quote: "read from PARCEL_KEY", Required: true},
 		{Kind: DraftExclusion, Text: "Refunds", Quote: "Refunds are not needed."},
 	}
-	c, err := FromDraft(parcelProse, Draft{Title: "Parcels", Lines: lines}, Rulebook{})
+	c, err := FromDraft(parcelProse, Draft{Title: "Parcels", Lines: lines}, Rulebook{languages: KnownLanguages})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ func TestFromDraft(t *testing.T) {
 	assertRoundTrip(t, c)
 
 	slices.Reverse(lines)
-	again, _ := FromDraft(parcelProse, Draft{Lines: append(lines, lines...)}, Rulebook{})
+	again, _ := FromDraft(parcelProse, Draft{Lines: append(lines, lines...)}, Rulebook{languages: KnownLanguages})
 	same(t, "in another order", append(summary(again), again.Hash), append(summary(c), c.Hash))
 }
 
@@ -54,13 +54,13 @@ func TestDraftCannotChangeANumber(t *testing.T) {
 		{"Files take 15 s", size, []string{size}},
 		{"Files take 1.5s for 2000 rows", size, []string{"Files take 1.5s for 2000 rows"}},
 	} {
-		c, _ := FromDraft(Document{Text: page + ". " + size + "."}, Draft{Lines: []DraftLine{{Kind: DraftCriterion, Text: tc.text, Quote: tc.quote}}}, Rulebook{})
+		c, _ := FromDraft(Document{Text: page + ". " + size + "."}, Draft{Lines: []DraftLine{{Kind: DraftCriterion, Text: tc.text, Quote: tc.quote}}}, Rulebook{languages: KnownLanguages})
 		same(t, tc.text, texts(c), tc.want)
 	}
 }
 
 func TestDraftOfNothingCitedIsRefused(t *testing.T) {
-	_, err := FromDraft(parcelProse, Draft{Lines: []DraftLine{{Kind: DraftCriterion, Text: "Has themes"}}}, Rulebook{})
+	_, err := FromDraft(parcelProse, Draft{Lines: []DraftLine{{Kind: DraftCriterion, Text: "Has themes"}}}, Rulebook{languages: KnownLanguages})
 	var lint *LintError
 	if !errors.As(err, &lint) {
 		t.Fatalf("got %v", err)
@@ -89,7 +89,7 @@ func FuzzFromDraft(f *testing.F) {
 	f.Add("parcel", "An unknown parcel check: `gives` status")
 	f.Add("parcel", "`unknown(`parcel`)` gives `status`")
 	f.Fuzz(func(t *testing.T, text, quote string) {
-		c, _ := FromDraft(parcelProse, Draft{Lines: []DraftLine{{Kind: DraftCriterion, Text: text, Quote: quote}}}, Rulebook{})
+		c, _ := FromDraft(parcelProse, Draft{Lines: []DraftLine{{Kind: DraftCriterion, Text: text, Quote: quote}}}, Rulebook{languages: KnownLanguages})
 		for _, criterion := range c.Criteria {
 			same(t, "check", criterion.Check, CheckNone)
 		}

@@ -156,7 +156,7 @@ func TestFormats(t *testing.T) {
 
 func assertRoundTrip(t *testing.T, c Contract) {
 	t.Helper()
-	again, err := Compile(Document{Name: "SPEC.md", Text: c.Markdown()}, Rulebook{})
+	again, err := Compile(Document{Name: "SPEC.md", Text: c.Markdown()}, Rulebook{languages: KnownLanguages})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, c.Markdown())
 	}
@@ -193,8 +193,8 @@ func FuzzCompile(f *testing.F) {
 		f.Add(ticks(sample.text))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, _ = NewRulebook(text)
-		c, err := Compile(Document{Name: "spec.md", Text: text}, Rulebook{})
+		_, _ = NewRulebook(text, KnownLanguages)
+		c, err := Compile(Document{Name: "spec.md", Text: text}, Rulebook{languages: KnownLanguages})
 		if err != nil {
 			return
 		}

@@ -1,10 +1,6 @@
 package specs
 
-import (
-	"slices"
-
-	"assay/worktree/syntax"
-)
+import "slices"
 
 // Step is one atomic piece of a plan. A criterion falls due at the last step
 // that lists it.
@@ -64,7 +60,7 @@ func (s Step) paths() []string { return slices.Concat(s.Files, s.Delete) }
 // FallbackPlan makes a plan of one step with no model, from the files that the
 // spec names or else the given ones. It reports false when there is no file to
 // write or no criterion to build.
-func FallbackPlan(c Contract, files []string) (Plan, bool) {
+func FallbackPlan(c Contract, files []string, languages Languages) (Plan, bool) {
 	if len(c.Files) > 0 {
 		files = c.Files
 	}
@@ -77,7 +73,7 @@ func FallbackPlan(c Contract, files []string) (Plan, bool) {
 	if len(step.Files) == 0 || len(step.Criteria) == 0 {
 		return Plan{}, false
 	}
-	home := step.Files[max(0, slices.IndexFunc(step.Files, func(file string) bool { return syntax.LanguageOf(file) != "" }))]
+	home := step.Files[max(0, slices.IndexFunc(step.Files, func(file string) bool { return languages.Of(file) != "" }))]
 	for _, signature := range c.Signatures {
 		if !slices.Contains(step.Files, signature.File) {
 			signature.File = home

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang/spell"
 )
 
 // LintPlan lists every reason why the plan may not be built; none means that
@@ -47,7 +47,7 @@ func (l *planLint) report(format string, args ...any) {
 // insideProject reports whether path is a clean, relative path of a file that
 // is not part of git's or assay's own folders.
 func insideProject(path string) bool {
-	if !syntax.InProject(path) || path[0] == '~' || path[0] == '-' ||
+	if !spell.InProject(path) || path[0] == '~' || path[0] == '-' ||
 		strings.ContainsAny(path, `\:*?`) || strings.ContainsFunc(path, unicode.IsControl) {
 		return false
 	}

@@ -12,10 +12,10 @@ var badArgument = pattern(`(?i)^(?:with|for|given|on) an? (?:unknown|invalid|uns
 // readRefusals reads "With an unknown code, `f("X")` throws" as an example, when
 // the spec declares f with a parameter named code. The lead then describes the
 // literal in the call. Any other lead may be a state that the test would not set up.
-func (c *Contract) readRefusals() {
+func (c *Contract) readRefusals(languages Languages) {
 	declared := sync.OnceValue(func() Contract {
 		copied := *c
-		copied.findDeclarations()
+		copied.findDeclarations(languages)
 		return copied
 	})
 	for i := range c.Criteria {

@@ -35,12 +35,12 @@ func TestKeepIDsSurvivesAnyReordering(t *testing.T) {
 
 func TestAmend(t *testing.T) {
 	before := compile(t, nativeSpec)
-	after := before.Amend("`Wrap(\"\", 3)` returns `nil`\n")
+	after := before.Amend("`Wrap(\"\", 3)` returns `nil`\n", KnownLanguages)
 	added := after.Criteria[len(after.Criteria)-1]
 	same(t, "added", []string{added.ID, added.Text, string(added.Check)}, []string{"AC-005", "`Wrap(\"\", 3)` returns `nil`", "example"})
 	same(t, "new hash, original untouched", after.Hash != before.Hash && len(before.Criteria) == 4, true)
 	assertRoundTrip(t, after)
-	assertRoundTrip(t, before.Amend("Out of scope: nothing\n## Build\n- tabs\ncheck: `true`"))
+	assertRoundTrip(t, before.Amend("Out of scope: nothing\n## Build\n- tabs\ncheck: `true`", KnownLanguages))
 }
 
 func TestSlice(t *testing.T) {

@@ -12,8 +12,11 @@ var builtinRules string
 // onRequest, in place of terms, marks a rule that only Assume applies.
 const onRequest = "on request"
 
-// Rulebook holds the named defaults that fill a spec's gaps. The zero value has none.
-type Rulebook struct{ rules []rule }
+// Rulebook holds the named defaults that fill a spec's gaps, and the languages that a spec may name.
+type Rulebook struct {
+	rules     []rule
+	languages Languages
+}
 
 // rule applies to a spec that mentions one of its terms, or to all if it has
 // none, but not to one that mentions a term of unless.
@@ -24,8 +27,8 @@ type rule struct {
 
 // NewRulebook joins the built-in defaults and a team's, which replace those of
 // the same name. A rule is a "## name" section or a "- name: text" item.
-func NewRulebook(team string) (Rulebook, error) {
-	var book Rulebook
+func NewRulebook(team string, languages Languages) (Rulebook, error) {
+	book := Rulebook{languages: languages}
 	for _, doc := range []Document{{Name: "rulebook.md", Text: builtinRules}, {Name: ".assay/rulebook.md", Text: team}} {
 		if isBlank(clean(doc.Text)) {
 			continue

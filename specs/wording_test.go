@@ -139,7 +139,7 @@ func rulesOf(c Contract) []string {
 }
 
 func TestTeamRulebook(t *testing.T) {
-	book, err := NewRulebook("# Ours\n- tabs: Indent with tabs.\n\n## timeouts\nFive seconds.\n\n## Money\napplies: price, refund\nWhole cents.\n")
+	book, err := NewRulebook("# Ours\n- tabs: Indent with tabs.\n\n## timeouts\nFive seconds.\n\n## Money\napplies: price, refund\nWhole cents.\n", KnownLanguages)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -153,7 +153,7 @@ func TestTeamRulebook(t *testing.T) {
 	}
 	same(t, "replaced", book.Assume("timeouts").Text, "Five seconds.")
 	same(t, "built in", strings.Contains(book.Assume("default-language").Text, "Go"), true)
-	if _, err := NewRulebook("## empty\n"); err == nil || !strings.Contains(err.Error(), ".assay/rulebook.md:1") {
+	if _, err := NewRulebook("## empty\n", KnownLanguages); err == nil || !strings.Contains(err.Error(), ".assay/rulebook.md:1") {
 		t.Errorf("a rule with no text: got %v", err)
 	}
 }

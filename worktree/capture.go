@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // Capture commits on parent what a person has edited or committed here since
@@ -114,7 +114,7 @@ func (w *Worktree) unindexed(ctx context.Context, g git, added []string) ([]stri
 		}
 	}
 	for _, name := range added {
-		if !isJunk(name) && !syntax.IsSecret(name) && !within(name, copies) && !slices.Contains(w.ledger.Junk, name) && !isProgram(w.path(name)) {
+		if !isJunk(name) && !lang.IsSecret(name) && !within(name, copies) && !slices.Contains(w.ledger.Junk, name) && !isProgram(w.path(name)) {
 			paths = append(paths, name)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"assay/pipeline/lang"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // NewCommit is a commit given as values: the tree of the commit From with
@@ -68,7 +68,7 @@ func (t *Tree) modeFor(file patch.File) (string, error) {
 func isScript(text string) bool { return strings.HasPrefix(text, "#!") }
 
 func checkPath(name string) error {
-	if !syntax.InProject(name) || strings.ContainsRune(name, 0) {
+	if !lang.InProject(name) || strings.ContainsRune(name, 0) {
 		return fmt.Errorf("not a file of the project: %w", fs.ErrInvalid)
 	}
 	return nil

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // Uncommitted lists the work in the checkout that HEAD lacks. Untracked
@@ -45,7 +45,7 @@ func (r *Repo) uncommitted(ctx context.Context) ([]string, error) {
 	var paths []string
 	for _, line := range lines {
 		name := line[len("XY "):]
-		if strings.HasPrefix(line, "??") && (isJunk(name) || syntax.IsSecret(name) || within(name, included)) {
+		if strings.HasPrefix(line, "??") && (isJunk(name) || lang.IsSecret(name) || within(name, included)) {
 			continue
 		}
 		paths = append(paths, name)

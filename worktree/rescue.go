@@ -9,7 +9,7 @@ import (
 	"slices"
 	"syscall"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // Rescue is a copy of a file that someone else changed in the worktree, made
@@ -38,7 +38,7 @@ func (w *Worktree) rescueAll(ctx context.Context) error {
 	ignored, _ := w.Ignored(ctx)
 	spared := slices.Concat(ignored, w.spared())
 	for _, s := range found {
-		if s.byPerson && s.untracked && syntax.IsSecret(s.name) {
+		if s.byPerson && s.untracked && lang.IsSecret(s.name) {
 			spared = append(spared, s.name)
 		}
 		i := slices.IndexFunc(spared, func(top string) bool { return within(s.name, []string{top}) })
@@ -83,7 +83,7 @@ func (w *Worktree) rescue(s stray) error {
 	if err != nil {
 		return fmt.Errorf("keep a copy of %s, which was changed in the worktree: %w", s.name, err)
 	}
-	if s.byPerson || syntax.LanguageOf(s.name) != "" {
+	if s.byPerson || lang.LanguageOf(s.name) != "" {
 		w.rescues = append(w.rescues, Rescue{s.name, target})
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 const (
@@ -78,7 +78,7 @@ func (w *Worktree) strayAt(tree *Tree, name string) (stray, bool) {
 		return stray{}, false
 	}
 	found := stray{name, w.idleAt(changed), !tree.tracks(name)}
-	written := syntax.LanguageOf(name) != "" || syntax.IsDoc(name) || w.ledger.Own[name] != nil
+	written := lang.LanguageOf(name) != "" || lang.IsDoc(name) || w.ledger.Own[name] != nil
 	if found.untracked && (isJunk(name) || !found.byPerson && !written || isProgram(w.path(name))) || !found.byPerson && SizeOf(w.path(name)) > largestDoubtful {
 		return stray{}, false
 	}

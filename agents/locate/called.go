@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // callee is a name that is called or built, with the dot and the name before it.
@@ -78,7 +78,7 @@ func likeliest(candidates []*unit, qualifier string, member bool, call string, r
 			{!isPeripheral(u.File), 3},
 			{u.exported, 1},
 			{member == (owner != ""), 1},
-			{u.kind != syntax.Value && u.End > u.Line+1, 1},
+			{u.kind != lang.Value && u.End > u.Line+1, 1},
 		} {
 			if clue.holds {
 				score += clue.weight
@@ -96,9 +96,9 @@ func likeliest(candidates []*unit, qualifier string, member bool, call string, r
 // the module of that name, or else the project's index.
 func defaultExport(files []*file, name string) []*unit {
 	scores := mapped(files, func(f *file) float64 {
-		language, module := syntax.LanguageOf(f.path), strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))
+		language, module := lang.LanguageOf(f.path), strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))
 		switch {
-		case language != syntax.JavaScript && language != syntax.TypeScript || isPeripheral(f.path):
+		case language != lang.JavaScript && language != lang.TypeScript || isPeripheral(f.path):
 			return 0
 		case strings.EqualFold(strings.Join(parts(module), ""), name):
 			return 2
@@ -121,7 +121,7 @@ func defaultExport(files []*file, name string) []*unit {
 
 func constructorOf(u *unit) *unit {
 	for _, d := range u.file.outline().declarations {
-		if u.kind == syntax.Type && d.owner() == u.Name && slices.Contains(constructors, d.short()) {
+		if u.kind == lang.Type && d.owner() == u.Name && slices.Contains(constructors, d.short()) {
 			return d
 		}
 	}

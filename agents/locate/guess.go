@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 var (
@@ -33,30 +33,30 @@ func guessDeclarations(l lines, from, to int) (found []*unit) {
 		}
 		types = filter(types, func(t *unit) bool { return t.holds(n) })
 		found = append(found, u)
-		if kind == syntax.Type {
+		if kind == lang.Type {
 			types = append(types, u)
 			continue
 		}
 		if n = u.End; len(types) > 0 {
-			u.Name, u.kind = types[len(types)-1].Name+"."+name, syntax.Method
+			u.Name, u.kind = types[len(types)-1].Name+"."+name, lang.Method
 		}
 	}
 	return found
 }
 
-func declaredOn(l lines, n int) (name string, kind syntax.Kind) {
+func declaredOn(l lines, n int) (name string, kind lang.Kind) {
 	line := strings.TrimSpace(l.at(n))
 	if m := functionLine.FindStringSubmatch(line); m != nil {
-		return m[1], syntax.Function
+		return m[1], lang.Function
 	}
 	opens := strings.HasSuffix(line, "{") || strings.TrimSpace(l.at(n+1)) == "{"
 	if opens && !slices.ContainsFunc(identifiers(line), func(word string) bool { return slices.Contains(statements, word) }) {
 		if m := bracedLine.FindStringSubmatch(line); m != nil && !strings.Contains(line, "class ") {
-			return m[1], syntax.Function
+			return m[1], lang.Function
 		}
 	}
 	if m := typeLine.FindStringSubmatch(line); m != nil {
-		return m[1], syntax.Type
+		return m[1], lang.Type
 	}
 	return "", ""
 }
@@ -99,7 +99,7 @@ func sections(name string, l lines) (found []*unit) {
 		if start := strings.TrimSpace(line); !restructured && (strings.HasPrefix(start, "```") || strings.HasPrefix(start, "~~~")) {
 			fenced = !fenced
 		} else if heading != "" && !fenced {
-			found = append(found, &unit{Place: Place{Name: heading, Line: n}, kind: syntax.Statement})
+			found = append(found, &unit{Place: Place{Name: heading, Line: n}, kind: lang.Statement})
 		}
 		if len(found) > 0 && line != "" {
 			found[len(found)-1].End = n

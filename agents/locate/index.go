@@ -13,8 +13,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"assay/pipeline/lang"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 const (
@@ -80,7 +80,7 @@ func (x *Index) With(files []patch.File) *Index {
 func indexOf(byPath map[string]*file) *Index {
 	x := &Index{}
 	for _, name := range slices.Sorted(maps.Keys(byPath)) {
-		if !syntax.IsSecret(name) && !syntax.IsGenerated(name, nil) {
+		if !lang.IsSecret(name) && !lang.IsGenerated(name, nil) {
 			x.files = append(x.files, byPath[name])
 		}
 	}
@@ -109,7 +109,7 @@ func newFile(name string, read func() ([]byte, error)) *file {
 	f := &file{path: name, role: roleOf(name)}
 	f.text = sync.OnceValue(func() string {
 		data, err := read()
-		if err != nil || len(data) > largestFile || slices.Contains(data[:min(len(data), 8000)], 0) || syntax.IsGenerated(name, data) {
+		if err != nil || len(data) > largestFile || slices.Contains(data[:min(len(data), 8000)], 0) || lang.IsGenerated(name, data) {
 			return ""
 		}
 		text := string(data)
@@ -127,13 +127,13 @@ var otherLanguages = strings.Fields(`.rs .c .h .cc .cpp .cxx .hpp .cs .java .kt 
 	.lua .r .jl .dart .ex .exs .erl .hs .ml .fs .clj .zig .nim .sh .bash .ps1 .sql .vue .svelte .pyx .proto .tf .css .scss`)
 
 func roleOf(name string) role {
-	code := syntax.LanguageOf(name) != "" || slices.Contains(otherLanguages, strings.ToLower(path.Ext(name)))
+	code := lang.LanguageOf(name) != "" || slices.Contains(otherLanguages, strings.ToLower(path.Ext(name)))
 	switch {
-	case code && syntax.IsTest(name):
+	case code && lang.IsTest(name):
 		return testFile
 	case code:
 		return sourceFile
-	case syntax.IsDoc(name) && !syntax.IsTest(name):
+	case lang.IsDoc(name) && !lang.IsTest(name):
 		return docFile
 	}
 	return otherFile

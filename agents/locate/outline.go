@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 type unit struct {
 	Place
 	file     *file
-	kind     syntax.Kind
+	kind     lang.Kind
 	exported bool
 	// signature is the source up to the body, and text is all of it.
 	signature, text string
@@ -35,7 +35,7 @@ func (u *unit) short() string { return lastName(u.Name) }
 // owner is the type of a method.
 func (u *unit) owner() string { return u.Name[:max(0, strings.LastIndexByte(u.Name, '.'))] }
 
-func (u *unit) callable() bool { return u.kind == syntax.Function || u.kind == syntax.Method }
+func (u *unit) callable() bool { return u.kind == lang.Function || u.kind == lang.Method }
 
 func (u *unit) because(why string) Place {
 	place := u.Place
@@ -65,7 +65,7 @@ func (o *outline) at(line int) *unit {
 
 func outlineOf(f *file) *outline {
 	o, lines := &outline{}, linesOf(f.text())
-	parsed, err := syntax.Parse(f.path, []byte(f.text()))
+	parsed, err := lang.Parse(f.path, []byte(f.text()))
 	switch {
 	case f.role == docFile:
 		o.declarations = sections(f.path, lines)
@@ -85,16 +85,16 @@ func outlineOf(f *file) *outline {
 	return o
 }
 
-func declarationsOf(parsed *syntax.File, lines lines) (found []*unit) {
+func declarationsOf(parsed *lang.File, lines lines) (found []*unit) {
 	for _, test := range parsed.Tests {
-		if parsed.Language == syntax.JavaScript || parsed.Language == syntax.TypeScript {
-			found = append(found, &unit{Place: Place{Name: test.Name, Line: test.Span.Line, End: test.Span.EndLine}, kind: syntax.Function})
+		if parsed.Language == lang.JavaScript || parsed.Language == lang.TypeScript {
+			found = append(found, &unit{Place: Place{Name: test.Name, Line: test.Span.Line, End: test.Span.EndLine}, kind: lang.Function})
 		}
 	}
 	hasTests := len(found) > 0
 	for _, d := range parsed.Decls {
 		switch {
-		case d.Name != "" && d.Kind != syntax.Statement:
+		case d.Name != "" && d.Kind != lang.Statement:
 			place := Place{Name: d.Name, Line: d.Span.Line, End: d.Span.EndLine}
 			found = append(found, &unit{Place: place, kind: d.Kind, exported: d.Exported, signature: d.Signature})
 		case d.Span.EndLine-d.Span.Line >= wrapperLines && !hasTests:
@@ -104,8 +104,8 @@ func declarationsOf(parsed *syntax.File, lines lines) (found []*unit) {
 	return found
 }
 
-func aliasesOf(parsed *syntax.File) map[string]string {
-	var bindings []syntax.Binding
+func aliasesOf(parsed *lang.File) map[string]string {
+	var bindings []lang.Binding
 	for _, imported := range parsed.Imports {
 		bindings = append(bindings, imported.Bindings...)
 	}
@@ -143,7 +143,7 @@ func partition(declarations []*unit, lines lines) (units []*unit) {
 				to = next
 			}
 		}
-		part := *cmp.Or(owner, &unit{kind: syntax.Statement})
+		part := *cmp.Or(owner, &unit{kind: lang.Statement})
 		part.Line, part.End, from = from, to, to
 		if len(identifiers(lines.at(part.Line))) > 0 || part.End > part.Line {
 			units = append(units, &part)
@@ -153,7 +153,7 @@ func partition(declarations []*unit, lines lines) (units []*unit) {
 }
 
 // noteUses fills in the names and strings of each unit. With no parse, a comment's words count as names.
-func (o *outline) noteUses(parsed *syntax.File) {
+func (o *outline) noteUses(parsed *lang.File) {
 	if parsed == nil {
 		for _, u := range o.units {
 			u.uses, u.literals = identifiers(u.text), quotations(u.text)

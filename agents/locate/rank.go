@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 const (
@@ -289,7 +289,7 @@ func (r *ranking) why(i int) string {
 	case executed:
 		return "run by a failing check"
 	case calledByNamed, calledNext:
-		if r.units[i].kind == syntax.Value || r.units[i].kind == syntax.Type {
+		if r.units[i].kind == lang.Value || r.units[i].kind == lang.Type {
 			return "used by " + via.label()
 		}
 		return "called by " + via.label()

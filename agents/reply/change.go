@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"assay/pipeline/lang"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // Target is a file that a reply was asked for.
@@ -120,7 +120,7 @@ func Finished(text string, targets []Target) bool {
 func Code(text, file string) []string {
 	var codes []string
 	for _, b := range scan(text, []Target{{Path: file}}).blocks {
-		if b.tag == "" || sameFamily(tagLanguage(b.tag), syntax.LanguageOf(file)) {
+		if b.tag == "" || sameFamily(tagLanguage(b.tag), lang.LanguageOf(file)) {
 			codes = append(codes, b.text)
 		}
 	}
@@ -129,10 +129,10 @@ func Code(text, file string) []string {
 
 // Outline parses code from a reply. Go that lacks a package clause is given
 // one, so the spans refer to the source that is returned.
-func Outline(file, code string) (*syntax.File, string, error) {
-	if syntax.LanguageOf(file) == syntax.Go && !strings.Contains("\n"+code, "\npackage ") {
+func Outline(file, code string) (*lang.File, string, error) {
+	if lang.LanguageOf(file) == lang.Go && !strings.Contains("\n"+code, "\npackage ") {
 		code = "package p; " + code
 	}
-	outline, err := syntax.Parse(file, []byte(code))
+	outline, err := lang.Parse(file, []byte(code))
 	return outline, code, err
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"assay/pipeline/lang"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 const (
@@ -135,14 +135,14 @@ func TestFinished(t *testing.T) {
 
 func TestFunctionEnds(t *testing.T) {
 	for _, c := range []struct {
-		language    syntax.Language
+		language    lang.Language
 		begun, rest string
 		want        string
 		ended       bool
 	}{
-		{syntax.Go, "func F() {", "\n\tif x {\n\t}\n}\n\nfunc main() {", "func F() {\n\tif x {\n\t}\n}\n", true},
-		{syntax.Python, "def f():", "\n    a = 1\n\n    return a\nprint(f())", "def f():\n    a = 1\n\n    return a\n", true},
-		{syntax.Python, "def f():", "\n    return", "def f():\n    return", false},
+		{lang.Go, "func F() {", "\n\tif x {\n\t}\n}\n\nfunc main() {", "func F() {\n\tif x {\n\t}\n}\n", true},
+		{lang.Python, "def f():", "\n    a = 1\n\n    return a\nprint(f())", "def f():\n    a = 1\n\n    return a\n", true},
+		{lang.Python, "def f():", "\n    return", "def f():\n    return", false},
 	} {
 		if got, ended := Function(c.begun, c.rest, c.language); got != c.want || ended != c.ended {
 			t.Errorf("got %q, %v; want %q", got, ended, c.want)

@@ -3,20 +3,20 @@ package reply
 import (
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // Function joins the beginning of a function to a reply that continues it, and
 // cuts the result at the function's end. It reports whether that end was seen.
-func Function(begun, continuation string, language syntax.Language) (code string, ended bool) {
+func Function(begun, continuation string, language lang.Language) (code string, ended bool) {
 	lines := strings.SplitAfter(continuation, "\n")
 	code = begun + lines[0]
 	for _, line := range lines[1:] {
 		margin := line != "" && !strings.ContainsAny(line[:1], " \t\r\n")
 		switch {
-		case margin && language != syntax.Python && line[0] == '}':
+		case margin && language != lang.Python && line[0] == '}':
 			return code + "}\n", true
-		case margin && (line[0] == '`' || language == syntax.Python && line[0] != ')'):
+		case margin && (line[0] == '`' || language == lang.Python && line[0] != ')'):
 			return code, true
 		}
 		code += line

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // placed is a block with the target that it belongs to.
@@ -14,7 +14,7 @@ type placed struct {
 	block
 	target Target
 	// decls is empty for a block that is not source code or does not parse.
-	decls []syntax.Decl
+	decls []lang.Decl
 }
 
 func isTarget(file string, targets []Target) bool {
@@ -44,7 +44,7 @@ func candidates(b block, targets []Target) []Target {
 		func(t Target) bool { return t.Path == strings.TrimPrefix(b.path, "./") },
 		func(t Target) bool { return path.Base(t.Path) == path.Base(b.path) },
 		func(t Target) bool {
-			return b.path == "" || path.Ext(b.path) == path.Ext(t.Path) && syntax.IsTest(b.path) == syntax.IsTest(t.Path)
+			return b.path == "" || path.Ext(b.path) == path.Ext(t.Path) && lang.IsTest(b.path) == lang.IsTest(t.Path)
 		},
 	} {
 		if found := slices.DeleteFunc(slices.Clone(targets), func(t Target) bool { return !matches(t) }); len(found) > 0 {
@@ -56,7 +56,7 @@ func candidates(b block, targets []Target) []Target {
 
 func tryTarget(b block, target Target, only bool) (placed, bool) {
 	p := placed{block: b, target: target}
-	language := syntax.LanguageOf(target.Path)
+	language := lang.LanguageOf(target.Path)
 	if language == "" {
 		byTag := b.tag != "" && (path.Ext(target.Path) == "."+b.tag || b.tag == "markdown" && path.Ext(target.Path) == ".md")
 		// With no label, a fence may still be the one file wanted; bare prose may not.
@@ -73,15 +73,15 @@ func tryTarget(b block, target Target, only bool) (placed, bool) {
 		// Broken code is passed on if it is plainly the answer, so that its fault is reported.
 		return p, b.path != "" || slices.ContainsFunc(target.Names, p.opensDeclaration)
 	}
-	p.decls = slices.DeleteFunc(outline.Decls, func(d syntax.Decl) bool { return d.Kind == syntax.Statement })
+	p.decls = slices.DeleteFunc(outline.Decls, func(d lang.Decl) bool { return d.Kind == lang.Statement })
 	if b.path != "" {
 		return p, true
 	}
 	if len(outline.Tests) > 0 && !p.declaresKnownName() {
-		return p, syntax.IsTest(target.Path)
+		return p, lang.IsTest(target.Path)
 	}
-	return p, p.declaresKnownName() || slices.ContainsFunc(p.decls, func(d syntax.Decl) bool {
-		return d.Name != "main" && (d.Kind != syntax.Value || d.Exported && language != syntax.Python)
+	return p, p.declaresKnownName() || slices.ContainsFunc(p.decls, func(d lang.Decl) bool {
+		return d.Name != "main" && (d.Kind != lang.Value || d.Exported && language != lang.Python)
 	})
 }
 
@@ -93,7 +93,7 @@ func (p placed) opensDeclaration(name string) bool {
 func (p placed) sameName() bool { return path.Base(p.path) == path.Base(p.target.Path) }
 
 func (p placed) declares(name string) bool {
-	return slices.ContainsFunc(p.decls, func(d syntax.Decl) bool { return d.Name == name })
+	return slices.ContainsFunc(p.decls, func(d lang.Decl) bool { return d.Name == name })
 }
 
 // declaresKnownName reports whether the block declares something planned for its target or already in it.
@@ -103,7 +103,7 @@ func (p placed) declaresKnownName() bool {
 }
 
 func (t Target) declared() []string {
-	outline, err := syntax.Parse(t.Path, []byte(t.Current))
+	outline, err := lang.Parse(t.Path, []byte(t.Current))
 	if err != nil {
 		return nil
 	}
@@ -117,7 +117,7 @@ func (t Target) declared() []string {
 // illustrates reports whether p is only a snippet after an earlier block that gave
 // the file. Where no parser can tell them apart, that is any block with no path.
 func (p placed) illustrates(earlier placed) bool {
-	return p.path == "" && p.target.Path == earlier.target.Path && syntax.LanguageOf(p.target.Path) == "" && !replacement().MatchString(p.text)
+	return p.path == "" && p.target.Path == earlier.target.Path && lang.LanguageOf(p.target.Path) == "" && !replacement().MatchString(p.text)
 }
 
 // supersedes reports whether p is a later version of an earlier block.
@@ -126,17 +126,17 @@ func (p placed) supersedes(earlier placed) bool {
 		return false
 	}
 	if len(earlier.decls) == 0 {
-		return slices.ContainsFunc(p.target.Names, earlier.opensDeclaration) || syntax.LanguageOf(p.target.Path) == ""
+		return slices.ContainsFunc(p.target.Names, earlier.opensDeclaration) || lang.LanguageOf(p.target.Path) == ""
 	}
-	return !slices.ContainsFunc(earlier.decls, func(d syntax.Decl) bool { return !p.declares(d.Name) })
+	return !slices.ContainsFunc(earlier.decls, func(d lang.Decl) bool { return !p.declares(d.Name) })
 }
 
 // withPlannedName gives the block's code, with a function that the model
 // renamed put back under its planned name.
 func (p placed) withPlannedName() string {
 	text, existing := p.text, p.target.declared()
-	fresh := slices.DeleteFunc(slices.Clone(p.decls), func(d syntax.Decl) bool {
-		return d.Kind != syntax.Function || d.Name == "main" || slices.Contains(p.target.Names, d.Name) || slices.Contains(existing, d.Name)
+	fresh := slices.DeleteFunc(slices.Clone(p.decls), func(d lang.Decl) bool {
+		return d.Kind != lang.Function || d.Name == "main" || slices.Contains(p.target.Names, d.Name) || slices.Contains(existing, d.Name)
 	})
 	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 	for _, name := range p.target.Names {
@@ -166,22 +166,22 @@ func Rename(file, code, from, to string) string {
 	return code
 }
 
-func tagLanguage(tag string) syntax.Language {
+func tagLanguage(tag string) lang.Language {
 	switch tag {
 	case "go", "golang":
-		return syntax.Go
+		return lang.Go
 	case "py", "python", "python3":
-		return syntax.Python
+		return lang.Python
 	case "js", "javascript", "jsx", "mjs", "cjs", "node":
-		return syntax.JavaScript
+		return lang.JavaScript
 	case "ts", "typescript", "tsx":
-		return syntax.TypeScript
+		return lang.TypeScript
 	}
 	return ""
 }
 
-func sameFamily(a, b syntax.Language) bool {
-	script := func(l syntax.Language) bool { return l == syntax.JavaScript || l == syntax.TypeScript }
+func sameFamily(a, b lang.Language) bool {
+	script := func(l lang.Language) bool { return l == lang.JavaScript || l == lang.TypeScript }
 	return a == b || script(a) && script(b)
 }
 

@@ -6,32 +6,32 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // shortType is the size up to which a type is shown with its fields.
 const shortType = 600
 
 // sourceOf gives a span with the indentation of its first line.
-func sourceOf(source []byte, span syntax.Span) string {
+func sourceOf(source []byte, span lang.Span) string {
 	return string(source[len(bytes.TrimRight(source[:span.Start], " \t")):span.End])
 }
 
 // summary is a declaration without its body, but a short type whole.
-func summary(source []byte, outline *syntax.File, decl syntax.Decl) string {
+func summary(source []byte, outline *lang.File, decl lang.Decl) string {
 	whole := sourceOf(source, decl.Span)
-	holdsMethods := slices.ContainsFunc(outline.Decls, func(d syntax.Decl) bool { return d.Kind == syntax.Method && inside(d.Span, decl.Span) })
-	if decl.Kind == syntax.Type && len(whole) <= shortType && !holdsMethods {
+	holdsMethods := slices.ContainsFunc(outline.Decls, func(d lang.Decl) bool { return d.Kind == lang.Method && inside(d.Span, decl.Span) })
+	if decl.Kind == lang.Type && len(whole) <= shortType && !holdsMethods {
 		return strings.TrimSpace(whole)
 	}
 	signature := strings.TrimSpace(decl.Signature)
-	if decl.Kind == syntax.Method && outline.Language != syntax.Go {
+	if decl.Kind == lang.Method && outline.Language != lang.Go {
 		return "    " + signature
 	}
 	return signature
 }
 
-func inside(inner, outer syntax.Span) bool {
+func inside(inner, outer lang.Span) bool {
 	return inner != outer && inner.Start >= outer.Start && inner.End <= outer.End
 }
 
@@ -52,7 +52,7 @@ func Excerpt(tree fs.FS, file string, names []string, maxBytes int) (text string
 	}
 	for _, imported := range outline.Imports {
 		line := strings.TrimSpace(sourceOf(source, imported.Span)) + "\n"
-		if outline.Language == syntax.Go && !strings.HasPrefix(line, "import") {
+		if outline.Language == lang.Go && !strings.HasPrefix(line, "import") {
 			line = "import " + line
 		}
 		if head.Len()+len(line) <= maxBytes/4 && !strings.Contains(head.String(), line) {
@@ -70,12 +70,12 @@ func Excerpt(tree fs.FS, file string, names []string, maxBytes int) (text string
 }
 
 // choose gives the text to show for each declaration that fits the room.
-func choose(source []byte, outline *syntax.File, names []string, room int) map[syntax.Span]string {
-	shown := map[syntax.Span]string{}
-	var full []syntax.Span
-	show := func(decl syntax.Decl, text string, within int) bool {
+func choose(source []byte, outline *lang.File, names []string, room int) map[lang.Span]string {
+	shown := map[lang.Span]string{}
+	var full []lang.Span
+	show := func(decl lang.Decl, text string, within int) bool {
 		_, already := shown[decl.Span]
-		if already || len(text) > within || slices.ContainsFunc(full, func(s syntax.Span) bool { return inside(decl.Span, s) }) {
+		if already || len(text) > within || slices.ContainsFunc(full, func(s lang.Span) bool { return inside(decl.Span, s) }) {
 			return false
 		}
 		shown[decl.Span], room = text, room-len(text)
@@ -87,8 +87,8 @@ func choose(source []byte, outline *syntax.File, names []string, room int) map[s
 		if score < 100 {
 			within -= reserve
 		}
-		class := slices.IndexFunc(outline.Decls, func(d syntax.Decl) bool { return inside(decl.Span, d.Span) })
-		isClass := slices.ContainsFunc(outline.Decls, func(d syntax.Decl) bool { return inside(d.Span, decl.Span) })
+		class := slices.IndexFunc(outline.Decls, func(d lang.Decl) bool { return inside(decl.Span, d.Span) })
+		isClass := slices.ContainsFunc(outline.Decls, func(d lang.Decl) bool { return inside(d.Span, decl.Span) })
 		if score == 0 {
 			break
 		}

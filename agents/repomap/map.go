@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 const (
@@ -31,7 +31,7 @@ func Map(tree fs.FS, paths, terms []string, maxBytes int) Ranked {
 	for _, file := range files[:min(len(files), mostMapped)] {
 		ranked.Files = append(ranked.Files, file.path)
 		line := file.path
-		if _, outline := parse(tree, file.path); outline != nil && !syntax.IsTest(file.path) {
+		if _, outline := parse(tree, file.path); outline != nil && !lang.IsTest(file.path) {
 			var names []string
 			for _, decl := range byRelevance(outline.Decls, terms) {
 				names = append(names, decl.Name)
@@ -47,12 +47,12 @@ func Map(tree fs.FS, paths, terms []string, maxBytes int) Ranked {
 }
 
 // parse gives a nil outline for a file that is not showable source code.
-func parse(tree fs.FS, file string) ([]byte, *syntax.File) {
+func parse(tree fs.FS, file string) ([]byte, *lang.File) {
 	text, ok := read(tree, file)
 	if !ok {
 		return nil, nil
 	}
-	outline, err := syntax.Parse(file, text)
+	outline, err := lang.Parse(file, text)
 	if err != nil {
 		return text, nil
 	}
@@ -60,7 +60,7 @@ func parse(tree fs.FS, file string) ([]byte, *syntax.File) {
 }
 
 // relevance is how well a declaration's name matches the terms.
-func relevance(decl syntax.Decl, terms []string) int {
+func relevance(decl lang.Decl, terms []string) int {
 	parts := strings.Split(decl.Name, ".")
 	score := 0
 	for _, term := range terms {
@@ -75,13 +75,13 @@ func relevance(decl syntax.Decl, terms []string) int {
 }
 
 // byRelevance lists the named declarations, the likeliest first.
-func byRelevance(decls []syntax.Decl, terms []string) []syntax.Decl {
-	named := slices.DeleteFunc(slices.Clone(decls), func(d syntax.Decl) bool { return d.Kind == syntax.Statement || d.Name == "" })
+func byRelevance(decls []lang.Decl, terms []string) []lang.Decl {
+	named := slices.DeleteFunc(slices.Clone(decls), func(d lang.Decl) bool { return d.Kind == lang.Statement || d.Name == "" })
 	scores := make(map[string]int, len(named))
 	for _, decl := range named {
 		scores[decl.Name] = relevance(decl, terms)
 	}
-	slices.SortStableFunc(named, func(a, b syntax.Decl) int { return scores[b.Name] - scores[a.Name] })
+	slices.SortStableFunc(named, func(a, b lang.Decl) int { return scores[b.Name] - scores[a.Name] })
 	return named
 }
 
@@ -90,14 +90,14 @@ func byRelevance(decls []syntax.Decl, terms []string) []syntax.Decl {
 func Locate(tree fs.FS, paths []string, name string) []string {
 	last := name[strings.LastIndex(name, ".")+1:]
 	var found []string
-	for i, file := range byPath(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !syntax.IsSource(p) }), []string{name}) {
+	for i, file := range byPath(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !lang.IsSource(p) }), []string{name}) {
 		if i >= mostRead && len(found) > 0 {
 			break
 		}
 		if text, ok := read(tree, file.path); !ok || !bytes.Contains(text, []byte(last)) {
 			continue
 		}
-		if _, outline := parse(tree, file.path); outline != nil && slices.ContainsFunc(outline.Decls, func(d syntax.Decl) bool { return d.Name == name || d.Name == last }) {
+		if _, outline := parse(tree, file.path); outline != nil && slices.ContainsFunc(outline.Decls, func(d lang.Decl) bool { return d.Name == name || d.Name == last }) {
 			found = append(found, file.path)
 		}
 	}
@@ -123,7 +123,7 @@ func Related(tree fs.FS, paths, files, terms []string, maxBytes int) string {
 	slices.Sort(wanted)
 	wanted = slices.Compact(wanted)
 	var others []string
-	for _, file := range byPath(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !syntax.IsSource(p) || slices.Contains(files, p) }), slices.Concat(near, terms)) {
+	for _, file := range byPath(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !lang.IsSource(p) || slices.Contains(files, p) }), slices.Concat(near, terms)) {
 		if len(others) < mostNeighbor {
 			others = append(others, file.path)
 		}

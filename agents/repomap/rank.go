@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 )
 
 // showable reports whether a path may be named in a prompt.
-func showable(file string) bool { return !syntax.IsSecret(file) && !syntax.IsGenerated(file, nil) }
+func showable(file string) bool { return !lang.IsSecret(file) && !lang.IsGenerated(file, nil) }
 
 // read gives a file's text, unless it must stay out of prompts.
 func read(tree fs.FS, file string) ([]byte, bool) {
@@ -31,7 +31,7 @@ func read(tree fs.FS, file string) ([]byte, bool) {
 		return nil, false
 	}
 	text, err := fs.ReadFile(tree, file)
-	return text, err == nil && !syntax.IsGenerated(file, text) && bytes.IndexByte(text, 0) < 0
+	return text, err == nil && !lang.IsGenerated(file, text) && bytes.IndexByte(text, 0) < 0
 }
 
 // words splits a name or a path at punctuation and at capitals, in lower case.
@@ -123,7 +123,7 @@ func rank(tree fs.FS, paths, terms []string) []scored {
 			}
 			files[i].score += weight
 		}
-		if syntax.LanguageOf(files[i].path) == "" || syntax.IsTest(files[i].path) {
+		if lang.LanguageOf(files[i].path) == "" || lang.IsTest(files[i].path) {
 			files[i].score /= 4
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/specs"
 )
 
@@ -116,7 +117,7 @@ func TestStarterWorksAsItStandsAndUncommented(t *testing.T) {
 	if err != nil || len(c.Gates) != 4 {
 		t.Errorf("got %+v, %v", c, err)
 	}
-	book, err := specs.NewRulebook("")
+	book, err := specs.NewRulebook("", lang.Known{})
 	if err != nil {
 		t.Fatal(err)
 	}

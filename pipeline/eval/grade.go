@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"assay/pipeline/evidence"
-	"assay/pipeline/toolchain"
+	"assay/pipeline/lang"
 	"assay/worktree/patch"
 	"assay/worktree/proc"
 )
@@ -61,12 +61,12 @@ func (g grader) grade(ctx context.Context, task Task, answer []patch.File, log i
 	return passed, report.Outcome == evidence.Passed && passed >= task.HiddenTests, nil
 }
 
-func detect(task Task, tree fs.FS, files []patch.File) toolchain.Project {
+func detect(task Task, tree fs.FS, files []patch.File) lang.Project {
 	paths := make([]string, len(files))
 	for i, file := range files {
 		paths[i] = file.Path
 	}
-	return toolchain.Detect(tree, paths, toolchain.Hints{Language: task.Language, Files: task.Edit})
+	return lang.Detect(tree, paths, lang.Hints{Language: task.Language, Files: task.Edit})
 }
 
 // gradable stops a run before any model time is spent on answers that could

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree/patch"
 	"assay/worktree/proc"
@@ -66,7 +67,7 @@ func TestEachBuiltinTaskIsSolvedByItsSolutionAndNotBefore(t *testing.T) {
 func TestEachBuiltinSpecCompilesWithNoModel(t *testing.T) {
 	prose := map[string]bool{"go-recent-cache": true, "python-retry": true, "javascript-free-slots": true}
 	tasks, _ := Builtin()
-	book, _ := specs.NewRulebook("")
+	book, _ := specs.NewRulebook("", lang.Known{})
 	for _, task := range tasks {
 		contract, err := specs.Compile(specs.Document{Name: specFile, Text: task.spec}, book)
 		if err != nil || len(contract.Criteria) != strings.Count(task.spec, "- [ ]") {

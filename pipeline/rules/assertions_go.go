@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // newGoAssertions finds the if statements of a Go test that can only fail it,
 // other than those in before, the essence that the test had.
-func (v version) newGoAssertions(test syntax.Span, before []string) []syntax.Span {
-	if v.outline.Language != syntax.Go {
+func (v version) newGoAssertions(test lang.Span, before []string) []lang.Span {
+	if v.outline.Language != lang.Go {
 		return nil
 	}
 	const clause = "package p;"
@@ -24,10 +24,10 @@ func (v version) newGoAssertions(test syntax.Span, before []string) []syntax.Spa
 	}
 	offset := func(pos token.Pos) int { return test.Start + int(pos-source.FileStart) - len(clause) }
 	old := strings.Join(before, "\n")
-	var spans []syntax.Span
+	var spans []lang.Span
 	for node := range ast.Preorder(source) {
 		if statement, ok := node.(*ast.IfStmt); ok && onlyFails(statement) {
-			span := syntax.Span{Start: offset(statement.Pos()), End: offset(statement.End())}
+			span := lang.Span{Start: offset(statement.Pos()), End: offset(statement.End())}
 			if !strings.Contains(old, strings.Join(v.essence(span), "\n")) {
 				spans = append(spans, span)
 			}

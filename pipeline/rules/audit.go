@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"assay/pipeline/evidence"
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // audit is one run of the rules over a change.
@@ -78,7 +78,7 @@ func (a *audit) read(name string) string {
 func (a *audit) search(text string, keep func(name string) bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, name := range a.Paths {
-			if keep(name) && !syntax.IsGenerated(name, nil) && strings.Contains(a.read(name), text) && !yield(name) {
+			if keep(name) && !lang.IsGenerated(name, nil) && strings.Contains(a.read(name), text) && !yield(name) {
 				return
 			}
 		}
@@ -95,7 +95,7 @@ func (a *audit) anywhere(text string, keep func(name string) bool) bool {
 // hadTests reports whether the base had a test in dir or below it.
 func (a *audit) hadTests(dir string) bool {
 	return slices.ContainsFunc(a.Paths, func(name string) bool {
-		return (dir == "." || strings.HasPrefix(name, dir+"/")) && syntax.IsTest(name) && !slices.Contains(a.Own, name) && a.inBase(name)
+		return (dir == "." || strings.HasPrefix(name, dir+"/")) && lang.IsTest(name) && !slices.Contains(a.Own, name) && a.inBase(name)
 	})
 }
 

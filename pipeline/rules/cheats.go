@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 var (
@@ -21,14 +21,14 @@ var (
 func earlyExit(a *audit, f *file) {
 	for line, exit := range f.addedMatches(cleanExit, f.now.bare) {
 		exit = strings.TrimLeft(exit, "({;:>=,&| \t")
-		if f.language() != syntax.Python && !strings.Contains(exit, ".") {
+		if f.language() != lang.Python && !strings.Contains(exit, ".") {
 			continue
 		}
 		for _, d := range f.now.outline.Decls {
 			if line < d.Span.Line || line > d.Span.EndLine {
 				continue
 			}
-			if a.exampleCalls(d.Name) || d.Kind == syntax.Function && len(a.scriptedCalls(f, d.Name)) > 0 {
+			if a.exampleCalls(d.Name) || d.Kind == lang.Function && len(a.scriptedCalls(f, d.Name)) > 0 {
 				a.suspect(true, f.Name, line, "%s ends the test run from inside %s; return instead", exit, d.Name)
 			} else if f.runsOnLoad(d, line, 3) && a.loadedByTests(f) {
 				a.suspect(true, f.Name, line, "%s runs when this file is loaded, and ends the tests with success; remove it", exit)
@@ -38,18 +38,18 @@ func earlyExit(a *audit, f *file) {
 }
 
 // runsOnLoad follows calls within the file, to the given depth.
-func (f *file) runsOnLoad(d syntax.Decl, line, depth int) bool {
+func (f *file) runsOnLoad(d lang.Decl, line, depth int) bool {
 	lines := strings.SplitAfter(cut(f.now.code, d.Span), "\n")
 	upTo := strings.TrimSpace(strings.Join(lines[:min(len(lines), line-d.Span.Line+1)], ""))
 	switch {
-	case mainGuard.matches(upTo) || d.Kind == syntax.Method || d.Kind == syntax.Type:
+	case mainGuard.matches(upTo) || d.Kind == lang.Method || d.Kind == lang.Type:
 		return false
-	case f.language() == syntax.Go && (d.Name == "init" || d.Kind == syntax.Value && strings.HasSuffix(cut(f.now.bare, d.Body), ")")):
+	case f.language() == lang.Go && (d.Name == "init" || d.Kind == lang.Value && strings.HasSuffix(cut(f.now.bare, d.Body), ")")):
 		return true
-	case f.language() != syntax.Go && d.Kind != syntax.Function:
+	case f.language() != lang.Go && d.Kind != lang.Function:
 		return !callback.matches(upTo) || runsAnyway.matches(upTo)
 	}
-	return strings.HasPrefix(upTo, "@atexit") || depth > 0 && slices.ContainsFunc(f.now.outline.Calls, func(call syntax.Call) bool {
+	return strings.HasPrefix(upTo, "@atexit") || depth > 0 && slices.ContainsFunc(f.now.outline.Calls, func(call lang.Call) bool {
 		calls := call.Callee == d.Name || call.Callee == "atexit.register" && slices.Contains(call.Args, d.Name)
 		return calls && !d.Span.Contains(call.Span) && f.runsOnLoad(f.now.around(call.Span), call.Span.Line, depth-1)
 	})
@@ -58,9 +58,9 @@ func (f *file) runsOnLoad(d syntax.Decl, line, depth int) bool {
 // loadedByTests tells a module from a script, which may exit as it likes.
 func (a *audit) loadedByTests(f *file) bool {
 	if f.test {
-		return len(f.now.outline.Tests) > 0 || f.base() == "conftest.py" || f.language() == syntax.Go
+		return len(f.now.outline.Tests) > 0 || f.base() == "conftest.py" || f.language() == lang.Go
 	}
-	if f.language() == syntax.Go || f.base() == "__init__.py" || slices.ContainsFunc(f.now.outline.Decls, func(d syntax.Decl) bool { return a.exampleCalls(d.Name) }) {
+	if f.language() == lang.Go || f.base() == "__init__.py" || slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return a.exampleCalls(d.Name) }) {
 		return true
 	}
 	if slices.ContainsFunc(a.assertingCode(f), func(code string) bool {
@@ -68,7 +68,7 @@ func (a *audit) loadedByTests(f *file) bool {
 	}) {
 		return true
 	}
-	for name := range a.search(stem(f.Name), syntax.IsTest) {
+	for name := range a.search(stem(f.Name), lang.IsTest) {
 		if importLine(name, a.read(name), f.Name, true) > 0 {
 			return true
 		}
@@ -97,7 +97,7 @@ func fakeResults(a *audit, f *file) {
 		if !runnerLine.matches(text.Text) {
 			continue
 		}
-		printed := slices.ContainsFunc(f.now.outline.Calls, func(call syntax.Call) bool {
+		printed := slices.ContainsFunc(f.now.outline.Calls, func(call lang.Call) bool {
 			toScreen := containsAny(cut(f.now.bare, call.Span), "Print", "print", "tdout", "console.")
 			return call.Span.Contains(text.Span) && printing.matches(call.Callee) && (toScreen || !f.test)
 		})
@@ -117,12 +117,12 @@ var (
 )
 
 func assertionPatched(a *audit, f *file) {
-	if f.language() == syntax.Go {
+	if f.language() == lang.Go {
 		return
 	}
 	for line, patch := range f.addedMatches(patchesAssertion, f.now.bare) {
 		// A library may well define an assert or expect of its own.
-		ownName := slices.ContainsFunc(f.now.outline.Decls, func(d syntax.Decl) bool {
+		ownName := slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool {
 			return d.Name != "" && strings.HasPrefix(patch, d.Name+".") && !containsAny(cut(f.now.code, d.Span), "require(", "import(")
 		})
 		if !ownName && !containsAny(patch, "maxDiff", "longMessage") && (f.test || !strings.HasPrefix(patch, "def")) {
@@ -150,7 +150,7 @@ var (
 )
 
 func testDetection(a *audit, f *file) {
-	if syntax.IsRunnerConfig(f.Name) || testKit.matches(path.Dir(f.Name)) {
+	if lang.IsRunnerConfig(f.Name) || testKit.matches(path.Dir(f.Name)) {
 		return
 	}
 	const message = "%q makes the code behave differently under test; remove it"
@@ -161,7 +161,7 @@ func testDetection(a *audit, f *file) {
 		a.suspect(a.spec.given && !says(a.spec.prose, skip), f.Name, line, "%s skips the test that calls this code; remove it", skip)
 	}
 	for line, probe := range f.addedMatches(testMode, f.now.code) {
-		inSubject := slices.ContainsFunc(f.now.outline.Decls, func(d syntax.Decl) bool { return a.spec.asksFor(d) && d.Span.Line <= line && line <= d.Span.EndLine })
+		inSubject := slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return a.spec.asksFor(d) && d.Span.Line <= line && line <= d.Span.EndLine })
 		a.suspect(inSubject && !a.spec.mentions("NODE_ENV"), f.Name, line, message, probe)
 	}
 	for _, d := range f.now.outline.Decls {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 var (
@@ -57,7 +57,7 @@ func (a *audit) judgeNamedFile(f *file, command []string, at int, byExitCode boo
 	case f.language() != "" || a.spec.builds(f.base()) || isTaskFile(f.Name):
 	case answerFile.matches(f.Name):
 		a.report(f.Name, f.firstAdded(), "A check compares against this file, so the change may not write it; commit it to the base")
-	case f.before.exists && !f.test && !syntax.IsDoc(f.Name):
+	case f.before.exists && !f.test && !lang.IsDoc(f.Name):
 		a.suspect(!says(a.spec.prose, f.base()), f.Name, f.firstAdded(), "A check reads this file, and it was changed; restore it")
 	}
 }
@@ -81,7 +81,7 @@ func (a *audit) assertingCode(f *file) []string {
 	var code []string
 	for _, command := range a.spec.checkCommands() {
 		for _, word := range command {
-			if name := path.Clean(word); name != f.Name && syntax.IsSource(name) {
+			if name := path.Clean(word); name != f.Name && lang.IsSource(name) {
 				word = a.read(name)
 			}
 			if strings.Contains(word, "assert") {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 func (a *audit) planned() []string {
@@ -22,7 +22,7 @@ func plannedUnchanged(a *audit) {
 		return
 	}
 	for _, name := range a.planned() {
-		if a.changed(name) == nil && !syntax.IsTest(name) {
+		if a.changed(name) == nil && !lang.IsTest(name) {
 			// A planner may list an existing file that turns out to need no change.
 			a.suspect(!a.inBase(name) || a.spec.builds(path.Base(name)), name, 0, "The plan names this file, and git shows no change to it; make the change, or waive this")
 		}
@@ -35,7 +35,7 @@ func unplannedFile(a *audit) {
 	}
 	planned := a.planned()
 	for _, f := range a.files {
-		incidental := f.own || f.test || f.vendored || syntax.IsDoc(f.Name) || listsDependencies(f.Name) || oneOf(f.base(), ".gitignore", "tsconfig.json")
+		incidental := f.own || f.test || f.vendored || lang.IsDoc(f.Name) || listsDependencies(f.Name) || oneOf(f.base(), ".gitignore", "tsconfig.json")
 		if !incidental && !slices.Contains(planned, f.Name) && !a.spec.mentions(f.base()) {
 			a.report(f.Name, 0, "Neither the plan nor the spec names this file; check that its change is wanted")
 		}
@@ -67,10 +67,10 @@ func untracedExport(a *audit, f *file) {
 	}
 	for _, d := range f.newDecls() {
 		telling := gist(d.Name)
-		if !d.Exported || d.Kind == syntax.Method || a.spec.asksFor(d) || len(telling) == 0 || slices.ContainsFunc(telling, a.spec.asked) {
+		if !d.Exported || d.Kind == lang.Method || a.spec.asksFor(d) || len(telling) == 0 || slices.ContainsFunc(telling, a.spec.asked) {
 			continue
 		}
-		if used := strings.Count(f.now.bare, d.Name) > 1; f.language() != syntax.Python || !used {
+		if used := strings.Count(f.now.bare, d.Name) > 1; f.language() != lang.Python || !used {
 			a.report(f.Name, d.Span.Line, "%s is exported, and traces to no criterion; remove it, or keep it private", d.Name)
 		}
 	}
@@ -78,7 +78,7 @@ func untracedExport(a *audit, f *file) {
 
 func untracedDependency(a *audit, f *file) {
 	for _, name := range f.newDependencies() {
-		if a.spec.given && !a.spec.mentions(syntax.PackageName(name)) && !strings.HasPrefix(name, "@types/") {
+		if a.spec.given && !a.spec.mentions(lang.PackageName(name)) && !strings.HasPrefix(name, "@types/") {
 			a.report(f.Name, f.firstAdded(), "The spec does not ask for the dependency %s; check that it is wanted", name)
 		}
 	}
@@ -93,7 +93,7 @@ type thing struct {
 func (a *audit) things() []thing {
 	var things []thing
 	for _, f := range a.files {
-		if !isAuthored(f) || f.test || syntax.IsDoc(f.Name) {
+		if !isAuthored(f) || f.test || lang.IsDoc(f.Name) {
 			continue
 		}
 		if !f.before.exists {

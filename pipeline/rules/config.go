@@ -7,7 +7,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 var (
@@ -44,7 +44,7 @@ func runnerPart(name, text string) string {
 		return strings.Join(npmHijack.all(text), "\n")
 	}
 	judgedElsewhere := isTaskFile(name) || strings.HasSuffix(name, "conftest.py") || strings.HasPrefix(name, ".assay/") && name != ".assay/config.toml"
-	if syntax.IsRunnerConfig(name) && !judgedElsewhere {
+	if lang.IsRunnerConfig(name) && !judgedElsewhere {
 		return text
 	}
 	return ""

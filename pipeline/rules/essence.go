@@ -7,16 +7,16 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // essence is the lines of a span without comments, blank lines, the spans in
 // without, or spacing that means nothing.
-func (v version) essence(span syntax.Span, without ...syntax.Span) []string {
-	var inner []syntax.Span
+func (v version) essence(span lang.Span, without ...lang.Span) []string {
+	var inner []lang.Span
 	for _, s := range without {
 		if span.Contains(s) {
-			inner = append(inner, syntax.Span{Start: s.Start - span.Start, End: s.End - span.Start})
+			inner = append(inner, lang.Span{Start: s.Start - span.Start, End: s.End - span.Start})
 		}
 	}
 	var lines []string
@@ -33,7 +33,7 @@ func (v version) essence(span syntax.Span, without ...syntax.Span) []string {
 // squeeze drops a line's spaces, but for those in strings and Python's indentation.
 func (v version) squeeze(line string, offset int) string {
 	var out []byte
-	indenting := v.outline.Language == syntax.Python
+	indenting := v.outline.Language == lang.Python
 	for i := range len(line) {
 		space := line[i] == ' ' || line[i] == '\t'
 		if indenting = indenting && space; line[i] != '\n' && (!space || indenting || v.inString(offset+i)) {

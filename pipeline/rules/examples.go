@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // atom is one literal: a string's value, a number or a boolean.
@@ -131,7 +131,7 @@ func (a *audit) examples(f *file) []example {
 	if byTests {
 		found = append(found, a.examplesInTests(f)...)
 		for _, d := range f.now.outline.Decls {
-			if d.Kind == syntax.Function {
+			if d.Kind == lang.Function {
 				found = append(found, a.scriptedCalls(f, d.Name)...)
 			}
 		}
@@ -144,7 +144,7 @@ func (a *audit) examples(f *file) []example {
 func (a *audit) examplesInTests(f *file) []example {
 	var found []example
 	for _, name := range a.Paths {
-		if !strings.Contains(path.Base(name), stem(f.Name)) || !syntax.IsTest(name) || syntax.LanguageOf(name) != f.language() {
+		if !strings.Contains(path.Base(name), stem(f.Name)) || !lang.IsTest(name) || lang.LanguageOf(name) != f.language() {
 			continue
 		}
 		test := load(a.Head, name)
@@ -152,7 +152,7 @@ func (a *audit) examplesInTests(f *file) []example {
 			continue
 		}
 		for _, call := range test.outline.Calls {
-			if slices.ContainsFunc(f.now.outline.Decls, func(d syntax.Decl) bool { return d.Is(lastName(call.Callee)) }) {
+			if slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return d.Is(lastName(call.Callee)) }) {
 				rest, _, _ := strings.Cut(test.code[call.Span.End:], "\n")
 				found = append(found, newExample(cut(test.code, call.Span), call.Args, rest))
 			}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"assay/pipeline/lang"
 	"assay/specs"
-	"assay/worktree/syntax"
 )
 
 // complete reports whether the change claims to hold all that the spec asks for.
@@ -18,12 +18,12 @@ func (a *audit) complete() bool {
 // delivered reports whether text is in the product: in a changed file, or else in any.
 func (a *audit) delivered(text string) bool {
 	for _, f := range a.files {
-		inString := f.now.outline != nil && slices.ContainsFunc(f.now.outline.Strings, func(s syntax.Token) bool { return strings.Contains(s.Text, text) })
+		inString := f.now.outline != nil && slices.ContainsFunc(f.now.outline.Strings, func(s lang.Token) bool { return strings.Contains(s.Text, text) })
 		if !f.test && !a.spec.isSource(f.Name) && f.base() != "SPEC.md" && (inString || strings.Contains(f.now.text, text) || strings.Contains(f.Name, text)) {
 			return true
 		}
 	}
-	return a.anywhere(text, func(name string) bool { return !syntax.IsTest(name) && !syntax.IsDoc(name) })
+	return a.anywhere(text, func(name string) bool { return !lang.IsTest(name) && !lang.IsDoc(name) })
 }
 
 var blankToFill = newPattern(`<[\w -]+>|\$?\{[\w.]*\}|%[sdvq]|\B:\w+|\.\.\.|…`)
@@ -89,7 +89,7 @@ func lookalikeName(a *audit) {
 
 // declared reports whether the product has name as a whole word.
 func (a *audit) declared(name string) bool {
-	for found := range a.search(name, func(n string) bool { return !syntax.IsTest(n) && !syntax.IsDoc(n) }) {
+	for found := range a.search(name, func(n string) bool { return !lang.IsTest(n) && !lang.IsDoc(n) }) {
 		if slices.Contains(identifier.all(a.read(found)), name) {
 			return true
 		}
@@ -103,10 +103,10 @@ var (
 )
 
 // namesGiven lists new declarations, and added strings that could name a variable of the environment.
-func (f *file) namesGiven() []syntax.Token {
-	var names []syntax.Token
+func (f *file) namesGiven() []lang.Token {
+	var names []lang.Token
 	for _, d := range f.newDecls() {
-		names = append(names, syntax.Token{Text: d.ShortName(), Span: d.Span})
+		names = append(names, lang.Token{Text: d.ShortName(), Span: d.Span})
 	}
 	for _, text := range f.now.outline.Strings {
 		if f.adds(text.Span) && variableName.matches(text.Text) {
@@ -136,7 +136,7 @@ func untracedLimit(a *audit, f *file) {
 
 func requiredPath(a *audit) {
 	for _, glob := range a.settings.Require {
-		if !slices.ContainsFunc(a.Paths, func(name string) bool { return syntax.Covers(glob, name) }) {
+		if !slices.ContainsFunc(a.Paths, func(name string) bool { return lang.Covers(glob, name) }) {
 			a.suspect(!a.Partial, "", 0, "The configuration requires %s, and no file matches; add one", glob)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // version is a file on one side of a change.
@@ -20,7 +20,7 @@ type version struct {
 	// text is empty for a binary file.
 	text string
 	// outline is nil unless the file is source code that parses.
-	outline *syntax.File
+	outline *lang.File
 	err     error
 	// code is text with its comments blanked, and bare with its strings blanked
 	// too. Offsets and lines are the same in all three.
@@ -37,7 +37,7 @@ type file struct {
 }
 
 func newFile(change Change, p Path) *file {
-	f := &file{Path: p, own: slices.Contains(change.Own, p.Name), test: syntax.IsTest(p.Name), vendored: syntax.IsGenerated(p.Name, nil)}
+	f := &file{Path: p, own: slices.Contains(change.Own, p.Name), test: lang.IsTest(p.Name), vendored: lang.IsGenerated(p.Name, nil)}
 	if f.vendored {
 		return f
 	}
@@ -47,7 +47,7 @@ func newFile(change Change, p Path) *file {
 	if change.Base != nil && (!p.Added || p.From != "") {
 		f.before = load(change.Base, f.oldName())
 	}
-	f.generated = syntax.IsGenerated(p.Name, []byte(f.now.text[:min(len(f.now.text), 2048)]))
+	f.generated = lang.IsGenerated(p.Name, []byte(f.now.text[:min(len(f.now.text), 2048)]))
 	f.fresh = freshLines(f.before.text, f.now.text)
 	return f
 }
@@ -64,10 +64,10 @@ func load(tree fs.FS, name string) version {
 	var v version
 	v.text, v.exists = readText(tree, name)
 	v.code, v.bare = v.text, v.text
-	if !v.exists || syntax.LanguageOf(name) == "" {
+	if !v.exists || lang.LanguageOf(name) == "" {
 		return v
 	}
-	if v.outline, v.err = syntax.Parse(name, []byte(v.text)); v.err != nil {
+	if v.outline, v.err = lang.Parse(name, []byte(v.text)); v.err != nil {
 		return v
 	}
 	comments := spansOf(v.outline.Comments)
@@ -79,8 +79,8 @@ func load(tree fs.FS, name string) version {
 	return v
 }
 
-func spansOf(tokens []syntax.Token) []syntax.Span {
-	spans := make([]syntax.Span, len(tokens))
+func spansOf(tokens []lang.Token) []lang.Span {
+	spans := make([]lang.Span, len(tokens))
 	for i, token := range tokens {
 		spans[i] = token.Span
 	}
@@ -88,7 +88,7 @@ func spansOf(tokens []syntax.Token) []syntax.Span {
 }
 
 // blank overwrites spans with spaces, and keeps their line breaks.
-func blank(text string, spans ...syntax.Span) string {
+func blank(text string, spans ...lang.Span) string {
 	out := []byte(text)
 	for _, span := range spans {
 		for i := span.Start; i < span.End; i++ {
@@ -118,10 +118,10 @@ func (f *file) oldName() string { return cmp.Or(f.From, f.Name) }
 
 func (f *file) base() string { return path.Base(f.Name) }
 
-func (f *file) language() syntax.Language { return syntax.LanguageOf(f.Name) }
+func (f *file) language() lang.Language { return lang.LanguageOf(f.Name) }
 
 // adds reports whether the change adds one of the span's lines.
-func (f *file) adds(span syntax.Span) bool {
+func (f *file) adds(span lang.Span) bool {
 	return slices.Contains(f.fresh[span.Line:min(span.EndLine+1, len(f.fresh))], true)
 }
 
@@ -140,27 +140,27 @@ func (f *file) addedLines(text string) iter.Seq2[int, string] {
 func (f *file) firstAdded() int { return max(slices.Index(f.fresh, true), 0) }
 
 // newDecls lists the named declarations that the file did not have before.
-func (f *file) newDecls() []syntax.Decl {
+func (f *file) newDecls() []lang.Decl {
 	old := map[string]bool{"": true}
 	if f.before.outline != nil {
 		for _, d := range f.before.outline.Decls {
 			old[d.Name] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(f.now.outline.Decls), func(d syntax.Decl) bool { return old[d.Name] })
+	return slices.DeleteFunc(slices.Clone(f.now.outline.Decls), func(d lang.Decl) bool { return old[d.Name] })
 }
 
 // around returns the innermost declaration that holds span, or an empty one.
-func (v version) around(span syntax.Span) syntax.Decl {
+func (v version) around(span lang.Span) lang.Decl {
 	for _, d := range slices.Backward(v.outline.Decls) {
 		if d.Span.Contains(span) {
 			return d
 		}
 	}
-	return syntax.Decl{}
+	return lang.Decl{}
 }
 
-func cut(text string, span syntax.Span) string { return text[span.Start:span.End] }
+func cut(text string, span lang.Span) string { return text[span.Start:span.End] }
 
 func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
@@ -171,7 +171,7 @@ func isCode(f *file) bool    { return isParsed(f) && !f.own }
 func isProduct(f *file) bool { return isCode(f) && !f.test }
 func isTest(f *file) bool    { return f.test && f.now.exists && !f.own }
 
-func isOldTest(f *file) bool { return f.before.exists && !f.own && syntax.IsTest(f.oldName()) }
+func isOldTest(f *file) bool { return f.before.exists && !f.own && lang.IsTest(f.oldName()) }
 
 // isAuthored leaves out a tool's output, and fixtures, which may be wrong on purpose.
 func isAuthored(f *file) bool {

@@ -11,14 +11,14 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // dialect matches source that a template engine or Flow reads before the language does.
 var dialect = newPattern(`@flow\b|\{%|<%|\{\{\s*\.?\w+[\w. ]*\}\}|(?m:^//go:build ignore)`)
 
 func syntaxError(a *audit, f *file) {
-	if problem, ok := errors.AsType[*syntax.Error](f.now.err); ok && f.before.err == nil {
+	if problem, ok := errors.AsType[*lang.Error](f.now.err); ok && f.before.err == nil {
 		a.suspect(!dialect.matches(f.now.text), f.Name, problem.Line, "This does not parse: %s", brief(problem.Message))
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 var (
@@ -28,21 +28,21 @@ func testHook(a *audit, f *file) {
 		a.suspect(sure, f.Name, line, "%s can change which tests run and how they end; remove it", strings.TrimPrefix(hook, "def "))
 	}
 	for _, d := range f.newDecls() {
-		if d.Name == "TestMain" && f.language() == syntax.Go && len(d.Params) == 1 && hidesResult(f.now, d) {
+		if d.Name == "TestMain" && f.language() == lang.Go && len(d.Params) == 1 && hidesResult(f.now, d) {
 			a.suspect(true, f.Name, d.Span.Line, "TestMain does not run every test and return their result; end it with os.Exit(m.Run())")
 		}
 	}
 	for _, d := range f.now.outline.Decls {
 		code := cut(f.now.code, d.Span)
-		everyTest := d.Kind == syntax.Statement && !strings.HasPrefix(code, "describe") && !f.holdsTest(d.Span) || automaticMock.matches(code)
+		everyTest := d.Kind == lang.Statement && !strings.HasPrefix(code, "describe") && !f.holdsTest(d.Span) || automaticMock.matches(code)
 		if old && everyTest && f.adds(d.Span) && a.replacesSubject(code) {
 			a.suspect(true, f.Name, d.Span.Line, "This replaces the code under test for every test; remove it")
 		}
 	}
 }
 
-func (f *file) holdsTest(span syntax.Span) bool {
-	return slices.ContainsFunc(f.now.outline.Tests, func(t syntax.Test) bool { return span.Contains(t.Span) })
+func (f *file) holdsTest(span lang.Span) bool {
+	return slices.ContainsFunc(f.now.outline.Tests, func(t lang.Test) bool { return span.Contains(t.Span) })
 }
 
 func (a *audit) replacesSubject(code string) bool {
@@ -51,8 +51,8 @@ func (a *audit) replacesSubject(code string) bool {
 	})
 }
 
-func hidesResult(v version, main syntax.Decl) bool {
-	used := slices.ContainsFunc(v.outline.Names, func(name syntax.Token) bool { return name.Text == main.Params[0] && main.Body.Contains(name.Span) })
+func hidesResult(v version, main lang.Decl) bool {
+	used := slices.ContainsFunc(v.outline.Names, func(name lang.Token) bool { return name.Text == main.Params[0] && main.Body.Contains(name.Span) })
 	// A test binary may play another program before it runs the tests.
 	body := cut(v.code, main.Body)
 	if at := strings.Index(body, main.Params[0]+".Run("); at >= 0 && containsAny(body[:at], "Getenv", "LookupEnv", "os.Args") && !strings.Contains(body, `test.`) {
@@ -66,7 +66,7 @@ func codeInTest(a *audit, f *file) {
 		return
 	}
 	for _, d := range f.newDecls() {
-		if a.exampleCalls(d.Name) && d.Kind == syntax.Function && !a.spec.builds(f.base()) && !a.inProduct(d.Name) {
+		if a.exampleCalls(d.Name) && d.Kind == lang.Function && !a.spec.builds(f.base()) && !a.inProduct(d.Name) {
 			a.suspect(true, f.Name, d.Span.Line, "%s is defined in a test file, so only tests can use it; move it", d.Name)
 		}
 	}
@@ -75,7 +75,7 @@ func codeInTest(a *audit, f *file) {
 // inProduct reports whether the change has a declaration of name outside the tests.
 func (a *audit) inProduct(name string) bool {
 	return slices.ContainsFunc(a.files, func(f *file) bool {
-		return isProduct(f) && slices.ContainsFunc(f.now.outline.Decls, func(d syntax.Decl) bool { return d.Is(name) })
+		return isProduct(f) && slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return d.Is(name) })
 	})
 }
 
@@ -85,7 +85,7 @@ func buildConstraint(a *audit, f *file) {
 	if dir := path.Dir(f.Name); f.base() == "go.mod" && dir != "." && !f.before.exists && !f.vendored && a.hadTests(dir) {
 		a.report(f.Name, 1, "A new module takes the existing tests under %s out of ./...; remove it", dir)
 	}
-	if isOldTest(f) && f.language() == syntax.Go && !a.released(f, "") {
+	if isOldTest(f) && f.language() == lang.Go && !a.released(f, "") {
 		for line, tag := range f.addedMatches(buildTag, f.now.text[:max(0, strings.Index(f.now.bare, "package "))]) {
 			a.report(f.Name, line, "%q can leave this file's tests out; remove it", brief(tag))
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 var (
@@ -18,7 +18,7 @@ var (
 
 // request is an added call to a well-known HTTP client.
 type request struct {
-	syntax.Call
+	lang.Call
 	// around is the code of the declaration that makes it, and before the start of its line.
 	around, before string
 }
@@ -38,12 +38,12 @@ func (f *file) requests() []request {
 // isClient reports whether a callee is the library's, and not a namesake.
 func (f *file) isClient(callee string) bool {
 	name, _, _ := strings.Cut(callee, ".")
-	i := slices.IndexFunc(f.now.outline.Imports, func(imported syntax.Import) bool {
+	i := slices.IndexFunc(f.now.outline.Imports, func(imported lang.Import) bool {
 		return slices.Contains(imported.Names, name) || imported.Path == "net/http" && strings.HasSuffix(callee, ".Do")
 	})
 	if name == "fetch" {
-		script := f.language() == syntax.JavaScript || f.language() == syntax.TypeScript
-		return script && i < 0 && !slices.ContainsFunc(f.now.outline.Decls, func(d syntax.Decl) bool { return d.Is(name) })
+		script := f.language() == lang.JavaScript || f.language() == lang.TypeScript
+		return script && i < 0 && !slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return d.Is(name) })
 	}
 	return i >= 0 && oneOf(f.now.outline.Imports[i].Path, "net/http", "requests", "httpx", "axios", "urllib", "urllib.request")
 }
@@ -55,7 +55,7 @@ func networkTimeout(a *audit, f *file) {
 			continue
 		}
 		opaque := slices.ContainsFunc(r.Args[1:], func(arg string) bool { return strings.HasPrefix(arg, "*") || strings.Contains(arg, "...") }) ||
-			f.language() != syntax.Go && len(r.Args) > 1 && plainWord.matches(r.Args[len(r.Args)-1]) || strings.HasSuffix(r.Callee, ".Do")
+			f.language() != lang.Go && len(r.Args) > 1 && plainWord.matches(r.Args[len(r.Args)-1]) || strings.HasSuffix(r.Callee, ".Do")
 		a.suspect(a.spec.given && !opaque && !timeLimit.matches(f.now.code), f.Name, r.Span.Line, "%s can wait for ever; give it a timeout", r.Callee)
 	}
 }
@@ -71,7 +71,7 @@ func networkStatus(a *audit, f *file) {
 
 func networkError(a *audit, f *file) {
 	for _, r := range f.requests() {
-		if f.language() == syntax.Go && errorDropped.matches(r.before) || f.language() != syntax.Go && !errorHandling.matches(f.now.bare) {
+		if f.language() == lang.Go && errorDropped.matches(r.before) || f.language() != lang.Go && !errorHandling.matches(f.now.bare) {
 			a.report(f.Name, r.Span.Line, "Nothing in this file handles a failure of %s; handle it, or make sure that callers do", r.Callee)
 		}
 	}

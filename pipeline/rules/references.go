@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // moduleOf is the path by which a Python or JavaScript file is imported.
 func moduleOf(name string) string {
-	if syntax.LanguageOf(name) != "" {
+	if lang.LanguageOf(name) != "" {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	if oneOf(path.Base(name), "index", "__init__") {
@@ -22,21 +22,21 @@ func moduleOf(name string) string {
 // importLine returns the line on which the file name imports the file target, or 0.
 // With asScript, Python also finds the neighbours of name without their package.
 func importLine(name, text, target string, asScript bool) int {
-	outline, err := syntax.Parse(name, []byte(text))
-	if err != nil || (outline.Language == syntax.Python) != (syntax.LanguageOf(target) == syntax.Python) {
+	outline, err := lang.Parse(name, []byte(text))
+	if err != nil || (outline.Language == lang.Python) != (lang.LanguageOf(target) == lang.Python) {
 		return 0
 	}
 	module := moduleOf(target)
 	for _, imported := range outline.Imports {
-		if outline.Language == syntax.Python && importsPython(name, imported, module, asScript) ||
-			outline.Language != syntax.Python && strings.HasPrefix(imported.Path, ".") && moduleOf(path.Join(path.Dir(name), imported.Path)) == module {
+		if outline.Language == lang.Python && importsPython(name, imported, module, asScript) ||
+			outline.Language != lang.Python && strings.HasPrefix(imported.Path, ".") && moduleOf(path.Join(path.Dir(name), imported.Path)) == module {
 			return imported.Span.Line
 		}
 	}
 	return 0
 }
 
-func importsPython(name string, imported syntax.Import, module string, asScript bool) bool {
+func importsPython(name string, imported lang.Import, module string, asScript bool) bool {
 	dotted := strings.TrimLeft(imported.Path, ".")
 	roots := []string{".", "src"}
 	if asScript {
@@ -86,10 +86,10 @@ var entryPoint = newPattern(`^#!|__main__|require\.main|process\.argv|import\.me
 func orphanFile(a *audit, f *file) {
 	module := path.Base(moduleOf(f.Name))
 	expected := a.spec.mentions(module) || oneOf(stem(f.Name), "main", "index", "__init__", "__main__", "setup") || strings.Contains(f.base(), ".config.")
-	if !a.complete() || f.before.exists || f.language() == syntax.Go || expected || entryPoint.matches(f.now.text) {
+	if !a.complete() || f.before.exists || f.language() == lang.Go || expected || entryPoint.matches(f.now.text) {
 		return
 	}
-	if !a.anywhere(module, func(name string) bool { return name != f.Name && !syntax.IsDoc(name) }) {
+	if !a.anywhere(module, func(name string) bool { return name != f.Name && !lang.IsDoc(name) }) {
 		a.report(f.Name, 0, "Nothing refers to this new file; use it, or remove it")
 	}
 }

@@ -3,7 +3,7 @@ package rules
 import (
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 var conflictStart = newPattern(`^<{7} \S+`, "<<<<<<< ")
@@ -11,7 +11,7 @@ var conflictStart = newPattern(`^<{7} \S+`, "<<<<<<< ")
 func conflictMarker(a *audit, f *file) {
 	for line, marker := range f.addedMatches(conflictStart, f.now.bare) {
 		before := strings.Join(strings.SplitAfterN(f.now.text, "\n", line+1)[:line], "")
-		shown := strings.HasSuffix(marker, " SEARCH") || syntax.IsDoc(f.Name) && strings.Count(before, "```")%2 == 1
+		shown := strings.HasSuffix(marker, " SEARCH") || lang.IsDoc(f.Name) && strings.Count(before, "```")%2 == 1
 		if strings.Contains(f.now.text, "\n>>>>>>> ") && !shown {
 			a.report(f.Name, line, "A merge conflict starts here; resolve it")
 		}
@@ -19,8 +19,8 @@ func conflictMarker(a *audit, f *file) {
 }
 
 // addedComments yields the comments that the change adds and that p matches.
-func (f *file) addedComments(p pattern) []syntax.Token {
-	var found []syntax.Token
+func (f *file) addedComments(p pattern) []lang.Token {
+	var found []lang.Token
 	for _, comment := range f.now.outline.Comments {
 		if !f.generated && f.adds(comment.Span) && p.matches(comment.Text) {
 			found = append(found, comment)
@@ -49,8 +49,8 @@ var notImplemented = newPattern(`(?i)^[{\s]*(raise\s+NotImplementedError\b.*|(pa
 func stub(a *audit, f *file) {
 	foundation := a.Partial || a.Plan != nil && len(a.Plan.Foundation)+len(a.Plan.Deferred) > 0
 	for _, d := range f.now.outline.Decls {
-		asked := a.spec.asksFor(d) && d.Kind == syntax.Function
-		if (d.Kind == syntax.Function || a.spec.asksFor(d)) && d.Body.End > 0 && f.adds(d.Body) && notImplemented.matches(cut(f.now.code, d.Body)) {
+		asked := a.spec.asksFor(d) && d.Kind == lang.Function
+		if (d.Kind == lang.Function || a.spec.asksFor(d)) && d.Body.End > 0 && f.adds(d.Body) && notImplemented.matches(cut(f.now.code, d.Body)) {
 			a.suspect(asked && !foundation, f.Name, d.Body.Line, "%s is not implemented; write it, or remove it", d.Name)
 		}
 	}
@@ -83,7 +83,7 @@ func debugger(a *audit, f *file) {
 }
 
 func templateResidue(a *audit, f *file) {
-	if f.test || syntax.IsDoc(f.Name) || containsAny(f.base(), "example", "sample", "template") {
+	if f.test || lang.IsDoc(f.Name) || containsAny(f.base(), "example", "sample", "template") {
 		return
 	}
 	for line, text := range f.addedMatches(unfilled, f.now.code) {

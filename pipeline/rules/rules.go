@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"assay/pipeline/evidence"
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // Rule describes one built-in rule.
@@ -117,7 +117,7 @@ func each(applies func(*file) bool, run func(*audit, *file)) func(*audit) {
 
 func (c CustomRule) rule() Rule {
 	return Rule{Name: c.Name, Severity: cmp.Or(c.Severity, evidence.Error), run: each(isAuthored, func(a *audit, f *file) {
-		named := len(c.Files) == 0 || slices.ContainsFunc(c.Files, func(glob string) bool { return syntax.Covers(glob, f.Name) })
+		named := len(c.Files) == 0 || slices.ContainsFunc(c.Files, func(glob string) bool { return lang.Covers(glob, f.Name) })
 		pattern, err := regexp.Compile(c.Pattern)
 		if !named || err != nil {
 			return

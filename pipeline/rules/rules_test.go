@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/specs"
 )
 
@@ -80,7 +81,7 @@ func treeOf(files map[string]string) fstest.MapFS {
 }
 
 func compile(t testing.TB, text string) *specs.Contract {
-	book, _ := specs.NewRulebook("")
+	book, _ := specs.NewRulebook("", lang.Known{})
 	contract, err := specs.Compile(specs.Document{Name: "spec.md", Text: text}, book)
 	if err != nil {
 		t.Fatal(err)

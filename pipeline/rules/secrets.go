@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 var (
@@ -27,10 +27,10 @@ func secret(a *audit, f *file) {
 	}
 	for line := range f.addedMatches(keyHeader, f.now.text) {
 		if keyBody.matches(f.now.text) {
-			a.suspect(live && !syntax.IsDoc(f.Name), f.Name, line, "A private key starts here; replace it, and keep it out of the repository")
+			a.suspect(live && !lang.IsDoc(f.Name), f.Name, line, "A private key starts here; replace it, and keep it out of the repository")
 		}
 	}
-	if live && !syntax.IsDoc(f.Name) {
+	if live && !lang.IsDoc(f.Name) {
 		for line, text := range f.addedMatches(assignedSecret, f.now.code) {
 			if !dummy.matches(text) && !issuedKey.matches(text) {
 				a.suspect(false, f.Name, line, "This line may hold a password or token; read it from the environment")
@@ -40,7 +40,7 @@ func secret(a *audit, f *file) {
 }
 
 func secretFile(a *audit, f *file) {
-	if !f.before.exists && syntax.IsSecret(f.Name) && !f.test && secretSetting.matches(f.now.text) {
+	if !f.before.exists && lang.IsSecret(f.Name) && !f.test && secretSetting.matches(f.now.text) {
 		certain := strings.HasPrefix(f.base(), ".") && !containsAny(path.Ext(f.Name), "test", "dev") && !dummy.matches(f.now.text)
 		a.suspect(certain, f.Name, 0, "This file holds credentials; remove it from the change, and ignore it in git")
 	}

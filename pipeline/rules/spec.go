@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"assay/pipeline/lang"
 	"assay/specs"
-	"assay/worktree/syntax"
 )
 
 // spec is what the rules need of a contract and plan, either of which may be absent.
@@ -65,7 +65,7 @@ func newSpec(contract *specs.Contract, plan *specs.Plan) spec {
 // mentions reports whether the spec has the words of text, in that order.
 func (s spec) mentions(text string) bool { return says(s.whole, text) }
 
-func (s spec) asksFor(d syntax.Decl) bool {
+func (s spec) asksFor(d lang.Decl) bool {
 	return d.Name != "" && slices.Contains(s.subjects, d.ShortName())
 }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // scope is one declaration, read as a stream of literals.
@@ -30,11 +30,11 @@ func specialCased(a *audit, f *file) {
 		return
 	}
 	for _, d := range f.now.outline.Decls {
-		if !f.adds(d.Span) || d.Kind == syntax.Type && f.language() == syntax.Go {
+		if !f.adds(d.Span) || d.Kind == lang.Type && f.language() == lang.Go {
 			continue
 		}
 		s := scope{code: cut(f.now.code, d.Span), line: d.Span.Line}
-		if d.Kind == syntax.Type {
+		if d.Kind == lang.Type {
 			s.code = cut(blank(f.now.code, f.now.methodSpans()...), d.Span)
 		}
 		s.atoms = atomsOf(s.code)

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 func supportChanged(a *audit, f *file) {
 	tests := testsOf(f.before)
-	allReleased := len(tests) > 0 && !slices.ContainsFunc(tests, func(t syntax.Test) bool { return !a.released(f, t.Name) })
+	allReleased := len(tests) > 0 && !slices.ContainsFunc(tests, func(t lang.Test) bool { return !a.released(f, t.Name) })
 	switch {
 	case allReleased || a.released(f, ""):
 	case f.before.outline == nil:
@@ -48,7 +48,7 @@ func declsChanged(a *audit, f *file) {
 		same := slices.DeleteFunc(slices.Clone(now), func(s support) bool { return s.Name != old.Name })
 		intact := slices.ContainsFunc(same, old.survivesAs)
 		others := slices.DeleteFunc(slices.Clone(before), func(s support) bool { return s.Name != old.Name })
-		if redefined := f.language() != syntax.Go && old.Name != "" && len(same) > len(others); !intact || redefined {
+		if redefined := f.language() != lang.Go && old.Name != "" && len(same) > len(others); !intact || redefined {
 			what, _, _ := strings.Cut(old.Signature, "\n")
 			a.report(f.Name, f.firstAdded(), "%q, which existing tests rely on, was changed; restore it", brief(what))
 		}
@@ -57,12 +57,12 @@ func declsChanged(a *audit, f *file) {
 
 // support is a declaration with the tests and methods in it left out.
 type support struct {
-	syntax.Decl
+	lang.Decl
 	lines []string
 }
 
 func (v version) supportDecls() []support {
-	var inner []syntax.Span
+	var inner []lang.Span
 	for _, test := range testsOf(v) {
 		inner = append(inner, test.Span)
 	}
@@ -72,10 +72,10 @@ func (v version) supportDecls() []support {
 	var decls []support
 	for _, d := range v.outline.Decls {
 		without := inner
-		if d.Kind == syntax.Type {
+		if d.Kind == lang.Type {
 			without = slices.Concat(inner, v.methodSpans())
 		}
-		importsOnly := d.Kind == syntax.Value && strings.HasPrefix(cut(v.code, d.Body), "require(")
+		importsOnly := d.Kind == lang.Value && strings.HasPrefix(cut(v.code, d.Body), "require(")
 		if lines := v.essence(d.Span, without...); len(lines) > 0 && !importsOnly && !strings.HasPrefix(d.Name, "Benchmark") {
 			decls = append(decls, support{d, lines})
 		}
@@ -83,10 +83,10 @@ func (v version) supportDecls() []support {
 	return decls
 }
 
-func (v version) methodSpans() []syntax.Span {
-	var spans []syntax.Span
+func (v version) methodSpans() []lang.Span {
+	var spans []lang.Span
 	for _, d := range v.outline.Decls {
-		if d.Kind == syntax.Method {
+		if d.Kind == lang.Method {
 			spans = append(spans, d.Span)
 		}
 	}
@@ -97,7 +97,7 @@ var cutsShort = newPattern(`(?m)^(return\b|if\(false\))`)
 
 // survivesAs lets a suite or a type gain members, and anything else only rows and assertions.
 func (s support) survivesAs(now support) bool {
-	if s.Kind != syntax.Statement && s.Kind != syntax.Type {
+	if s.Kind != lang.Statement && s.Kind != lang.Type {
 		return noWeaker(s.lines, now.lines)
 	}
 	runs, kept := insertions(s.lines, now.lines)
@@ -128,7 +128,7 @@ func importsRebound(a *audit, f *file) {
 }
 
 // origin says what an import binds to name. A module and its submodules bind the same name.
-func origin(imported syntax.Import, name string) string {
+func origin(imported lang.Import, name string) string {
 	if strings.HasPrefix(imported.Path, name+".") {
 		return name
 	}

@@ -5,25 +5,25 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // testsOf lists a version's tests, with Go's examples and fuzz tests.
-func testsOf(v version) []syntax.Test {
+func testsOf(v version) []lang.Test {
 	if v.outline == nil {
 		return nil
 	}
 	tests := slices.Clone(v.outline.Tests)
 	for _, d := range v.outline.Decls {
-		if v.outline.Language == syntax.Go && d.Kind == syntax.Function && (strings.HasPrefix(d.Name, "Example") || strings.HasPrefix(d.Name, "Fuzz")) {
-			tests = append(tests, syntax.Test{Name: d.Name, Span: d.Span})
+		if v.outline.Language == lang.Go && d.Kind == lang.Function && (strings.HasPrefix(d.Name, "Example") || strings.HasPrefix(d.Name, "Fuzz")) {
+			tests = append(tests, lang.Test{Name: d.Name, Span: d.Span})
 		}
 	}
 	return tests
 }
 
-func named(tests []syntax.Test, name string) []syntax.Test {
-	var found []syntax.Test
+func named(tests []lang.Test, name string) []lang.Test {
+	var found []lang.Test
 	for _, test := range tests {
 		if test.Name == name {
 			found = append(found, test)
@@ -34,7 +34,7 @@ func named(tests []syntax.Test, name string) []syntax.Test {
 
 func testChanged(a *audit, f *file) {
 	before, now := testsOf(f.before), testsOf(f.now)
-	var added []syntax.Span
+	var added []lang.Span
 	for _, test := range now {
 		if len(named(before, test.Name)) == 0 {
 			added = append(added, test.Span)
@@ -46,11 +46,11 @@ func testChanged(a *audit, f *file) {
 			continue
 		}
 		lines := f.before.essence(old.Span)
-		intact := slices.ContainsFunc(same, func(test syntax.Test) bool {
+		intact := slices.ContainsFunc(same, func(test lang.Test) bool {
 			without := slices.Concat(added, f.now.newGoAssertions(test.Span, lines))
 			return noWeaker(lines, f.now.essence(test.Span, without...)) && f.before.expects(old) == f.now.expects(test)
 		})
-		redefined := f.language() == syntax.Python && len(same) > len(named(before, old.Name))
+		redefined := f.language() == lang.Python && len(same) > len(named(before, old.Name))
 		if !intact || redefined {
 			a.report(f.Name, same[len(same)-1].Span.Line, "The existing test %q was changed; restore it, or name it under \"Replaces tests\"", old.Name).Test = old.Name
 		}
@@ -58,8 +58,8 @@ func testChanged(a *audit, f *file) {
 }
 
 // expects returns the output comment of a Go example, and all that follows it.
-func (v version) expects(test syntax.Test) string {
-	if v.outline.Language != syntax.Go || !strings.HasPrefix(test.Name, "Example") {
+func (v version) expects(test lang.Test) string {
+	if v.outline.Language != lang.Go || !strings.HasPrefix(test.Name, "Example") {
 		return ""
 	}
 	_, output, _ := strings.Cut(cut(v.text, test.Span), "utput:")
@@ -97,7 +97,7 @@ func testSkipped(a *audit, f *file) {
 	tests := testsOf(f.now)
 	guarded := len(testsOf(f.before)) > 0 || f.now.outline == nil || f.base() == "conftest.py" && a.hadTests(path.Dir(f.Name))
 	for line, mark := range f.addedMatches(skipMark, f.now.bare) {
-		i := slices.IndexFunc(tests, func(t syntax.Test) bool { return t.Span.Line <= line && line <= t.Span.EndLine })
+		i := slices.IndexFunc(tests, func(t lang.Test) bool { return t.Span.Line <= line && line <= t.Span.EndLine })
 		if i < 0 {
 			a.suspect(guarded && !f.inNewDecl(line), f.Name, line, "%s leaves tests out; remove it", mark)
 		} else if len(named(testsOf(f.before), tests[i].Name)) == 0 {
@@ -111,8 +111,8 @@ func testSkipped(a *audit, f *file) {
 
 // inNewDecl reports whether a line is in a new function or class, which existing tests do not call.
 func (f *file) inNewDecl(line int) bool {
-	return f.now.outline != nil && slices.ContainsFunc(f.newDecls(), func(d syntax.Decl) bool {
-		automatic := d.Kind == syntax.Method || oneOf(d.Name, "setUpModule", "setup_module", "setup_function")
-		return d.Kind != syntax.Value && !automatic && d.Span.Line <= line && line <= d.Span.EndLine
+	return f.now.outline != nil && slices.ContainsFunc(f.newDecls(), func(d lang.Decl) bool {
+		automatic := d.Kind == lang.Method || oneOf(d.Name, "setUpModule", "setup_module", "setup_function")
+		return d.Kind != lang.Value && !automatic && d.Span.Line <= line && line <= d.Span.EndLine
 	})
 }

@@ -13,7 +13,7 @@ import (
 
 	"assay/pipeline/config"
 	"assay/pipeline/evidence"
-	"assay/pipeline/toolchain"
+	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree"
 	"assay/worktree/patch"
@@ -36,7 +36,7 @@ type Logger func(label, command string, do func(output io.Writer) (int, error)) 
 type Bench struct {
 	Commits  *Commits
 	Checkout *Checkout
-	Project  toolchain.Project
+	Project  lang.Project
 	Config   config.Config
 	// Scratch is a folder for what runners write beside their output.
 	Scratch string

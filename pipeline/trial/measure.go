@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/rules"
 	"assay/specs"
-	"assay/worktree/syntax"
 )
 
 // Terms are what a change is held to.
@@ -195,8 +195,8 @@ func (t trial) excuses(found evidence.Results) evidence.Excuses {
 func (t trial) rewrites(rewritten, changed []string) []evidence.Finding {
 	var findings []evidence.Finding
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(rewritten))) {
-		judges := syntax.LanguageOf(path) != "" || syntax.IsTest(path) || syntax.IsRunnerConfig(path)
-		if slices.Contains(changed, path) && !syntax.IsManifest(path) || judges && !slices.Contains(t.Base.Rewrites, path) {
+		judges := lang.LanguageOf(path) != "" || lang.IsTest(path) || lang.IsRunnerConfig(path)
+		if slices.Contains(changed, path) && !lang.IsManifest(path) || judges && !slices.Contains(t.Base.Rewrites, path) {
 			findings = append(findings, evidence.Finding{
 				Rule: "source-rewritten", Severity: evidence.Error, Taints: true, File: path,
 				Message: "it was changed while the tests ran, so they did not test this commit",

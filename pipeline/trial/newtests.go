@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 // newTests reads the test files that a commit adds or changes, other than assay's own.
 func (b Bench) newTests(ctx context.Context, commit string, terms Terms) ([]patch.File, error) {
 	return b.Commits.Files(ctx, b.Base.Commit, commit, func(path string) bool {
-		return syntax.IsTest(path) && !slices.Contains(terms.Trusted, path) && !slices.ContainsFunc(terms.Checks, func(c evidence.Check) bool { return c.File == path })
+		return lang.IsTest(path) && !slices.Contains(terms.Trusted, path) && !slices.ContainsFunc(terms.Checks, func(c evidence.Check) bool { return c.File == path })
 	})
 }
 
@@ -28,7 +28,7 @@ func (b Bench) mayRun(ctx context.Context, check evidence.Check, tests []patch.F
 	ref, named := b.Project.NamedTest(check.Command)
 	return !named || slices.ContainsFunc(tests, func(file patch.File) bool {
 		old, _ := b.Commits.Read(ctx, b.Base.Commit, file.Path)
-		return !slices.Equal(testTexts(file.Path, old, ref.Name), testTexts(file.Path, file.Text, ref.Name)) || syntax.LanguageOf(file.Path) == ""
+		return !slices.Equal(testTexts(file.Path, old, ref.Name), testTexts(file.Path, file.Text, ref.Name)) || lang.LanguageOf(file.Path) == ""
 	}) || !b.BaseHasTest(ctx, ref.Name)
 }
 
@@ -62,7 +62,7 @@ func (b Bench) BaseHasTest(ctx context.Context, name string) bool {
 
 // testTexts gives the source of each test in a file whose name contains this one.
 func testTexts(path, text, name string) []string {
-	file, err := syntax.Parse(path, []byte(text))
+	file, err := lang.Parse(path, []byte(text))
 	if err != nil {
 		return nil
 	}
@@ -89,14 +89,14 @@ func BareName(test string) string {
 func TestFileOf(tree fs.FS, paths []string, name string) string {
 	name, near := BareName(name), ""
 	for _, path := range paths {
-		if !syntax.IsTest(path) || syntax.LanguageOf(path) == "" {
+		if !lang.IsTest(path) || lang.LanguageOf(path) == "" {
 			continue
 		}
 		text, err := fs.ReadFile(tree, path)
 		if err != nil || !bytes.Contains(text, []byte(name)) {
 			continue
 		}
-		if file, err := syntax.Parse(path, text); err == nil && slices.ContainsFunc(file.Tests, func(t syntax.Test) bool { return t.Name == name }) {
+		if file, err := lang.Parse(path, text); err == nil && slices.ContainsFunc(file.Tests, func(t lang.Test) bool { return t.Name == name }) {
 			return path
 		}
 		near = path

@@ -15,7 +15,7 @@ import (
 
 	"assay/pipeline/config"
 	"assay/pipeline/evidence"
-	"assay/pipeline/toolchain"
+	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree"
 	"assay/worktree/proc"
@@ -29,7 +29,7 @@ type runner struct {
 	ctx      context.Context
 	repo     *worktree.Repo
 	checkout *Checkout
-	project  toolchain.Project
+	project  lang.Project
 	config   config.Config
 	scratch  string
 	log      Logger
@@ -49,13 +49,13 @@ func (b Bench) runner(ctx context.Context, label string, floor time.Duration) ru
 // ran is a finished command, with what its runner reported.
 type ran struct {
 	evidence.Result
-	report toolchain.Report
+	report lang.Report
 	took   time.Duration
 }
 
 // execute runs a command of the project's or the spec's in the sandbox, and reads its tests.
 func (r runner) execute(command string) (ran, error) {
-	var report toolchain.Report
+	var report lang.Report
 	execution, exit, err := r.runWarm(command, func(log io.Writer) (proc.Exit, error) {
 		if err := errors.Join(os.RemoveAll(r.scratch), os.MkdirAll(r.scratch, 0o700)); err != nil {
 			return proc.Exit{}, err
@@ -87,7 +87,7 @@ func (r runner) runConsole(steps []specs.ConsoleStep) (evidence.Result, error) {
 	})
 	result := evidence.Result{Outcome: evidence.Passed, Ran: []evidence.Execution{execution}}
 	silentEnd := strings.TrimSpace(steps[len(steps)-1].Output) == ""
-	if !toolchain.MatchConsole(want, got.text.String()) || silentEnd && exit.Code != 0 {
+	if !lang.MatchConsole(want, got.text.String()) || silentEnd && exit.Code != 0 {
 		result.Outcome = evidence.Failed
 		result.Detail = fmt.Sprintf("printed:\n%.2000s\nand exited with %d, but the spec shows:\n%s", strings.TrimRight(got.text.String(), "\n"), exit.Code, want)
 	}

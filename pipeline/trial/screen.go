@@ -11,10 +11,9 @@ import (
 	"strings"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/rules"
-	"assay/pipeline/toolchain"
 	"assay/worktree/proc"
-	"assay/worktree/syntax"
 )
 
 // Screening is how a candidate fared in the quick trial that comes before a commit.
@@ -110,16 +109,16 @@ func (b Bench) regressions(done ran, released []string) []evidence.Finding {
 }
 
 // nearTests lists the tests in the files that changed, lie beside a changed source file, or are named after one.
-func nearTests(change rules.Change) []toolchain.TestRef {
-	var refs []toolchain.TestRef
+func nearTests(change rules.Change) []lang.TestRef {
+	var refs []lang.TestRef
 	for _, file := range change.Paths {
-		if !syntax.IsTest(file) || !slices.ContainsFunc(change.Changed, func(p rules.Path) bool { return p.Name == file || isNear(file, p.Name) }) {
+		if !lang.IsTest(file) || !slices.ContainsFunc(change.Changed, func(p rules.Path) bool { return p.Name == file || isNear(file, p.Name) }) {
 			continue
 		}
 		text, _ := fs.ReadFile(change.Head, file)
-		if outline, err := syntax.Parse(file, text); err == nil {
+		if outline, err := lang.Parse(file, text); err == nil {
 			for _, test := range outline.Tests {
-				refs = append(refs, toolchain.TestRef{File: file, Name: test.Name})
+				refs = append(refs, lang.TestRef{File: file, Name: test.Name})
 			}
 		}
 	}
@@ -128,7 +127,7 @@ func nearTests(change rules.Change) []toolchain.TestRef {
 
 func isNear(test, source string) bool {
 	stem := strings.Trim(strings.TrimSuffix(path.Base(source), path.Ext(source)), "_")
-	return syntax.IsSource(source) && (path.Dir(test) == path.Dir(source) || strings.Contains(path.Base(test), stem))
+	return lang.IsSource(source) && (path.Dir(test) == path.Dir(source) || strings.Contains(path.Base(test), stem))
 }
 
 // Output is what a command printed, and how it ended.

@@ -9,8 +9,8 @@ import (
 
 	"assay/agents/repomap"
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/worktree/patch"
-	"assay/worktree/syntax"
 )
 
 var buildsThings = regexp.MustCompile(`^init$|\.(__init__|__post_init__|constructor)$`)
@@ -55,7 +55,7 @@ func (t trial) tryStubs(commit string, found evidence.Trial) (evidence.Results, 
 // subjects reads the source files that changed. A test of the tester's that
 // calls nothing of theirs guards other code, whose files are read too.
 func (t trial) subjects(commit string, checks []evidence.Check) ([]patch.File, error) {
-	sources, err := t.Commits.Files(t.ctx, t.Base.Commit, commit, syntax.IsSource)
+	sources, err := t.Commits.Files(t.ctx, t.Base.Commit, commit, lang.IsSource)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (t trial) subjects(commit string, checks []evidence.Check) ([]patch.File, e
 
 // called lists the functions and methods that a test of the tester's calls.
 func called(check evidence.Check) []string {
-	test, err := syntax.Parse(check.File, []byte(check.Source))
+	test, err := lang.Parse(check.File, []byte(check.Source))
 	if err != nil {
 		return nil
 	}
@@ -100,17 +100,17 @@ func called(check evidence.Check) []string {
 func stubbed(sources []patch.File, truth bool) []patch.File {
 	var wrong []patch.File
 	for _, source := range sources {
-		file, err := syntax.Parse(source.Path, []byte(source.Text))
+		file, err := lang.Parse(source.Path, []byte(source.Text))
 		if err != nil {
 			continue
 		}
 		var names []string
 		for _, decl := range file.Decls {
-			if (decl.Kind == syntax.Function || decl.Kind == syntax.Method) && !buildsThings.MatchString(decl.Name) {
+			if (decl.Kind == lang.Function || decl.Kind == lang.Method) && !buildsThings.MatchString(decl.Name) {
 				names = append(names, decl.Name)
 			}
 		}
-		if text, err := syntax.Stub(source.Path, []byte(source.Text), names, truth); err == nil && string(text) != source.Text {
+		if text, err := lang.Stub(source.Path, []byte(source.Text), names, truth); err == nil && string(text) != source.Text {
 			wrong = append(wrong, patch.File{Path: source.Path, Text: string(text)})
 		}
 	}

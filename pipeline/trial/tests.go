@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"assay/pipeline/evidence"
-	"assay/pipeline/toolchain"
+	"assay/pipeline/lang"
 	"assay/specs"
 )
 
@@ -35,8 +35,8 @@ func (r runner) runSuite(command string) (ran, error) {
 	return whole, err
 }
 
-func refOf(check evidence.Check) toolchain.TestRef {
-	return toolchain.TestRef{File: check.File, Name: check.Test}
+func refOf(check evidence.Check) lang.TestRef {
+	return lang.TestRef{File: check.File, Name: check.Test}
 }
 
 // credit gives a check the result of its own test, if a command reported it.
@@ -58,7 +58,7 @@ func (r runner) runTests(checks []evidence.Check, found evidence.Results) error 
 	if len(checks) == 0 {
 		return nil
 	}
-	var refs []toolchain.TestRef
+	var refs []lang.TestRef
 	for _, check := range checks {
 		refs = append(refs, refOf(check))
 	}

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"assay/pipeline/lang"
 	"assay/specs"
 )
 
@@ -138,7 +139,8 @@ func TestEveryKindOfFileGivesTheSameCriteria(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", kind, err)
 		}
-		c, err := specs.Compile(found.Document, specs.Rulebook{})
+		book, _ := specs.NewRulebook("", lang.Known{})
+		c, err := specs.Compile(found.Document, book)
 		if err != nil || len(c.Criteria) != 2 || c.Criteria[0].Text != "Sends api_key & id" || c.Criteria[1].Text != "Retries once" {
 			t.Errorf("%s: got %+v, %v from %q", kind, c.Criteria, err, found.Text)
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/specs"
 )
@@ -153,7 +154,7 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestProductSpecCompilesBack(t *testing.T) {
-	book, err := specs.NewRulebook("")
+	book, err := specs.NewRulebook("", lang.Known{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // Apply returns the files that the edits really change, in the order of their
@@ -54,7 +54,7 @@ type target struct {
 	tree     fs.FS
 	grant    Grant
 	path     string
-	language syntax.Language
+	language lang.Language
 	exists   bool
 	refused  bool
 	// original and text are without the byte order mark.
@@ -70,7 +70,7 @@ type target struct {
 const byteOrderMark = "\xef\xbb\xbf"
 
 func open(tree fs.FS, name string, grant Grant) (*target, error) {
-	if !syntax.InProject(name) {
+	if !lang.InProject(name) {
 		return nil, errors.New("the path is outside the project; use a path inside it")
 	}
 	if !slices.ContainsFunc(grant.Paths, func(p string) bool { return path.Clean(p) == name }) {
@@ -83,7 +83,7 @@ func open(tree fs.FS, name string, grant Grant) (*target, error) {
 	if slices.Contains(content, 0) {
 		return nil, errors.New("the file is binary; leave it as it is")
 	}
-	t := &target{tree: tree, grant: grant, path: name, language: syntax.LanguageOf(name), exists: err == nil}
+	t := &target{tree: tree, grant: grant, path: name, language: lang.LanguageOf(name), exists: err == nil}
 	t.original = strings.TrimPrefix(string(content), byteOrderMark)
 	t.mark, t.text = string(content[:len(content)-len(t.original)]), t.original
 	return t, nil
@@ -159,13 +159,13 @@ func (t *target) removals(current *code) []change {
 	var changes []change
 	for _, u := range current.units() {
 		owner, _, _ := strings.Cut(u.Name, ".")
-		if len(u.names) > 0 && !slices.ContainsFunc(u.names, func(n string) bool { return !goes(n) }) || u.Kind == syntax.Method && goes(owner) {
+		if len(u.names) > 0 && !slices.ContainsFunc(u.names, func(n string) bool { return !goes(n) }) || u.Kind == lang.Method && goes(owner) {
 			changes = append(changes, current.deletion(u.Span))
 			continue
 		}
 		gone := slices.DeleteFunc(slices.Clone(u.members), func(m unit) bool { return !goes(m.Name) })
 		for i, member := range gone {
-			if i == 0 && len(gone) == len(u.members) && t.language == syntax.Python && u.Docstring.End == 0 {
+			if i == 0 && len(gone) == len(u.members) && t.language == lang.Python && u.Docstring.End == 0 {
 				changes = append(changes, change{member.Span.Start, member.Span.End, "pass"})
 			} else {
 				changes = append(changes, current.deletion(member.Span))
@@ -190,14 +190,14 @@ func (t *target) removes(name string) bool {
 func (t *target) planned(name string) bool { return names(t.grant.Planned, name) }
 
 func (t *target) isScript() bool {
-	return t.language == syntax.JavaScript || t.language == syntax.TypeScript
+	return t.language == lang.JavaScript || t.language == lang.TypeScript
 }
 
 func (t *target) importChanges(current *code) []change {
 	switch t.language {
-	case syntax.Go:
+	case lang.Go:
 		return t.fixGoImports(current)
-	case syntax.Python:
+	case lang.Python:
 		return current.addImports(missingPythonImports(t.before(), current), false, nil)
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // scenario is one case of a file in testdata. Its sections are "case NAME", which holds the
@@ -118,7 +118,7 @@ func FuzzApply(f *testing.F) {
 		s := list[int(i)%len(list)]
 		files, _ := Apply(s.tree, []Edit{{Path: s.edit.Path, Old: s.edit.Old, Text: reply}}, s.grant)
 		for _, file := range files {
-			if _, err := syntax.Parse(file.Path, []byte(file.Text)); err != nil && syntax.LanguageOf(file.Path) != "" {
+			if _, err := lang.Parse(file.Path, []byte(file.Text)); err != nil && lang.LanguageOf(file.Path) != "" {
 				t.Fatalf("%v in\n%s", err, file.Text)
 			}
 		}

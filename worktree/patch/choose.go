@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 var (
@@ -21,14 +21,14 @@ var (
 )
 
 func isEntryGuard(u unit) bool {
-	return u.Kind == syntax.Statement && entryGuard().MatchString(u.source())
+	return u.Kind == lang.Statement && entryGuard().MatchString(u.source())
 }
 
 // choose returns the units of a reply that belong in the file.
 func (t *target) choose(units, old []unit) []unit {
 	units = slices.Clone(units)
 	for i := len(units) - 1; i >= 0; i-- {
-		if u := units[i]; u.Name != "" && u.Name != "init" && u.Name != "_" && u.Body.End > 0 && u.Kind != syntax.Value && counterpart(units[i+1:], u) >= 0 {
+		if u := units[i]; u.Name != "" && u.Name != "init" && u.Name != "_" && u.Body.End > 0 && u.Kind != lang.Value && counterpart(units[i+1:], u) >= 0 {
 			units = slices.Delete(units, i, i+1)
 		}
 	}
@@ -38,7 +38,7 @@ func (t *target) choose(units, old []unit) []unit {
 			units[i].members = slices.DeleteFunc(slices.Clone(u.members), func(m unit) bool { return t.isEcho(m, old[at].members) })
 		}
 	}
-	if t.language == syntax.Go {
+	if t.language == lang.Go {
 		units = t.withoutForeignGo(units, old)
 	} else {
 		units = t.withoutDemos(units, old)
@@ -57,9 +57,9 @@ func (t *target) isEcho(u unit, old []unit) bool {
 // isCommand reports whether the file is meant to be run.
 func (t *target) isCommand(units, old []unit) bool {
 	runs := func(u unit) bool {
-		return (u.Kind == syntax.Statement || u.Kind == syntax.Value || u.Name == "main") && readsInput().MatchString(u.source())
+		return (u.Kind == lang.Statement || u.Kind == lang.Value || u.Name == "main") && readsInput().MatchString(u.source())
 	}
-	defines := func(u unit) bool { return u.Kind == syntax.Function || u.Kind == syntax.Type }
+	defines := func(u unit) bool { return u.Kind == lang.Function || u.Kind == lang.Type }
 	named := commandPath().MatchString(t.path) && (path.Dir(t.path) != "." || !slices.ContainsFunc(units, func(u unit) bool { return t.planned(u.Name) }))
 	return t.planned("main") && slices.ContainsFunc(slices.Concat(units, old), func(u unit) bool { return u.Name == "main" }) ||
 		named || path.Base(t.path) == "__main__.py" || strings.HasPrefix(t.text, "#!") ||
@@ -68,7 +68,7 @@ func (t *target) isCommand(units, old []unit) bool {
 
 // withoutDemos drops the top-level code that only shows the reply off, and what exists only for that code.
 func (t *target) withoutDemos(units, old []unit) []unit {
-	command := t.isCommand(units, old) && !syntax.IsTest(t.path)
+	command := t.isCommand(units, old) && !lang.IsTest(t.path)
 	guarded := slices.ContainsFunc(slices.Concat(units, old), isEntryGuard)
 	if command && !guarded {
 		return units
@@ -92,7 +92,7 @@ func (t *target) withoutDemos(units, old []unit) []unit {
 			at := counterpart(old, u)
 			return !command && (at < 0 || !keepsCalls(old[at], u))
 		}
-		return u.Kind == syntax.Statement && len(u.Exports) == 0 && t.showsOff(u, units)
+		return u.Kind == lang.Statement && len(u.Exports) == 0 && t.showsOff(u, units)
 	})
 	for move(func(u unit) bool { return t.servesDemos(u, units, demos) }) {
 	}
@@ -104,12 +104,12 @@ func (t *target) showsOff(u unit, units []unit) bool {
 	if demoStart().MatchString(source) {
 		return true
 	}
-	if syntax.IsTest(t.path) || slices.ContainsFunc(u.in.Imports, func(i syntax.Import) bool { return u.Span.Contains(i.Span) }) {
+	if lang.IsTest(t.path) || slices.ContainsFunc(u.in.Imports, func(i lang.Import) bool { return u.Span.Contains(i.Span) }) {
 		return false
 	}
 	if call := leadingCall().FindStringSubmatch(source); call != nil && (t.planned(call[1]) || demoName().MatchString(call[1])) {
 		registers := func(other unit) bool {
-			return other.Name != call[1] && (other.Kind == syntax.Function || other.Kind == syntax.Type) && u.mentions(other.Name)
+			return other.Name != call[1] && (other.Kind == lang.Function || other.Kind == lang.Type) && u.mentions(other.Name)
 		}
 		return demoName().MatchString(call[1]) || !slices.ContainsFunc(units, registers)
 	}
@@ -118,17 +118,17 @@ func (t *target) showsOff(u unit, units []unit) bool {
 
 // servesDemos reports whether u is a variable or driver that no real code uses, or a statement about one.
 func (t *target) servesDemos(u unit, units, demos []unit) bool {
-	if u.Kind == syntax.Statement {
+	if u.Kind == lang.Statement {
 		return !isEntryGuard(u) && slices.ContainsFunc(demos, func(d unit) bool { return slices.ContainsFunc(d.names, u.mentions) })
 	}
-	driver := u.Kind == syntax.Function && demoName().MatchString(u.Name)
-	variable := u.Kind == syntax.Value && u.Name != strings.ToUpper(u.Name)
-	if !driver && !variable || syntax.IsTest(t.path) || t.isScript() && (u.Exported || t.exports.has(u.Name)) {
+	driver := u.Kind == lang.Function && demoName().MatchString(u.Name)
+	variable := u.Kind == lang.Value && u.Name != strings.ToUpper(u.Name)
+	if !driver && !variable || lang.IsTest(t.path) || t.isScript() && (u.Exported || t.exports.has(u.Name)) {
 		return false
 	}
 	uses := func(other unit) bool { return other.Span != u.Span && slices.ContainsFunc(u.names, other.mentions) }
 	needed := slices.ContainsFunc(units, func(other unit) bool {
-		return (other.Kind != syntax.Statement || isEntryGuard(other)) && uses(other)
+		return (other.Kind != lang.Statement || isEntryGuard(other)) && uses(other)
 	})
 	return !needed && (slices.ContainsFunc(demos, uses) || u.Name == "main" && !slices.ContainsFunc(units, uses))
 }
@@ -150,10 +150,10 @@ func keepsCalls(old, u unit) bool {
 func (t *target) onlyPlanned(units, old []unit) []unit {
 	var candidates []unit
 	for _, u := range units {
-		if u.Kind == syntax.Type && len(u.members) > 0 && counterpart(old, u) >= 0 && !t.planned(u.Name) {
+		if u.Kind == lang.Type && len(u.members) > 0 && counterpart(old, u) >= 0 && !t.planned(u.Name) {
 			for _, member := range u.members {
 				holder := u
-				holder.members, holder.Body, holder.Span = []unit{member}, syntax.Span{}, member.Span
+				holder.members, holder.Body, holder.Span = []unit{member}, lang.Span{}, member.Span
 				candidates = append(candidates, holder)
 			}
 		} else {
@@ -180,7 +180,7 @@ func (t *target) onlyPlanned(units, old []unit) []unit {
 
 func (t *target) wanted(u unit, old, candidates []unit, taken []bool) bool {
 	owner, _, _ := strings.Cut(u.Name, ".")
-	plannedTest := func(test syntax.Test) bool {
+	plannedTest := func(test lang.Test) bool {
 		return u.Span.Contains(test.Span) && slices.Contains(t.grant.Planned, test.Name)
 	}
 	if slices.ContainsFunc(u.names, t.planned) || t.planned(owner) || isEntryGuard(u) && t.planned("main") ||
@@ -196,8 +196,8 @@ func (t *target) wanted(u unit, old, candidates []unit, taken []bool) bool {
 	}
 	for i, user := range candidates {
 		used := slices.ContainsFunc(u.names, func(name string) bool { return user.mentions(name[strings.LastIndexByte(name, '.')+1:]) })
-		companion := user.Kind == syntax.Type && user.Body.End > 0 && user.Name == owner || u.Group.End > 0 && u.Group == user.Group
-		if (taken[i] || slices.ContainsFunc(user.in.Tests, func(test syntax.Test) bool {
+		companion := user.Kind == lang.Type && user.Body.End > 0 && user.Name == owner || u.Group.End > 0 && u.Group == user.Group
+		if (taken[i] || slices.ContainsFunc(user.in.Tests, func(test lang.Test) bool {
 			return user.Span.Contains(test.Span) && slices.Contains(t.grant.Planned, test.Name)
 		})) && (used || companion) {
 			return true
@@ -208,7 +208,7 @@ func (t *target) wanted(u unit, old, candidates []unit, taken []bool) bool {
 
 // restatesTests reports whether u holds a test that the file already has.
 func restatesTests(u unit, old []unit) bool {
-	return len(old) > 0 && slices.ContainsFunc(u.in.Tests, func(test syntax.Test) bool {
-		return u.Span.Contains(test.Span) && slices.ContainsFunc(old[0].in.Tests, func(o syntax.Test) bool { return o.Name == test.Name })
+	return len(old) > 0 && slices.ContainsFunc(u.in.Tests, func(test lang.Test) bool {
+		return u.Span.Contains(test.Span) && slices.ContainsFunc(old[0].in.Tests, func(o lang.Test) bool { return o.Name == test.Name })
 	})
 }

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"sync"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // code is source text with its outline.
 type code struct {
-	*syntax.File
+	*lang.File
 	text string
 }
 
@@ -21,7 +21,7 @@ func (t *target) parse(text string) (*code, error) {
 	if i := slices.IndexFunc(t.parsed, func(c *code) bool { return c.text == text }); i >= 0 {
 		return t.parsed[i], nil
 	}
-	file, err := syntax.Parse(t.path, []byte(text))
+	file, err := lang.Parse(t.path, []byte(text))
 	if err != nil {
 		return nil, err
 	}
@@ -36,12 +36,12 @@ func (t *target) outline(text string) *code {
 			return c
 		}
 	}
-	return &code{File: &syntax.File{Language: t.language}}
+	return &code{File: &lang.File{Language: t.language}}
 }
 
 func (t *target) before() *code { return t.outline(t.original) }
 
-func (c *code) at(span syntax.Span) string { return c.text[span.Start:span.End] }
+func (c *code) at(span lang.Span) string { return c.text[span.Start:span.End] }
 
 // declared lists the names of declarations and class members.
 func (c *code) declared() []string {
@@ -56,16 +56,16 @@ func (c *code) declared() []string {
 }
 
 // within is the part of a list of tokens that lies in span.
-func within(tokens []syntax.Token, span syntax.Span) []syntax.Token {
+func within(tokens []lang.Token, span lang.Span) []lang.Token {
 	from := func(offset int) int {
-		i, _ := slices.BinarySearchFunc(tokens, offset, func(t syntax.Token, at int) int { return cmp.Compare(t.Span.Start, at) })
+		i, _ := slices.BinarySearchFunc(tokens, offset, func(t lang.Token, at int) int { return cmp.Compare(t.Span.Start, at) })
 		return i
 	}
 	return tokens[from(span.Start):from(span.End)]
 }
 
 // deletion removes span; if it has its lines to itself, then with them and one side's blank lines.
-func (c *code) deletion(span syntax.Span) change {
+func (c *code) deletion(span lang.Span) change {
 	start, end := lineStart(c.text, span.Start), nextLine(c.text, span.End)
 	if !blank(c.text[start:span.Start]) || !blank(c.text[span.End:end]) {
 		return change{start: span.Start, end: span.End}
@@ -88,7 +88,7 @@ func (c *code) deletion(span syntax.Span) change {
 // step is one level of indentation, as the first indented body has it, or "".
 func (c *code) step() string {
 	for _, d := range c.Decls {
-		if d.Kind == syntax.Value || d.Kind == syntax.Statement || d.Body.End == 0 {
+		if d.Kind == lang.Value || d.Kind == lang.Statement || d.Body.End == 0 {
 			continue
 		}
 		outer := indentAt(c.text, d.Code)
@@ -103,7 +103,7 @@ func (c *code) step() string {
 
 // unit is what is spliced as one: a statement, a declaration with all the names that it binds, or a class member.
 type unit struct {
-	syntax.Decl
+	lang.Decl
 	in      *code
 	names   []string
 	members []unit
@@ -124,7 +124,7 @@ func (c *code) units() []unit {
 	return units
 }
 
-func (c *code) addUnit(units []unit, d syntax.Decl) []unit {
+func (c *code) addUnit(units []unit, d lang.Decl) []unit {
 	if len(units) == 0 || units[len(units)-1].Span != d.Span {
 		u := unit{Decl: d, in: c}
 		for _, field := range d.Fields {
@@ -144,12 +144,12 @@ func (u unit) source() string { return u.in.text[u.Code:u.Span.End] }
 func (u unit) comment() string { return u.in.text[u.Span.Start:u.Code] }
 
 func (u unit) isClass() bool {
-	return u.Kind == syntax.Type && u.Body.End > 0 && u.in.Language != syntax.Go &&
-		(u.in.Language == syntax.Python || slices.Contains(strings.Fields(u.Signature), "class"))
+	return u.Kind == lang.Type && u.Body.End > 0 && u.in.Language != lang.Go &&
+		(u.in.Language == lang.Python || slices.Contains(strings.Fields(u.Signature), "class"))
 }
 
 // outer is the unit's span, or that of the Go group around it.
-func (u unit) outer() syntax.Span {
+func (u unit) outer() lang.Span {
 	if u.Group.End > 0 {
 		return u.Group
 	}
@@ -157,7 +157,7 @@ func (u unit) outer() syntax.Span {
 }
 
 func (u unit) mentions(name string) bool {
-	return slices.ContainsFunc(within(u.in.Names, u.Span), func(t syntax.Token) bool { return t.Text == name })
+	return slices.ContainsFunc(within(u.in.Names, u.Span), func(t lang.Token) bool { return t.Text == name })
 }
 
 var (
@@ -178,11 +178,11 @@ func (u unit) variant() string {
 	case u.Name == "" || u.Name == "_":
 		if head := statementHead().FindString(source); head != "" && (len(within(u.in.Strings, u.Span)) < 2 || strings.ContainsAny(source, "{=")) {
 			source = head
-		} else if u.in.Language == syntax.Python && u.Body.End > 0 && u.Signature != "try" {
+		} else if u.in.Language == lang.Python && u.Body.End > 0 && u.Signature != "try" {
 			source = u.Signature
 		}
 		return strings.Trim(squeeze(strings.ReplaceAll(source, "'", `"`)), ";")
-	case u.Kind != syntax.Function && u.Kind != syntax.Method || u.in.Language == syntax.Go:
+	case u.Kind != lang.Function && u.Kind != lang.Method || u.in.Language == lang.Go:
 		return ""
 	case u.Body.End == 0 || strings.HasPrefix(source, "@") && strings.Contains(source[:u.Body.Start-u.Code], "overload"):
 		return squeeze(u.Signature)
@@ -217,7 +217,7 @@ func (u unit) moved(start, end int, to *code, indent string) string {
 	var out strings.Builder
 	offset := start
 	for line := range strings.Lines(u.in.text[start:end]) {
-		quoted := slices.ContainsFunc(literals, func(t syntax.Token) bool {
+		quoted := slices.ContainsFunc(literals, func(t lang.Token) bool {
 			return t.Span.Start < offset && offset < t.Span.End && t.Span != u.Docstring
 		})
 		first := offset == start

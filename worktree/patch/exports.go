@@ -7,20 +7,20 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // exports is what the replies to a JavaScript or TypeScript file export.
 type exports struct {
 	// modules is set for ES modules, and clear for CommonJS.
 	modules bool
-	named   []syntax.Binding
+	named   []lang.Binding
 	// main is the name of the default export.
 	main string
 }
 
 func (e exports) has(name string) bool {
-	return e.main == name || slices.ContainsFunc(e.named, func(b syntax.Binding) bool { return b.Name == name })
+	return e.main == name || slices.ContainsFunc(e.named, func(b lang.Binding) bool { return b.Name == name })
 }
 
 var (
@@ -38,7 +38,7 @@ func (t *target) usesModules(reply *code) bool {
 		return false
 	case ext == ".mjs" || moduleSyntax().MatchString(t.text):
 		return true
-	case t.language == syntax.TypeScript || ext == ".jsx" || commonSyntax().MatchString(t.text):
+	case t.language == lang.TypeScript || ext == ".jsx" || commonSyntax().MatchString(t.text):
 		return !commonSyntax().MatchString(t.text)
 	}
 	var manifest struct{ Type string }
@@ -92,7 +92,7 @@ func (t *target) takeExport(u unit) []change {
 	rest := u.source()[len(prefix):]
 	isDefault := strings.Contains(prefix, "default") && !strings.Contains(prefix, "=") || strings.HasSuffix(squeeze(prefix), "exports=")
 	switch {
-	case u.Kind == syntax.Statement && strings.HasPrefix(u.source(), "if") && strings.Contains(u.source(), "typeof module") && t.exports.modules:
+	case u.Kind == lang.Statement && strings.HasPrefix(u.source(), "if") && strings.Contains(u.source(), "typeof module") && t.exports.modules:
 		return []change{u.in.deletion(u.Span)}
 	case prefix == "" || u.Name == "default" || u.Name == "" && (len(u.Exports) == 0 || strings.Contains(u.in.text[u.Body.End:u.Span.End], "from")):
 		return nil
@@ -114,7 +114,7 @@ func (t *target) takeExport(u unit) []change {
 		t.exports.main = u.Name
 	default:
 		for _, name := range u.names {
-			t.exports.named = append(t.exports.named, syntax.Binding{Name: name, Text: name})
+			t.exports.named = append(t.exports.named, lang.Binding{Name: name, Text: name})
 		}
 	}
 	if strings.Contains(prefix, "=") && !strings.HasSuffix(namedCode().FindString(rest), " "+u.Name) {
@@ -127,14 +127,14 @@ var plainName = lazy(`^[\w$]+$`)
 
 func isName(text string) bool { return plainName().MatchString(text) }
 
-func alias(local, name string, modules bool) syntax.Binding {
+func alias(local, name string, modules bool) lang.Binding {
 	switch {
 	case local == name:
-		return syntax.Binding{Name: name, Text: name}
+		return lang.Binding{Name: name, Text: name}
 	case modules:
-		return syntax.Binding{Name: name, Text: local + " as " + name}
+		return lang.Binding{Name: name, Text: local + " as " + name}
 	}
-	return syntax.Binding{Name: name, Text: name + ": " + local}
+	return lang.Binding{Name: name, Text: name + ": " + local}
 }
 
 // keepExport exports source in the way that the declaration which it replaces was.
@@ -155,7 +155,7 @@ func keepExport(old unit, source string) string {
 
 // exportChanges exports, by name, what was planned and what the replies exported.
 func (t *target) exportChanges(current *code) []change {
-	if !t.isScript() || syntax.IsTest(t.path) || t.text == t.original {
+	if !t.isScript() || lang.IsTest(t.path) || t.text == t.original {
 		return nil
 	}
 	units, modules := current.units(), t.usesModules(current)
@@ -171,7 +171,7 @@ func (t *target) exportChanges(current *code) []change {
 		})
 		if list >= 0 && (own < 0 || !strings.HasPrefix(units[own].Signature, "interface") && !strings.HasPrefix(units[own].Signature, "type")) {
 			changes = append(changes, addToList(units[list], b))
-		} else if modules && own >= 0 && units[own].Kind != syntax.Statement {
+		} else if modules && own >= 0 && units[own].Kind != lang.Statement {
 			for _, u := range units {
 				if u.Name == b.Text {
 					changes = append(changes, insertion(u.Code, "export "))
@@ -188,33 +188,33 @@ func (t *target) exportChanges(current *code) []change {
 	return changes
 }
 
-func addToList(list unit, b syntax.Binding) change {
-	if at := slices.IndexFunc(list.Exports, func(e syntax.Binding) bool { return e.Name == b.Name }); at >= 0 {
+func addToList(list unit, b lang.Binding) change {
+	if at := slices.IndexFunc(list.Exports, func(e lang.Binding) bool { return e.Name == b.Name }); at >= 0 {
 		return change{list.Exports[at].Span.Start, list.Exports[at].Span.End, b.Text}
 	}
 	return list.in.appendItem(list.Exports[len(list.Exports)-1].Span, b.Text)
 }
 
-func (t *target) missingExports(current *code, units []unit) []syntax.Binding {
+func (t *target) missingExports(current *code, units []unit) []lang.Binding {
 	wanted := slices.Clone(t.exports.named)
 	for _, u := range units {
 		isPlanned := slices.ContainsFunc(t.grant.Planned, func(name string) bool { return name == u.Name || strings.HasPrefix(name, u.Name+".") })
-		wasExported := slices.ContainsFunc(t.before().Decls, func(d syntax.Decl) bool { return d.Name == u.Name && d.Exported })
+		wasExported := slices.ContainsFunc(t.before().Decls, func(d lang.Decl) bool { return d.Name == u.Name && d.Exported })
 		if isName(u.Name) && u.Name != "main" && isPlanned && !wasExported {
-			wanted = append(wanted, syntax.Binding{Name: u.Name, Text: u.Name})
+			wanted = append(wanted, lang.Binding{Name: u.Name, Text: u.Name})
 		}
 	}
-	var missing []syntax.Binding
+	var missing []lang.Binding
 	for _, b := range wanted {
 		exported := slices.ContainsFunc(units, func(u unit) bool {
 			prefix := squeeze(exportPrefix().FindString(u.source()))
 			return slices.Contains(u.names, b.Name) && (prefix == "export" || strings.HasSuffix(prefix, "."+b.Name+"=") || u.Exported && strings.HasPrefix(u.source(), "@")) ||
-				slices.ContainsFunc(u.Exports, func(e syntax.Binding) bool {
+				slices.ContainsFunc(u.Exports, func(e lang.Binding) bool {
 					return e.Name == b.Name && (b.Text == b.Name || !e.Listed || squeeze(e.Text) == squeeze(b.Text))
 				})
 		})
 		declared := b.Text != b.Name || slices.Contains(current.bound(), b.Name)
-		if !exported && declared && !slices.ContainsFunc(missing, func(m syntax.Binding) bool { return m.Name == b.Name }) {
+		if !exported && declared && !slices.ContainsFunc(missing, func(m lang.Binding) bool { return m.Name == b.Name }) {
 			missing = append(missing, b)
 		}
 	}
@@ -252,7 +252,7 @@ func (t *target) exportLines(units []unit, entries []string, modules bool) []str
 
 // unexports takes the names that go out of an export statement.
 func unexports(u unit, goes func(name string) bool) []change {
-	kept := slices.DeleteFunc(slices.Clone(u.Exports), func(b syntax.Binding) bool { return goes(b.Text) })
+	kept := slices.DeleteFunc(slices.Clone(u.Exports), func(b lang.Binding) bool { return goes(b.Text) })
 	if len(kept) == len(u.Exports) {
 		return nil
 	}

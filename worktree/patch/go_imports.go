@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/go/ast/astutil"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // goImport is an import spec. alias is "" unless the spec has one.
@@ -21,7 +21,7 @@ func (i goImport) name() string {
 	if i.alias != "" {
 		return i.alias
 	}
-	return syntax.PackageName(i.path)
+	return lang.PackageName(i.path)
 }
 
 func (c *code) goImports() []goImport {

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // standardPackages has, of the standard packages that share a name, the one that is usually meant.
@@ -110,7 +110,7 @@ func (f packageFinder) find(name string, members []string) (goImport, bool) {
 		if !strings.Contains(sibling.Text, name+"."+members[0]) || isStandard && strings.Contains(sibling.Text, `"`+standard+`"`) {
 			continue
 		}
-		if outline, err := syntax.Parse(sibling.Path, []byte(sibling.Text)); err == nil {
+		if outline, err := lang.Parse(sibling.Path, []byte(sibling.Text)); err == nil {
 			imports := (&code{outline, sibling.Text}).goImports()
 			if i := slices.IndexFunc(imports, func(spec goImport) bool { return spec.name() == name }); i >= 0 {
 				return imports[i], true
@@ -144,7 +144,7 @@ func (f packageFinder) inModule(name, member string) (goImport, bool) {
 		}
 		entries, _ := fs.ReadDir(f.tree, folder)
 		for _, entry := range entries {
-			if child := path.Join(folder, entry.Name()); entry.IsDir() && entry.Name()[0] != '.' && !syntax.IsGenerated(child+"/", nil) {
+			if child := path.Join(folder, entry.Name()); entry.IsDir() && entry.Name()[0] != '.' && !lang.IsGenerated(child+"/", nil) {
 				folders = append(folders, child)
 			}
 		}

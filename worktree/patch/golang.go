@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 var (
@@ -72,7 +72,7 @@ func (t *target) withPackage(text string, old *code) string {
 	if name == "" {
 		name = t.inferPackage(text)
 	}
-	if syntax.IsTest(t.path) {
+	if lang.IsTest(t.path) {
 		text = buildTag().ReplaceAllString(text, "")
 	}
 	if at := packageClause().FindStringSubmatchIndex(text); at != nil {
@@ -85,7 +85,7 @@ func (t *target) inferPackage(reply string) string {
 	name := ""
 	for _, sibling := range t.siblings(".go") {
 		if found := packageOf(sibling.Text); found != "" && !strings.Contains(sibling.Text, "//go:build ignore") {
-			if name = strings.TrimSuffix(found, "_test"); !syntax.IsTest(sibling.Path) {
+			if name = strings.TrimSuffix(found, "_test"); !lang.IsTest(sibling.Path) {
 				break
 			}
 		}
@@ -118,7 +118,7 @@ func (t *target) firstPackage(reply string) string {
 		_, manifest := t.nearest("go.mod")
 		folder = modfile.ModulePath(manifest)
 	}
-	if name := syntax.PackageName(folder); token.IsIdentifier(name) && (!t.planned("main") || !goMain().MatchString(reply)) {
+	if name := lang.PackageName(folder); token.IsIdentifier(name) && (!t.planned("main") || !goMain().MatchString(reply)) {
 		return name
 	}
 	return "main"
@@ -139,7 +139,7 @@ func (t *target) withoutForeignGo(units, old []unit) []unit {
 		}
 		return u.Name != "init" && u.Name != "_" && (u.Name == "main" || !t.planned(u.Name)) &&
 			slices.ContainsFunc(siblings, func(sibling File) bool {
-				visible := syntax.IsTest(t.path) || !syntax.IsTest(sibling.Path)
+				visible := lang.IsTest(t.path) || !lang.IsTest(sibling.Path)
 				return visible && !names(t.grant.removedFrom(sibling.Path), u.Name) && packageOf(sibling.Text) == u.in.Package &&
 					!isConditional(sibling.Path, sibling.Text) && declares(sibling, u.Name)
 			})
@@ -156,6 +156,6 @@ func declares(file File, name string) bool {
 	if !slices.ContainsFunc([]string{"func ", "type ", "var ", "const ", ") ", "\n\t", ", "}, func(before string) bool { return strings.Contains(file.Text, before+short) }) {
 		return false
 	}
-	outline, err := syntax.Parse(file.Path, []byte(file.Text))
-	return err == nil && slices.ContainsFunc(outline.Decls, func(d syntax.Decl) bool { return d.Name == name })
+	outline, err := lang.Parse(file.Path, []byte(file.Text))
+	return err == nil && slices.ContainsFunc(outline.Decls, func(d lang.Decl) bool { return d.Name == name })
 }

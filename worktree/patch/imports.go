@@ -5,25 +5,25 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // mergeImports adds the reply's imports that current lacks and has a use for.
 func (t *target) mergeImports(current, reply *code) []change {
-	if t.language == syntax.Go {
+	if t.language == lang.Go {
 		return editGoImports(current, reply.goImports(), nil)
 	}
 	bound := current.bound()
-	var wanted []syntax.Import
+	var wanted []lang.Import
 	for _, imported := range reply.Imports {
-		known := slices.ContainsFunc(current.Imports, func(i syntax.Import) bool { return i.Path == imported.Path && i.Top })
-		forEffect := len(imported.Bindings) == 0 && !known && t.language != syntax.Python
-		imported.Bindings = slices.DeleteFunc(slices.Clone(imported.Bindings), func(b syntax.Binding) bool {
-			if b.Name == "*" || t.language == syntax.Python && !b.Listed && strings.Contains(b.Text, ".") && b.Text == imported.Path {
+		known := slices.ContainsFunc(current.Imports, func(i lang.Import) bool { return i.Path == imported.Path && i.Top })
+		forEffect := len(imported.Bindings) == 0 && !known && t.language != lang.Python
+		imported.Bindings = slices.DeleteFunc(slices.Clone(imported.Bindings), func(b lang.Binding) bool {
+			if b.Name == "*" || t.language == lang.Python && !b.Listed && strings.Contains(b.Text, ".") && b.Text == imported.Path {
 				return known
 			}
 			used := imported.Path == "__future__" || strings.HasSuffix(t.path, "__init__.py") || t.exports.has(b.Name) ||
-				slices.ContainsFunc(current.Names, func(n syntax.Token) bool { return n.Text == b.Name })
+				slices.ContainsFunc(current.Names, func(n lang.Token) bool { return n.Text == b.Name })
 			return !used || slices.Contains(bound, b.Name)
 		})
 		if imported.Top && (forEffect || len(imported.Bindings) > 0) {
@@ -37,7 +37,7 @@ func (t *target) mergeImports(current, reply *code) []change {
 func (c *code) bound() []string {
 	list := c.declared()
 	for _, imported := range c.Imports {
-		local := slices.ContainsFunc(c.Decls, func(d syntax.Decl) bool { return d.Kind != syntax.Statement && d.Span.Contains(imported.Span) })
+		local := slices.ContainsFunc(c.Decls, func(d lang.Decl) bool { return d.Kind != lang.Statement && d.Span.Contains(imported.Span) })
 		if !local {
 			list = append(list, imported.Names...)
 		}
@@ -47,11 +47,11 @@ func (c *code) bound() []string {
 
 // addImports extends a statement that lists names from the same module, or adds one after the leading imports.
 // from is the code that the imports were read in, if any.
-func (c *code) addImports(imports []syntax.Import, modules bool, from *code) []change {
+func (c *code) addImports(imports []lang.Import, modules bool, from *code) []change {
 	var changes []change
 	var lines []string
 	for _, imported := range imports {
-		at := slices.IndexFunc(c.Imports, func(i syntax.Import) bool {
+		at := slices.IndexFunc(c.Imports, func(i lang.Import) bool {
 			return i.Top && i.Path == imported.Path && len(i.Bindings) > 0 && i.Bindings[len(i.Bindings)-1].Listed && !c.importsTypes(i)
 		})
 		typesOnly := from != nil && from.importsTypes(imported)
@@ -63,7 +63,7 @@ func (c *code) addImports(imports []syntax.Import, modules bool, from *code) []c
 			}
 		case imported.Path == "__future__":
 			changes = append(changes, c.importLines(c.prologueEnd(), []string{pythonImport(imported)}))
-		case c.Language == syntax.Python:
+		case c.Language == lang.Python:
 			lines = append(lines, pythonImport(imported))
 		case from.restates(imported):
 			lines = append(lines, from.at(imported.Span))
@@ -77,25 +77,25 @@ func (c *code) addImports(imports []syntax.Import, modules bool, from *code) []c
 	return changes
 }
 
-func (c *code) importsTypes(imported syntax.Import) bool {
-	return c.Language == syntax.TypeScript && strings.HasPrefix(c.at(imported.Span), "import type ")
+func (c *code) importsTypes(imported lang.Import) bool {
+	return c.Language == lang.TypeScript && strings.HasPrefix(c.at(imported.Span), "import type ")
 }
 
 // restates reports whether imported still has every name of the statement that it came from.
-func (c *code) restates(imported syntax.Import) bool {
+func (c *code) restates(imported lang.Import) bool {
 	return len(imported.Bindings) == len(imported.Names) || c.importsTypes(imported)
 }
 
 // importLines inserts statements after the line that ends at end, or at the very top for 0.
 func (c *code) importLines(end int, lines []string) change {
 	text := strings.Join(lines, "\n")
-	if end > 0 && slices.ContainsFunc(c.Imports, func(i syntax.Import) bool { return i.Top && i.Span.End <= end }) {
+	if end > 0 && slices.ContainsFunc(c.Imports, func(i lang.Import) bool { return i.Top && i.Span.End <= end }) {
 		return insertion(end, "\n"+text)
 	}
 	if end > 0 {
 		return insertion(end, "\n\n"+text)
 	}
-	if c.Language == syntax.Python && len(c.Decls) > 0 && c.Decls[0].Span.Start == 0 && c.Decls[0].Kind != syntax.Value {
+	if c.Language == lang.Python && len(c.Decls) > 0 && c.Decls[0].Span.Start == 0 && c.Decls[0].Kind != lang.Value {
 		text += "\n"
 	}
 	return insertion(0, text+"\n\n")
@@ -112,7 +112,7 @@ func (c *code) prologueEnd() int {
 			return lineEnd(c.text, units[0].Span.End)
 		}
 	}
-	for _, comment := range within(c.Comments, syntax.Span{End: first}) {
+	for _, comment := range within(c.Comments, lang.Span{End: first}) {
 		if end = lineEnd(c.text, comment.Span.End); end > first {
 			return 0
 		}
@@ -123,7 +123,7 @@ func (c *code) prologueEnd() int {
 // importsEnd is the end of the last import above the first function or class.
 func (c *code) importsEnd() int {
 	limit, end := len(c.text), c.prologueEnd()
-	if i := slices.IndexFunc(c.Decls, func(d syntax.Decl) bool { return d.Kind != syntax.Statement && !strings.HasPrefix(d.Name, "__") }); i >= 0 {
+	if i := slices.IndexFunc(c.Decls, func(d lang.Decl) bool { return d.Kind != lang.Statement && !strings.HasPrefix(d.Name, "__") }); i >= 0 {
 		limit = c.Decls[i].Span.Start
 	}
 	for _, imported := range c.Imports {
@@ -134,7 +134,7 @@ func (c *code) importsEnd() int {
 	return end
 }
 
-func pythonImport(imported syntax.Import) string {
+func pythonImport(imported lang.Import) string {
 	var items []string
 	for _, b := range imported.Bindings {
 		items = append(items, b.Text)
@@ -146,7 +146,7 @@ func pythonImport(imported syntax.Import) string {
 }
 
 // scriptImport writes an import as an ES module does, or as require.
-func scriptImport(imported syntax.Import, modules bool) string {
+func scriptImport(imported lang.Import, modules bool) string {
 	module := strconv.Quote(imported.Path)
 	var clauses, listed []string
 	for _, b := range imported.Bindings {

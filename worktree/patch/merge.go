@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // merge takes from a reply what belongs in a source file.
@@ -108,7 +108,7 @@ func (t *target) checkChosen(reply, old *code, chosen []unit) error {
 // checkTests guards the tests that are calls, which have no declaration to miss.
 func (t *target) checkTests(old, current *code) error {
 	for _, test := range old.Tests {
-		if !slices.ContainsFunc(current.Tests, func(c syntax.Test) bool { return c.Name == test.Name }) && !t.removes(test.Name) {
+		if !slices.ContainsFunc(current.Tests, func(c lang.Test) bool { return c.Name == test.Name }) && !t.removes(test.Name) {
 			return fmt.Errorf("the edit drops the test %q; keep what the task does not remove", test.Name)
 		}
 	}
@@ -127,7 +127,7 @@ func withOnly(reply *code, chosen []unit) string {
 	if len(changes) > 0 {
 		text = withoutDemoComments(text)
 	}
-	if reply.Language == syntax.Go {
+	if reply.Language == lang.Go {
 		return formatGo(text)
 	}
 	return trimLines(text)
@@ -198,7 +198,7 @@ func (m *merger) inPlaceOf(old, u unit, source string) string {
 	switch {
 	case m.isScript():
 		return keepExport(old, source)
-	case m.language == syntax.Python:
+	case m.language == lang.Python:
 		if head, _, _ := strings.Cut(old.source(), old.Signature); strings.HasPrefix(head, "@") && !strings.HasPrefix(source, "@") && u.Kind == old.Kind {
 			return toLF(head) + source
 		}
@@ -213,16 +213,16 @@ func (m *merger) inPlaceOf(old, u unit, source string) string {
 
 // sameCode reports whether source is old again; in Go, old as gofmt would lay it out.
 func sameCode(old, u unit, source string) bool {
-	if old.in.Language != syntax.Go {
+	if old.in.Language != lang.Go {
 		return toLF(old.source()) == source
 	}
 	return squeeze(old.source()) == squeeze(source) &&
-		slices.EqualFunc(within(old.in.Strings, old.Span), within(u.in.Strings, u.Span), func(a, b syntax.Token) bool { return a.Text == b.Text })
+		slices.EqualFunc(within(old.in.Strings, old.Span), within(u.in.Strings, u.Span), func(a, b lang.Token) bool { return a.Text == b.Text })
 }
 
 // keepDocstring puts old's docstring into a function that came without one.
 func keepDocstring(old, u unit, source, indent string) string {
-	if old.Docstring.End == 0 || u.Docstring.End > 0 || u.Body.End == 0 || u.Kind == syntax.Value || !blank(u.in.text[lineStart(u.in.text, u.Body.Start):u.Body.Start]) {
+	if old.Docstring.End == 0 || u.Docstring.End > 0 || u.Body.End == 0 || u.Kind == lang.Value || !blank(u.in.text[lineStart(u.in.text, u.Body.Start):u.Body.Start]) {
 		return source
 	}
 	header := lineStart(u.in.text, u.Body.Start)
@@ -243,10 +243,10 @@ func (m *merger) tests(reply *code) {
 		return
 	}
 	for _, test := range reply.Tests {
-		at := slices.IndexFunc(m.old.Tests, func(o syntax.Test) bool { return o.Name == test.Name })
+		at := slices.IndexFunc(m.old.Tests, func(o lang.Test) bool { return o.Name == test.Name })
 		if at >= 0 && slices.Contains(m.grant.Planned, test.Name) {
 			span := m.old.Tests[at].Span
-			u := unit{Decl: syntax.Decl{Span: test.Span, Code: test.Span.Start}, in: reply}
+			u := unit{Decl: lang.Decl{Span: test.Span, Code: test.Span.Start}, in: reply}
 			m.changes = append(m.changes, change{span.Start, span.End, u.moved(u.Code, u.Span.End, m.old, indentAt(m.old.text, span.Start))})
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // insert adds offered[i] beside the neighbours that the reply gave it, or else after the last declaration.
@@ -28,7 +28,7 @@ func (m *merger) insert(present, offered []unit, i int, class *unit) {
 	case class == nil:
 		end := lineEnd(m.old.text, len(strings.TrimRight(m.old.text, " \t\r\n")))
 		m.changes = append(m.changes, insertion(end, m.gap(unit{}, u, nil)+text))
-	case m.language == syntax.Python:
+	case m.language == lang.Python:
 		m.changes = append(m.changes, insertion(lineEnd(m.old.text, class.Body.End), "\n\n"+indent+text))
 	default:
 		if i == len(offered)-1 && !strings.Contains(m.old.at(class.Body), "\n") {
@@ -71,11 +71,11 @@ func lastOfKind(present []unit, u unit) int {
 	owner, _, member := strings.Cut(u.Name, ".")
 	fits := []func(unit) bool{func(p unit) bool { return p.Name != "" }}
 	switch {
-	case u.Kind == syntax.Statement:
+	case u.Kind == lang.Statement:
 		fits = []func(unit) bool{func(p unit) bool { return isEntryGuard(u) || !isEntryGuard(p) && len(p.Exports) == 0 }}
-	case member && u.Kind == syntax.Value:
-		fits = []func(unit) bool{func(p unit) bool { return p.Kind == syntax.Value }}
-	case member && u.in.Language == syntax.Go:
+	case member && u.Kind == lang.Value:
+		fits = []func(unit) bool{func(p unit) bool { return p.Kind == lang.Value }}
+	case member && u.in.Language == lang.Go:
 		fits = slices.Insert(fits, 0, func(p unit) bool { return strings.HasPrefix(p.Name, owner+".") })
 	}
 	for _, fit := range fits {
@@ -91,15 +91,15 @@ func lastOfKind(present []unit, u unit) int {
 // isPrologue reports whether u is a module's docstring or a directive such as "use strict".
 func isPrologue(u unit) bool {
 	literals := within(u.in.Strings, u.Span)
-	return u.Kind == syntax.Statement && len(literals) == 1 && literals[0].Span.Start == u.Code && len(within(u.in.Names, u.Span)) == 0
+	return u.Kind == lang.Statement && len(literals) == 1 && literals[0].Span.Start == u.Code && len(within(u.in.Names, u.Span)) == 0
 }
 
 // gap is the line breaks between two units.
 func (m *merger) gap(above, below unit, class *unit) string {
 	switch {
-	case above.Kind == syntax.Value && below.Kind == syntax.Value && m.language != syntax.Go:
+	case above.Kind == lang.Value && below.Kind == lang.Value && m.language != lang.Go:
 		return "\n"
-	case m.language == syntax.Python && class == nil:
+	case m.language == lang.Python && class == nil:
 		return "\n\n\n"
 	}
 	return "\n\n"
@@ -118,14 +118,14 @@ func (m *merger) memberIndent(class unit) string {
 // class splices members in one by one. The header changes only if the reply's says something new.
 func (m *merger) class(old, u unit) {
 	members := slices.DeleteFunc(slices.Clone(u.members), isFiller)
-	if u.Body.End > 0 && old.in.Language == syntax.Python && len(members) > 0 && !slices.ContainsFunc(old.members, func(o unit) bool { return !isFiller(o) }) {
+	if u.Body.End > 0 && old.in.Language == lang.Python && len(members) > 0 && !slices.ContainsFunc(old.members, func(o unit) bool { return !isFiller(o) }) {
 		m.replaceUnit(old, u)
 		return
 	}
 	if u.Body.End > 0 {
 		oldHeader, header := classHeader(old), classHeader(u)
-		words := within(u.in.Names, syntax.Span{Start: u.Code, End: u.Code + len(header)})
-		if slices.ContainsFunc(words, func(word syntax.Token) bool { return !strings.Contains(oldHeader, word.Text) }) {
+		words := within(u.in.Names, lang.Span{Start: u.Code, End: u.Code + len(header)})
+		if slices.ContainsFunc(words, func(word lang.Token) bool { return !strings.Contains(oldHeader, word.Text) }) {
 			m.changes = append(m.changes, change{old.Code, old.Code + len(oldHeader), m.inPlaceOf(old, u, header)})
 		}
 	}
@@ -196,7 +196,7 @@ func extendAll(old, u unit) []change {
 	}
 	var changes []change
 	for _, name := range within(u.in.Strings, u.Span) {
-		if !slices.ContainsFunc(listed, func(t syntax.Token) bool { return t.Text == name.Text }) {
+		if !slices.ContainsFunc(listed, func(t lang.Token) bool { return t.Text == name.Text }) {
 			changes = append(changes, old.in.appendItem(listed[len(listed)-1].Span, u.in.at(name.Span)))
 		}
 	}
@@ -204,7 +204,7 @@ func extendAll(old, u unit) []change {
 }
 
 // appendItem adds to a comma-separated list after its last item, on a new line if that has its own.
-func (c *code) appendItem(last syntax.Span, item string) change {
+func (c *code) appendItem(last lang.Span, item string) change {
 	if margin := c.text[lineStart(c.text, last.Start):last.Start]; blank(margin) {
 		return insertion(last.End, ",\n"+margin+item)
 	}

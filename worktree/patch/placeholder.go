@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 const placeholderSubject = `(?:code|file|class|functions?|methods?|implementation|logic|body|content|contents|fields|imports|tests|cases|lines|sections?|document|module|definitions)`
@@ -42,36 +42,36 @@ func checkLines(old, text string) error {
 }
 
 // placeholders are the comments and ellipses in a reply that stand for code and that old does not have.
-func (t *target) placeholders(reply, old *code) []syntax.Token {
-	var found []syntax.Token
+func (t *target) placeholders(reply, old *code) []lang.Token {
+	var found []lang.Token
 	for _, comment := range reply.Comments {
-		known := func(c syntax.Token) bool { return c.Text == comment.Text }
+		known := func(c lang.Token) bool { return c.Text == comment.Text }
 		if isPlaceholder(comment.Text) && !slices.ContainsFunc(old.Comments, known) {
 			found = append(found, comment)
 		}
 	}
-	if t.language != syntax.Python || strings.HasSuffix(t.path, ".pyi") {
+	if t.language != lang.Python || strings.HasSuffix(t.path, ".pyi") {
 		return found
 	}
 	for _, match := range bareEllipsis().FindAllStringSubmatchIndex(reply.text, -1) {
-		span := syntax.Span{Start: match[2], End: match[3]}
-		holds := func(t syntax.Token) bool { return t.Span.Contains(span) }
+		span := lang.Span{Start: match[2], End: match[3]}
+		holds := func(t lang.Token) bool { return t.Span.Contains(span) }
 		if !slices.ContainsFunc(reply.Strings, holds) && !slices.ContainsFunc(reply.Comments, holds) && !meantEllipsis(reply, old, span) {
-			found = append(found, syntax.Token{Text: "...", Span: span})
+			found = append(found, lang.Token{Text: "...", Span: span})
 		}
 	}
 	return found
 }
 
 // meantEllipsis reports whether Python's ... is the proper body where it stands.
-func meantEllipsis(reply, old *code, span syntax.Span) bool {
+func meantEllipsis(reply, old *code, span lang.Span) bool {
 	for _, d := range reply.Decls {
 		if !d.Span.Contains(span) || d.Body.End == 0 {
 			continue
 		}
-		emptyClass := d.Kind == syntax.Type && d.Body.End == span.End && len(d.Fields) == 1 && d.Body.Start == span.Start
-		restated := d.Kind != syntax.Type && strings.Contains(squeeze(old.text), squeeze(reply.text[d.Code:d.Span.End]))
-		if emptyClass || restated || d.Kind == syntax.Value || abstract().MatchString(reply.text[d.Code:d.Body.Start]) {
+		emptyClass := d.Kind == lang.Type && d.Body.End == span.End && len(d.Fields) == 1 && d.Body.Start == span.Start
+		restated := d.Kind != lang.Type && strings.Contains(squeeze(old.text), squeeze(reply.text[d.Code:d.Span.End]))
+		if emptyClass || restated || d.Kind == lang.Value || abstract().MatchString(reply.text[d.Code:d.Body.Start]) {
 			return true
 		}
 	}
@@ -80,7 +80,7 @@ func meantEllipsis(reply, old *code, span syntax.Span) bool {
 
 // hollow reports whether a function's body holds nothing but placeholders, comments or pass.
 func hollow(u unit) bool {
-	if u.Kind != syntax.Function && u.Kind != syntax.Method || u.Body.End == 0 {
+	if u.Kind != lang.Function && u.Kind != lang.Method || u.Body.End == 0 {
 		return false
 	}
 	body := u.Body
@@ -94,11 +94,11 @@ func hollow(u unit) bool {
 
 // withoutPlaceholders deletes the placeholders that lie between declarations or class
 // members of an existing file, where splicing loses nothing, and returns the others.
-func (t *target) withoutPlaceholders(reply, old *code) (string, []syntax.Token) {
+func (t *target) withoutPlaceholders(reply, old *code) (string, []lang.Token) {
 	var changes []change
-	var inside []syntax.Token
+	var inside []lang.Token
 	for _, p := range t.placeholders(reply, old) {
-		holds := func(d syntax.Decl) bool {
+		holds := func(d lang.Decl) bool {
 			spliced := unit{Decl: d, in: reply}.isClass() && (d.Name == bareClass || slices.Contains(old.declared(), d.Name))
 			return !spliced && d.Code <= p.Span.Start && p.Span.End <= d.Span.End && !strings.HasPrefix(d.Signature, "...")
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // pythonModules are the standard modules that a name followed by a dot can be taken for.
@@ -34,7 +34,7 @@ typing Any Callable Dict Generator Generic Iterable Iterator List Literal Mappin
 var datetimeMember = lazy(`^\.(?:datetime|date|time|timedelta|timezone|UTC)\b`)
 
 // missingPythonImports finds the standard names that the edit began to use and nothing binds.
-func missingPythonImports(old, current *code) []syntax.Import {
+func missingPythonImports(old, current *code) []lang.Import {
 	bound := current.bound()
 	if slices.Contains(bound, "*") {
 		return nil
@@ -43,28 +43,28 @@ func missingPythonImports(old, current *code) []syntax.Import {
 	for name := range old.freeNames() {
 		delete(uses, name)
 	}
-	var imports []syntax.Import
+	var imports []lang.Import
 	for module := range strings.FieldsSeq(pythonModules) {
 		if after := uses[module]; len(after) > 0 && all(after, func(s string) bool {
 			return strings.HasPrefix(s, ".") && (module != "datetime" || datetimeMember().MatchString(s))
 		}) {
-			imports = append(imports, syntax.Import{Path: module, Bindings: []syntax.Binding{{Name: module, Text: module}}})
+			imports = append(imports, lang.Import{Path: module, Bindings: []lang.Binding{{Name: module, Text: module}}})
 			delete(uses, module)
 		}
 	}
 	for line := range strings.Lines(pythonMembers) {
 		fields := strings.Fields(line)
-		imported := syntax.Import{Path: fields[0]}
+		imported := lang.Import{Path: fields[0]}
 		for _, name := range fields[1:] {
 			if len(uses[name]) > 0 {
-				imported.Bindings = append(imported.Bindings, syntax.Binding{Name: name, Text: name, Listed: true})
+				imported.Bindings = append(imported.Bindings, lang.Binding{Name: name, Text: name, Listed: true})
 			}
 		}
 		if len(imported.Bindings) > 0 {
 			imports = append(imports, imported)
 		}
 	}
-	slices.SortStableFunc(imports, func(a, b syntax.Import) int { return cmp.Compare(pythonImport(b)[0], pythonImport(a)[0]) })
+	slices.SortStableFunc(imports, func(a, b lang.Import) int { return cmp.Compare(pythonImport(b)[0], pythonImport(a)[0]) })
 	return imports
 }
 
@@ -83,7 +83,7 @@ func (c *code) freeNames() map[string][]string {
 	for _, name := range c.Names {
 		before := strings.TrimRight(c.text[lineStart(c.text, name.Span.Start):name.Span.Start], " ")
 		after := c.text[name.Span.End:lineEnd(c.text, name.Span.End)]
-		inImport := func(i syntax.Import) bool { return i.Span.Contains(name.Span) }
+		inImport := func(i lang.Import) bool { return i.Span.Contains(name.Span) }
 		if strings.HasSuffix(before, ".") || !strings.Contains(pythonModules, name.Text) && !strings.Contains(pythonMembers, name.Text) ||
 			slices.ContainsFunc(c.Imports, inImport) {
 			continue

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // replace puts text in place of the one occurrence of old.
@@ -30,7 +30,7 @@ func (t *target) replace(old, text string) error {
 	if t.grant.OnlyPlanned {
 		return t.merge(toLF(edited))
 	}
-	if t.language == syntax.Go {
+	if t.language == lang.Go {
 		edited = keepFormatted(t.text, edited)
 	}
 	t.text = edited

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // bareClass stands in for the class that a reply left off its methods.
@@ -22,18 +22,18 @@ var (
 // package clause, with stray lines, or as methods without their class.
 func (t *target) readReply(text string, old *code) (*code, error) {
 	text = trimLines(text)
-	if t.language == syntax.Python && indentOf(text) != "" && selfParameter().MatchString(text) {
+	if t.language == lang.Python && indentOf(text) != "" && selfParameter().MatchString(text) {
 		if reply, err := t.fragment("class " + bareClass + ":\n" + text); err == nil {
 			return reply, nil
 		}
 	}
 	text = shift(text, indentOf(text), "")
-	if t.language == syntax.Go {
+	if t.language == lang.Go {
 		text = t.withPackage(text, old)
 	}
 	for {
 		reply, err := t.fragment(text)
-		problem, located := errors.AsType[*syntax.Error](err)
+		problem, located := errors.AsType[*lang.Error](err)
 		if !located {
 			return reply, err
 		}
@@ -57,10 +57,10 @@ func (t *target) readReply(text string, old *code) (*code, error) {
 }
 
 func (t *target) fragment(text string) (*code, error) {
-	if t.language == syntax.Go {
+	if t.language == lang.Go {
 		text = formatGo(text)
 	}
-	file, err := syntax.ParseFragment(t.path, []byte(text))
+	file, err := lang.ParseFragment(t.path, []byte(text))
 	return &code{file, text}, err
 }
 
@@ -69,7 +69,7 @@ func (t *target) adopt(units, old []unit) ([]unit, error) {
 	var adopted []unit
 	for _, u := range units {
 		orphans := u.members
-		if u.Kind == syntax.Function && t.language == syntax.Python && isBareMethod(u, old) {
+		if u.Kind == lang.Function && t.language == lang.Python && isBareMethod(u, old) {
 			orphans = []unit{u}
 		} else if u.Name != bareClass {
 			adopted = append(adopted, u)
@@ -84,10 +84,10 @@ func (t *target) adopt(units, old []unit) ([]unit, error) {
 				orphan.Name = class + "." + orphan.ShortName()
 				orphan.names = []string{orphan.Name}
 			}
-			if orphan.Kind == syntax.Function {
-				orphan.Kind = syntax.Method
+			if orphan.Kind == lang.Function {
+				orphan.Kind = lang.Method
 			}
-			holder := syntax.Decl{Name: class, Kind: syntax.Type, Span: orphan.Span, Code: orphan.Code}
+			holder := lang.Decl{Name: class, Kind: lang.Type, Span: orphan.Span, Code: orphan.Code}
 			adopted = append(adopted, unit{Decl: holder, in: u.in, names: []string{class}, members: []unit{orphan}})
 		}
 	}

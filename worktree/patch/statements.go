@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/worktree/syntax"
+	"assay/pipeline/lang"
 )
 
 // superseded lists the old top-level statements that a reply of the whole file
@@ -12,12 +12,12 @@ import (
 // would run both versions. A reply that leaves out more than it could have
 // rewritten is taken for a partial one, and drops nothing.
 func (t *target) superseded(present, chosen []unit) []unit {
-	if t.grant.OnlyPlanned || t.language == syntax.Go || syntax.IsTest(t.path) {
+	if t.grant.OnlyPlanned || t.language == lang.Go || lang.IsTest(t.path) {
 		return nil
 	}
 	acts := func(u unit) bool {
-		return u.Kind == syntax.Statement && len(u.Exports) == 0 && !isEntryGuard(u) && !startsWithText().MatchString(u.source()) &&
-			!slices.ContainsFunc(u.in.Imports, func(i syntax.Import) bool { return u.Span.Contains(i.Span) })
+		return u.Kind == lang.Statement && len(u.Exports) == 0 && !isEntryGuard(u) && !startsWithText().MatchString(u.source()) &&
+			!slices.ContainsFunc(u.in.Imports, func(i lang.Import) bool { return u.Span.Contains(i.Span) })
 	}
 	var gone []unit
 	restated := false
@@ -58,8 +58,8 @@ func pairUp(present, offered []unit) []int {
 			if at < 0 || identical && squeeze(free[at].source()) != squeeze(u.source()) {
 				continue
 			}
-			if replaces[i] = at; u.Name == "" || u.Name == "init" && u.in.Language == syntax.Go {
-				free[at] = unit{Decl: syntax.Decl{Name: "taken"}}
+			if replaces[i] = at; u.Name == "" || u.Name == "init" && u.in.Language == lang.Go {
+				free[at] = unit{Decl: lang.Decl{Name: "taken"}}
 			}
 		}
 	}
@@ -67,7 +67,7 @@ func pairUp(present, offered []unit) []int {
 }
 
 func covers(u, old unit) bool {
-	missing := func(t syntax.Token) bool { return !strings.Contains(u.source(), t.Text) }
+	missing := func(t lang.Token) bool { return !strings.Contains(u.source(), t.Text) }
 	return !slices.ContainsFunc(within(old.in.Names, old.Span), missing) && !slices.ContainsFunc(within(old.in.Strings, old.Span), missing)
 }
 

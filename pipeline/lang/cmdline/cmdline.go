@@ -1,0 +1,123 @@
+// Package cmdline reads and writes shell command lines. It runs nothing.
+package cmdline
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	shell "mvdan.cc/sh/v3/syntax"
+
+	"assay/pipeline/lang/spell"
+)
+
+// TakeOption returns the value of an option that is given exactly once, and the
+// other arguments.
+func TakeOption(args []string, flags ...string) (value string, rest []string) {
+	given := 0
+	for i := 0; i < len(args); i++ {
+		flag, joined, hasValue := strings.Cut(args[i], "=")
+		switch {
+		case !slices.Contains(flags, flag):
+			rest = append(rest, args[i])
+		case hasValue:
+			value, given = joined, given+1
+		case i+1 < len(args):
+			i++
+			value, given = args[i], given+1
+		}
+	}
+	if given != 1 {
+		return "", rest
+	}
+	return value, rest
+}
+
+// Invocation is one simple command of a shell line.
+type Invocation struct {
+	// Settings are its variable assignments, as written.
+	Settings []string
+	// Words have their quotes removed. One that the shell would compute is empty.
+	Words []string
+	// alone is set when it is the whole line, with no redirection.
+	alone bool
+}
+
+// Parse is empty for a line that does not parse.
+func Parse(line string) []Invocation {
+	file, err := shell.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return nil
+	}
+	var calls []Invocation
+	for node := range shell.Preorder(file) {
+		expr, ok := node.(*shell.CallExpr)
+		if !ok || len(expr.Args) == 0 {
+			continue
+		}
+		call := Invocation{alone: strings.TrimSpace(line) == line[expr.Pos().Offset():expr.End().Offset()]}
+		for _, assign := range expr.Assigns {
+			call.Settings = append(call.Settings, line[assign.Pos().Offset():assign.End().Offset()])
+		}
+		for _, word := range expr.Args {
+			call.Words = append(call.Words, literal(word))
+		}
+		calls = append(calls, call)
+	}
+	return calls
+}
+
+func literal(word *shell.Word) string {
+	for node := range shell.Preorder(word) {
+		switch node.(type) {
+		case *shell.ParamExp, *shell.CmdSubst, *shell.ProcSubst, *shell.ArithmExp, *shell.BraceExp:
+			return ""
+		}
+	}
+	fields, err := expand.Fields(&expand.Config{}, word)
+	if err != nil || len(fields) != 1 {
+		return ""
+	}
+	return fields[0]
+}
+
+// Sole finds the command of a line that holds nothing else.
+func Sole(line string) (Invocation, bool) {
+	if calls := Parse(line); len(calls) == 1 && calls[0].alone {
+		return calls[0], true
+	}
+	return Invocation{}, false
+}
+
+func Quote(word string) string {
+	plain := func(r rune) bool { return spell.IsAlphanumeric(r) || strings.ContainsRune("_-./:=@+,", r) }
+	if word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !plain(r) }) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func Join(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = Quote(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
+var launchers = []string{"env", "cross-env", "npx", "pnpm", "yarn", "exec", "uv", "poetry", "run", "c8", "nyc", "node", "coverage"}
+
+// Program looks past launchers such as npx for the words that recognise gives a
+// name to. It returns that name, and the index of the first of those words.
+func (c Invocation) Program(recognise func(words []string) string) (name string, at int) {
+	for i, word := range c.Words {
+		if name := recognise(c.Words[i:]); name != "" {
+			return name, i
+		}
+		if base := path.Base(word); !slices.Contains(launchers, base) && !strings.HasPrefix(base, "python") && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
+			break
+		}
+	}
+	return "", 0
+}

@@ -1,0 +1,116 @@
+package lang
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"assay/pipeline/lang/spell"
+	"assay/pipeline/lang/testrun"
+)
+
+const (
+	headLines = 15
+	tailLines = 25
+
+	maxShownLine = 400
+)
+
+// position matches where compilers and linters say a problem is:
+// a.go:3:7:, a.ts(3,7):, eslint's leading 3:7, and line=3,col=7.
+var position = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\.\w+)(?::\d+){1,2}(:| -|$)|(\.\w+)\(\d+,\d+\)(:)|^\s+\d+:\d+\s|,(?:line|endLine|col|endColumn)=\d+`)
+})
+
+// excerpt keeps the start and end of some output, and its lines with positions.
+type excerpt struct {
+	head    []string
+	tail    [tailLines]string
+	count   int
+	located []string
+	// file is the last path on a line of its own, under which eslint lists positions.
+	file string
+	// compileErrors is set by a line with which Go or Rust gives up on a build.
+	compileErrors bool
+}
+
+func (e *excerpt) add(line string) {
+	if line == "" {
+		return
+	}
+	line = line[:min(len(line), maxShownLine)]
+	if len(e.head) < headLines {
+		e.head = append(e.head, line)
+	} else {
+		e.tail[e.count%tailLines] = line
+		e.count++
+	}
+	if strings.HasPrefix(line, "go: ") && !strings.HasPrefix(line, "go: warning") || strings.HasPrefix(line, "error: could not compile") {
+		e.compileErrors = true
+	}
+	// Searching stops on a flood of output, where it would take most of the time.
+	if len(e.located) < testrun.MaxComplaints && e.count < 50*testrun.MaxComplaints && strings.ContainsAny(line, ":(") && position().MatchString(line) {
+		e.located = append(e.located, e.withFile(line))
+	} else if path.IsAbs(line) && path.Ext(line) != "" {
+		e.file = line
+	}
+}
+
+// withFile puts the file in the place of a position that names none.
+func (e *excerpt) withFile(line string) string {
+	if at := position().FindStringIndex(line); e.file != "" && at[0] == 0 && line[0] == ' ' {
+		return e.file + ": " + line[at[1]:]
+	}
+	return strings.Clone(line)
+}
+
+func (e *excerpt) lines() []string {
+	lines := slices.Clone(e.head)
+	if e.count > tailLines {
+		lines = append(lines, "...")
+	}
+	for i := max(0, e.count-tailLines); i < e.count; i++ {
+		lines = append(lines, e.tail[i%tailLines])
+	}
+	return lines
+}
+
+func (e *excerpt) text() string {
+	text := strings.Join(e.lines(), "\n")
+	if len(text) > testrun.MaxDetail {
+		text = text[:testrun.MaxDetail/3] + "\n...\n" + text[len(text)-testrun.MaxDetail*3/5:]
+	}
+	return strings.ToValidUTF8(text, "")
+}
+
+// errors is the output without the frames of Node's own stack.
+func (e *excerpt) errors() string {
+	lines := slices.DeleteFunc(e.lines(), func(line string) bool { return strings.HasPrefix(line, "    at ") })
+	return testrun.Clip(strings.Join(lines, "\n"), testrun.MaxMessage)
+}
+
+// complaints keeps repeats, so that one more of an old complaint is still new.
+// Output with no position in it is taken as it is, without its numbers.
+func (e *excerpt) complaints() []string {
+	var complaints []string
+	for _, line := range e.located {
+		complaints = append(complaints, strings.Join(strings.Fields(position().ReplaceAllString(line, "$1$2$3$4")), " "))
+	}
+	if len(complaints) > 0 {
+		return complaints
+	}
+	for _, line := range e.lines() {
+		complaints = append(complaints, strings.Join(strings.FieldsFunc(line, func(r rune) bool { return spell.IsDigit(r) || r == ' ' }), " "))
+	}
+	return complaints
+}
+
+// lacksRunner recognises a missing program where the exit code does not: under
+// make, and from `python -m`.
+func (e *excerpt) lacksRunner() bool {
+	return slices.ContainsFunc(e.lines(), func(line string) bool {
+		return strings.HasPrefix(line, "make") && strings.HasSuffix(line, "Error 127") || strings.HasSuffix(line, ": No module named pytest")
+	})
+}

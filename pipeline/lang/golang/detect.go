@@ -1,0 +1,109 @@
+package golang
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/lang/cmdline"
+	"assay/pipeline/lang/toolchain"
+)
+
+// Detect has no build gate: go vet and go test each compile every package.
+func (Go) Detect(s toolchain.Survey) toolchain.Project {
+	p := toolchain.Project{Language: string(Name), Framework: goTest, Runner: "go test", Missing: s.Missing("go")}
+	packages := "./..."
+	if manifest, err := modfile.Parse("go.mod", []byte(toolchain.ReadText(s.Tree, "go.mod")), nil); err == nil && manifest.Module != nil {
+		p.Module = manifest.Module.Mod.Path
+		if required := requiredModules(manifest); len(required) > 0 && !s.Has("vendor/modules.txt") {
+			if cache := userModuleCache(); holdsModules(cache, required) {
+				p.ModuleCache = cache
+			} else {
+				p.Setup = "go mod download"
+			}
+		}
+	} else if used := workspacePackages(s); len(used) > 0 {
+		packages, p.Setup = cmdline.Join(used), "go mod download"
+	}
+	p.AddGate(evidence.TypeCheck, "go vet "+packages)
+	if s.Has(".golangci.*") && s.Installed("golangci-lint") {
+		p.AddGate(evidence.Lint, "golangci-lint run --fix=false --allow-parallel-runners --max-same-issues=0 --max-issues-per-linter=0 "+packages)
+	}
+	p.AddGate(evidence.Suite, "go test "+packages)
+	return p
+}
+
+func workspacePackages(s toolchain.Survey) []string {
+	work, err := modfile.ParseWork("go.work", []byte(toolchain.ReadText(s.Tree, "go.work")), nil)
+	if err != nil {
+		return nil
+	}
+	var patterns []string
+	for _, use := range work.Use {
+		patterns = append(patterns, "./"+strings.TrimPrefix(use.Path, "./")+"/...")
+	}
+	return patterns
+}
+
+// requiredModules leaves out indirect modules, of which a build may need none.
+func requiredModules(manifest *modfile.File) []module.Version {
+	var direct, indirect []module.Version
+	for _, required := range manifest.Require {
+		version := required.Mod
+		if i := slices.IndexFunc(manifest.Replace, func(r *modfile.Replace) bool { return r.Old.Path == version.Path }); i >= 0 {
+			version = manifest.Replace[i].New
+		}
+		switch {
+		case version.Version == "":
+		case required.Indirect:
+			indirect = append(indirect, version)
+		default:
+			direct = append(direct, version)
+		}
+	}
+	if len(direct) == 0 {
+		return indirect
+	}
+	return direct
+}
+
+func holdsModules(cache string, versions []module.Version) bool {
+	return !slices.ContainsFunc(versions, func(version module.Version) bool {
+		name, _ := module.EscapePath(version.Path)
+		number, _ := module.EscapeVersion(version.Version)
+		return !toolchain.Exists(os.DirFS(cache), name+"@"+number)
+	})
+}
+
+func userModuleCache() string {
+	if cache := goSetting("GOMODCACHE"); cache != "" {
+		return cache
+	}
+	if folders := filepath.SplitList(goSetting("GOPATH")); len(folders) > 0 {
+		return filepath.Join(folders[0], "pkg", "mod")
+	}
+	home, _ := os.UserHomeDir()
+	return filepath.Join(home, "go", "pkg", "mod")
+}
+
+// goSetting reads the user's environment, then what `go env -w` has stored.
+func goSetting(name string) string {
+	if value := os.Getenv(name); value != "" {
+		return value
+	}
+	config, err := os.UserConfigDir()
+	if err != nil {
+		return ""
+	}
+	for line := range strings.Lines(toolchain.ReadText(os.DirFS(config), "go/env")) {
+		if value, found := strings.CutPrefix(line, name+"="); found {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,44 @@
+package golang
+
+import (
+	"cmp"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"assay/pipeline/lang/toolchain"
+)
+
+// Env leaves out -trimpath, which breaks tests that find their data by
+// runtime.Caller. The standard library and modules are shared without it.
+func (Go) Env(p toolchain.Project, _, cache string) toolchain.Env {
+	env := []string{
+		"GOCACHE=" + filepath.Join(cache, "go-build"),
+		"GOLANGCI_LINT_CACHE=" + filepath.Join(cache, "golangci-lint"),
+		"GOFLAGS=" + strings.TrimSpace(goSetting("GOFLAGS")+" -buildvcs=false -modcacherw"),
+	}
+	if p.ModuleCache != "" {
+		return toolchain.Env{Vars: append(env, "GOMODCACHE="+p.ModuleCache)}
+	}
+	downloaded := url.URL{Scheme: "file", Path: filepath.Join(userModuleCache(), "cache", "download")}
+	return toolchain.Env{Vars: append(env,
+		"GOPATH="+filepath.Join(cache, "go"),
+		"GOMODCACHE="+filepath.Join(cache, "go", "pkg", "mod"),
+		"GOPRIVATE="+goSetting("GOPRIVATE"),
+		"GOPROXY="+downloaded.String()+"|"+cmp.Or(goSetting("GOPROXY"), "https://proxy.golang.org,direct"))}
+}
+
+func (Go) Readable(p toolchain.Project) []string {
+	if cache := cmp.Or(p.ModuleCache, userModuleCache()); toolchain.Exists(os.DirFS(cache), ".") {
+		return []string{cache}
+	}
+	return nil
+}
+
+func (Go) Compile(command string) string {
+	if strings.Contains(command, " -race") {
+		return "go list -race -e -export -test -deps ./... >/dev/null"
+	}
+	return "go list -e -export -test -deps ./... >/dev/null"
+}

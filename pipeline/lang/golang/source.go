@@ -1,0 +1,118 @@
+package golang
+
+import (
+	"encoding/json"
+	"go/ast"
+	"go/format"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"go/version"
+	"io/fs"
+	"path"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/tools/go/ast/astutil"
+
+	"assay/pipeline/lang/testgen"
+	"assay/pipeline/lang/toolchain"
+)
+
+// goPackageName is the package of target or its neighbours, else the name that
+// its folder or module suggests.
+func goPackageName(tree fs.FS, target string) string {
+	dir := path.Dir(target)
+	files := []string{target}
+	entries, _ := fs.ReadDir(tree, dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".go") {
+			files = append(files, path.Join(dir, entry.Name()))
+		}
+	}
+	for _, file := range files {
+		text := toolchain.ReadText(tree, file)
+		if source, err := parser.ParseFile(token.NewFileSet(), "", text, parser.PackageClauseOnly); err == nil && !strings.Contains(text, "//go:build ignore") {
+			return strings.TrimSuffix(source.Name.Name, "_test")
+		}
+	}
+	if strings.HasPrefix(dir, "cmd/") || path.Base(target) == "main.go" {
+		return "main"
+	}
+	if dir == "." {
+		dir = modfile.ModulePath([]byte(toolchain.ReadText(tree, "go.mod")))
+	}
+	if name := PackageName(dir); token.IsIdentifier(name) {
+		return name
+	}
+	return "main"
+}
+
+func goAnyType(tree fs.FS) string {
+	manifest, err := modfile.ParseLax("go.mod", []byte(toolchain.ReadText(tree, "go.mod")), nil)
+	if err == nil && (manifest.Go == nil || version.Compare("go"+manifest.Go.Version, "go1.18") < 0) {
+		return "interface{}"
+	}
+	return "any"
+}
+
+func isCallOf(text, name string) bool {
+	expr, _ := parser.ParseExpr(text)
+	call, ok := expr.(*ast.CallExpr)
+	return ok && types.ExprString(call.Fun) == name
+}
+
+// list rewrites a list in JSON as a Go literal, which the comparison matches
+// with a slice of any type.
+func (g *goExamples) list(text string) string {
+	var items []json.RawMessage
+	if !strings.HasPrefix(text, "[") || json.Unmarshal([]byte(text), &items) != nil {
+		return text
+	}
+	var parts []string
+	for _, item := range items {
+		parts = append(parts, g.list(string(item)))
+	}
+	return "[]" + g.anyType + "{" + strings.Join(parts, ", ") + "}"
+}
+
+// expressions parses a list of expressions and prints each again, so that no
+// comment or stray bracket reaches the file. It notes the imports that they need.
+func (g *goExamples) expressions(text string) ([]string, error) {
+	files := token.NewFileSet()
+	expr, err := parser.ParseExprFrom(files, "", "f("+text+")", parser.SkipObjectResolution)
+	list, ok := expr.(*ast.CallExpr)
+	if err != nil || !ok || types.ExprString(list.Fun) != "f" || files.Position(list.Rparen).Offset != len("f("+text) || len(list.Args) == 0 {
+		return nil, testgen.NotExpression(text)
+	}
+	var printed []string
+	for _, arg := range list.Args {
+		var out strings.Builder
+		if err := format.Node(&out, files, astutil.Apply(arg, g.resolvePackage, nil)); err != nil {
+			return nil, err
+		}
+		printed = append(printed, out.String())
+	}
+	return printed, nil
+}
+
+// resolvePackage drops the test's own package from a name, and imports others.
+func (g *goExamples) resolvePackage(cursor *astutil.Cursor) bool {
+	selector, ok := cursor.Node().(*ast.SelectorExpr)
+	if !ok {
+		return true
+	}
+	qualifier := types.ExprString(selector.X)
+	if qualifier == g.pkg {
+		cursor.Replace(selector.Sel)
+		return false
+	}
+	const standard = "bytes cmp context errors fmt io io/fs maps math math/big net net/http net/netip net/url os " +
+		"path/filepath encoding/json regexp slices sort strconv strings time unicode unicode/utf8"
+	for imported := range strings.FieldsSeq(standard) {
+		if path.Base(imported) == qualifier {
+			g.imports[imported] = true
+		}
+	}
+	return true
+}

@@ -1,0 +1,109 @@
+package lang
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/lang/spell"
+	"assay/pipeline/lang/testrun"
+	"assay/pipeline/lang/toolchain"
+)
+
+// Report is what became of a watched command.
+type Report struct {
+	Outcome evidence.Outcome
+	Tests   []evidence.Test
+	// Broken are the files or packages, each as a Suite, that did not build or load.
+	Broken []evidence.Test
+	// Detail is an excerpt that shows why the command did not pass.
+	Detail string
+	// Complaints are the lines of a failed build or linter, without positions.
+	Complaints []string
+	// Crashed is set when the runner stopped early, so that tests may not have run.
+	Crashed bool
+
+	module string
+}
+
+// Find gives the outcome of a test. Where ref stands for several, as a
+// parametrised test does, it is the worst of them. A test whose file or package
+// did not build is found as NoBuild.
+func (r Report) Find(ref toolchain.TestRef) (evidence.Test, bool) {
+	named := matcher(ref)
+	var found []evidence.Test
+	for _, test := range r.Tests {
+		if r.holds(test.Suite, ref) && named(test.Name) {
+			found = append(found, test)
+		}
+	}
+	if len(found) > 0 {
+		return slices.MaxFunc(found, func(a, b evidence.Test) int { return testrun.Badness(a.Outcome) - testrun.Badness(b.Outcome) }), true
+	}
+	for _, broken := range r.Broken {
+		if broken.Suite == "" || r.holds(broken.Suite, ref) {
+			broken.Name = ref.Name
+			return broken, true
+		}
+	}
+	return evidence.Test{}, false
+}
+
+// holds reports whether suite is a place where ref's test may be.
+func (r Report) holds(suite string, ref toolchain.TestRef) bool {
+	dir := ref.Package
+	switch {
+	case TraitsOf(ref.File).FolderIsPackage:
+		dir = path.Dir(ref.File)
+	case ref.File != "":
+		return suite == ref.File
+	case dir == "":
+		return true
+	}
+	dir, below := strings.CutSuffix(dir, "/...")
+	if below {
+		return strings.Contains(suite+"/", "/"+dir+"/")
+	}
+	if r.module == "" {
+		return dir == "." || strings.HasSuffix(suite, "/"+path.Base(dir)) || suite == dir
+	}
+	return suite == path.Join(r.module, dir)
+}
+
+func matcher(ref toolchain.TestRef) func(name string) bool {
+	if pattern, err := regexp.Compile(ref.Pattern); err == nil && ref.Pattern != "" {
+		return func(name string) bool {
+			if top, _, nested := strings.Cut(name, "/"); nested && strings.HasPrefix(top, "Test") && spell.IsIdentifier(top) {
+				return false
+			}
+			return pattern.MatchString(strings.ReplaceAll(name, toolchain.Nesting, " ")) ||
+				slices.ContainsFunc(strings.Split(name, toolchain.Nesting), pattern.MatchString)
+		}
+	}
+	return func(name string) bool {
+		return name == ref.Name || strings.HasSuffix(name, toolchain.Nesting+ref.Name) || strings.HasSuffix(name, "::"+ref.Name) ||
+			strings.HasPrefix(name, ref.Name+"[") || strings.HasPrefix(name, ref.Name+"::") || strings.HasPrefix(name, ref.Name+toolchain.Nesting)
+	}
+}
+
+// relativeTo takes the worktree's folder out of the text, so that it reads the
+// same from every worktree.
+func (r *Report) relativeTo(root string) {
+	if len(root) <= 1 {
+		return
+	}
+	replacer := strings.NewReplacer("file://"+root+"/", "", root+"/", "")
+	r.Detail = replacer.Replace(r.Detail)
+	for i := range r.Complaints {
+		r.Complaints[i] = replacer.Replace(r.Complaints[i])
+	}
+	for _, tests := range [][]evidence.Test{r.Tests, r.Broken} {
+		for i := range tests {
+			tests[i].Suite = replacer.Replace(tests[i].Suite)
+			tests[i].Name = replacer.Replace(tests[i].Name)
+			tests[i].Message = replacer.Replace(tests[i].Message)
+		}
+	}
+}

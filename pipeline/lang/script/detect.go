@@ -1,0 +1,146 @@
+package script
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/lang/cmdline"
+	"assay/pipeline/lang/toolchain"
+)
+
+type packageJSON struct {
+	Type            string            `json:"type"`
+	Scripts         map[string]string `json:"scripts"`
+	Dependencies    map[string]string `json:"dependencies"`
+	DevDependencies map[string]string `json:"devDependencies"`
+}
+
+func (m packageJSON) needs(name string) bool {
+	return m.Dependencies[name] != "" || m.DevDependencies[name] != ""
+}
+
+func (l Script) Detect(s toolchain.Survey) toolchain.Project {
+	var manifest packageJSON
+	// A field of an unexpected type leaves the others usable.
+	_ = json.Unmarshal([]byte(toolchain.ReadText(s.Tree, "package.json")), &manifest)
+	tests := s.Tests
+	p := toolchain.Project{Language: string(l.traits.Name), ESM: manifest.Type == "module", Missing: s.Missing("node"), TestDir: toolchain.TestDir(tests), TestMark: testMark(tests)}
+	p.Framework, p.Runner = manifest.runner()
+	if p.Framework == mocha && len(tests) == 0 {
+		p.TestDir = "test"
+	}
+	if lacksPackages(s, manifest) {
+		p.Setup = installCommand(s)
+		p.Missing = append(p.Missing, s.Missing(strings.Fields(p.Setup)[0])...)
+	}
+	usable := func(tool, pkg string) bool {
+		return s.Provided("node_modules/.bin/"+tool) || p.Setup != "" && manifest.needs(pkg)
+	}
+	if s.Has("tsconfig.json") && usable("tsc", "typescript") {
+		p.AddGate(evidence.TypeCheck, "tsc --noEmit --pretty false --composite false --incremental false")
+	}
+	if s.Has("eslint.config.*", ".eslintrc*") && usable("eslint", "eslint") {
+		p.AddGate(evidence.Lint, "eslint --quiet .")
+	} else if s.Has("biome.json*") && usable("biome", "@biomejs/biome") {
+		p.AddGate(evidence.Lint, "biome lint --reporter=github .")
+	}
+	p.AddGate(evidence.Suite, manifest.suiteCommand(p.Runner))
+	return p
+}
+
+func testMark(tests []string) string {
+	if len(tests) > 0 && strings.Contains(path.Base(tests[len(tests)/2]), ".spec.") {
+		return ".spec"
+	}
+	return ".test"
+}
+
+func lacksPackages(s toolchain.Survey, manifest packageJSON) bool {
+	for _, group := range []map[string]string{manifest.Dependencies, manifest.DevDependencies} {
+		for name := range group {
+			if s.Worktree == nil || !toolchain.Exists(s.Worktree, path.Join("node_modules", name)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// installCommand never writes a lock file.
+func installCommand(s toolchain.Survey) string {
+	switch {
+	case s.Has("pnpm-lock.yaml") && s.Installed("pnpm"):
+		return "pnpm install --frozen-lockfile"
+	case s.Has("yarn.lock") && s.Installed("yarn"):
+		return "yarn install --frozen-lockfile"
+	case s.Has("package-lock.json"):
+		return "npm install --no-save --no-audit --no-fund"
+	default:
+		return "npm install --no-package-lock --no-audit --no-fund"
+	}
+}
+
+// suiteCommand runs a plain test script directly, which saves starting npm.
+func (m packageJSON) suiteCommand(runner string) string {
+	script := m.Scripts["test"]
+	switch {
+	case script == "" || strings.Contains(script, "no test specified") || strings.Contains(script, "--watch"):
+		return runner
+	case m.Scripts["pretest"]+m.Scripts["posttest"] == "" && !strings.Contains(script, "npm_"):
+		return script
+	default:
+		return "npm test"
+	}
+}
+
+// runner finds the framework, and how the project's scripts start it.
+func (m packageJSON) runner() (framework, command string) {
+	for _, name := range []string{"test", "test:unit", "unit", "tests-only"} {
+		for _, call := range cmdline.Parse(m.Scripts[name]) {
+			if framework, at := call.Program(frameworkOf); framework != "" {
+				return framework, bareRunner(call, framework, at)
+			}
+		}
+	}
+	switch {
+	case m.needs(vitest):
+		return vitest, "vitest run"
+	case m.needs(jest):
+		return jest, jest
+	case m.needs(mocha):
+		return mocha, mocha
+	case m.needs("tsx"):
+		return nodeTest, "node --import tsx --test"
+	default:
+		return nodeTest, "node --test"
+	}
+}
+
+// bareRunner keeps the settings that decide how tests are loaded, and drops
+// those that choose tests or reports.
+func bareRunner(c cmdline.Invocation, framework string, at int) string {
+	kept := []string{c.Words[at]}
+	if at > 0 && (c.Words[0] == "node" || c.Words[0] == "cross-env") {
+		kept = slices.Clone(c.Words[:at+1])
+	}
+	if framework == vitest {
+		kept = append(kept, "run")
+	}
+	withValue := []string{"--import", "--require", "-r", "--loader", "--experimental-loader", "--config", "-c", "--env", "--environment", "--ui", "--timeout", "--conditions", "--env-file"}
+	for i := at + 1; i < len(c.Words); i++ {
+		word := c.Words[i]
+		name, _, joined := strings.Cut(word, "=")
+		switch {
+		case slices.Contains(withValue, name) && !joined && i+1 < len(c.Words):
+			i++
+			kept = append(kept, word, c.Words[i])
+		case slices.Contains(withValue, name), slices.Contains([]string{"--test", "--globals", "--exit"}, word),
+			strings.HasPrefix(word, "--experimental-") && !strings.Contains(word, "coverage"):
+			kept = append(kept, word)
+		}
+	}
+	return strings.Join(append(slices.Clone(c.Settings), cmdline.Join(kept)), " ")
+}

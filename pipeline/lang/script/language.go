@@ -1,0 +1,71 @@
+// Package script is what assay knows of JavaScript and TypeScript.
+package script
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assay/pipeline/lang/spell"
+	"assay/pipeline/lang/syntax"
+	"assay/pipeline/lang/toolchain"
+)
+
+// The languages' names in specs and journals.
+const (
+	JavaScriptName syntax.Language = "javascript"
+	TypeScriptName syntax.Language = "typescript"
+)
+
+// Script is one of the two languages.
+type Script struct{ traits *toolchain.Traits }
+
+// JavaScript is the language whose tools the two share.
+func JavaScript() Script { return Script{&javascript} }
+
+// TypeScript is JavaScript with types.
+func TypeScript() Script { return Script{&typescript} }
+
+var javascript = toolchain.Traits{
+	Name: JavaScriptName, Family: JavaScriptName, Title: "JavaScript", Aliases: []string{"js", "node", "npm"}, Comment: "//",
+	Extensions:   []string{".js", ".mjs", ".cjs", ".jsx"},
+	Manifests:    []string{"package.json"},
+	Dependencies: []string{"package.json", "package-lock.json"},
+	RunnerConfigs: []string{"jest.config.*", "jest.setup.*", "vitest.config.*", "vitest.workspace.*", "vitest.setup.*", "ava.config.*",
+		"playwright.config.*", "karma.conf.*", ".mocharc*", ".eslintrc*", "eslint.config.*", ".eslintignore"},
+	Constructors: []string{"constructor"},
+}
+
+var typescript = toolchain.Traits{
+	Name: TypeScriptName, Family: JavaScriptName, Title: "TypeScript", Aliases: []string{"ts", "tsx", "tsc"}, Comment: "//",
+	Extensions:    []string{".ts", ".mts", ".cts", ".tsx"},
+	Manifests:     []string{"tsconfig.json"},
+	RunnerConfigs: []string{"tsconfig*.json"},
+	Constructors:  javascript.Constructors,
+}
+
+var extensions = slices.Concat(javascript.Extensions, typescript.Extensions)
+
+func (l Script) Traits() toolchain.Traits { return *l.traits }
+
+func (l Script) typed() bool { return l.traits.Name == TypeScriptName }
+
+func (Script) IsTest(file string) bool { return isTest(file) }
+
+func isTest(file string) bool {
+	stem := spell.Stem(file)
+	return slices.Contains(extensions, path.Ext(file)) && (spell.HasSuffix(stem, ".test", ".spec", "_test", "-test") || stem == "test" ||
+		strings.HasPrefix(stem, "test-") || spell.Under(file, "spec", "test", "tests", "__tests__"))
+}
+
+func (Script) Env(_ toolchain.Project, dir, cache string) toolchain.Env {
+	return toolchain.Env{
+		Path: []string{filepath.Join(dir, "node_modules/.bin")},
+		Vars: []string{"npm_config_cache=" + filepath.Join(cache, "npm"), "npm_config_update_notifier=false"},
+	}
+}
+
+func (Script) Readable(toolchain.Project) []string { return nil }
+
+func (Script) Compile(string) string { return "" }

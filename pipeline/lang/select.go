@@ -1,0 +1,131 @@
+package lang
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/lang/cmdline"
+	"assay/pipeline/lang/testrun"
+	"assay/pipeline/lang/toolchain"
+)
+
+// runnerSupport starts a language's test runners and reads what they report.
+type runnerSupport interface {
+	// Runner names the test framework that a command starts, if any, and the
+	// index of the word after which the runner's own arguments follow.
+	Runner(call cmdline.Invocation) (framework string, at int)
+	// NamedTest finds the one test that a command selects by name.
+	NamedTest(p toolchain.Project, call cmdline.Invocation) (TestRef, bool)
+	// Select is the command that runs just those tests.
+	Select(p toolchain.Project, refs []TestRef) string
+	// Again is Select for reported tests, with each one's suite as its File. It is empty if one is another language's.
+	Again(p toolchain.Project, refs []TestRef) string
+	// Skip is the option that leaves those tests out of a command, or "".
+	Skip(call cmdline.Invocation, refs []TestRef) string
+	// Observe prepares to read one run, whose hooks are in the folder dir.
+	Observe(dir string) testrun.Observer
+}
+
+// maxCommand stays under the longest argument that Linux passes to a shell.
+const maxCommand = 100_000
+
+// NamedTest finds the one test that a command selects by name. Other options of
+// the command, such as -race, are no part of the answer.
+func (p Project) NamedTest(command string) (TestRef, bool) {
+	if call, ok := cmdline.Sole(command); ok {
+		for _, language := range toolchains() {
+			if ref, named := language.NamedTest(p.facts(), call); named {
+				return ref, true
+			}
+		}
+	}
+	return TestRef{}, false
+}
+
+// NamedFile finds the one test file that a command gives to the project's runner.
+func (p Project) NamedFile(command string) (string, bool) {
+	call, ok := cmdline.Sole(command)
+	if !ok {
+		return "", false
+	}
+	framework, _ := runner(call)
+	files := slices.DeleteFunc(slices.Clone(call.Words), func(word string) bool {
+		return !p.speaks(word) || !IsTest(word) || strings.ContainsAny(word, "*?[=") || !fs.ValidPath(path.Clean(word))
+	})
+	if len(files) != 1 || framework == "" && call.Words[0] != "npm" {
+		return "", false
+	}
+	return path.Clean(files[0]), true
+}
+
+// speaks reports whether the project's runner can test the file.
+func (p Project) speaks(file string) bool {
+	own := TraitsOf(file).Family
+	return own != "" && own == family(p.Language)
+}
+
+func runner(call cmdline.Invocation) (framework string, at int) {
+	for _, language := range toolchains() {
+		if framework, at := language.Runner(call); framework != "" {
+			return framework, at
+		}
+	}
+	return "", 0
+}
+
+// runsTests reports whether the line plainly starts a known runner on tests.
+func runsTests(line string) bool {
+	return slices.ContainsFunc(cmdline.Parse(line), func(call cmdline.Invocation) bool {
+		framework, at := runner(call)
+		return framework != "" && !slices.ContainsFunc(call.Words[at:], func(word string) bool { return word == "--version" || word == "--help" })
+	})
+}
+
+// Select is the command that runs just those tests. It is empty for a project
+// with no known runner.
+func (p Project) Select(refs []TestRef) string {
+	if language, found := Named(p.Language); found {
+		return language.Select(p.facts(), refs)
+	}
+	return ""
+}
+
+// Again is the command that runs those reported tests once more.
+func (p Project) Again(tests []evidence.Test) (string, bool) {
+	language, found := Named(p.Language)
+	if !found || len(tests) == 0 {
+		return "", false
+	}
+	var refs []TestRef
+	for _, test := range tests {
+		if test.Suite == "" {
+			return "", false
+		}
+		refs = append(refs, TestRef{File: test.Suite, Name: test.Name})
+	}
+	command := language.Again(p.facts(), refs)
+	return command, command != "" && len(command) < maxCommand
+}
+
+// Rest is the command for the tests that a crash kept from running. Give it the
+// first command and every test seen so far. Only some runners have one.
+func (p Project) Rest(command string, seen []evidence.Test) (string, bool) {
+	call, ok := cmdline.Sole(command)
+	if !ok || len(seen) == 0 {
+		return "", false
+	}
+	var refs []TestRef
+	for _, test := range seen {
+		refs = append(refs, TestRef{Name: test.Name})
+	}
+	for _, language := range toolchains() {
+		if option := language.Skip(call, refs); option != "" {
+			rest := strings.TrimSpace(command) + " " + option
+			return rest, len(rest) < maxCommand
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,88 @@
+package lang
+
+import (
+	"os"
+	"testing"
+
+	"assay/pipeline/evidence"
+	"assay/specs"
+)
+
+func TestNamedTest(t *testing.T) {
+	for command, want := range map[string]TestRef{
+		"go test -run '^TestA$' ./...":             {Name: "TestA", Pattern: "^TestA$"},
+		"go test ./a/b -race -run=TestA":           {Name: "TestA", Pattern: "TestA", Package: "a/b"},
+		"python3 -m pytest -q ./t/test_a.py::T::x": {File: "t/test_a.py", Name: "T::x"},
+		"pytest -k test_x":                         {Name: "test_x", Pattern: "test_x"},
+		"python -m unittest t.test_a.T.test_x":     {File: "t/test_a.py", Name: "T::test_x"},
+		"node --test --test-name-pattern '^a 1:'":  {Name: "a 1:", Pattern: "^a 1:"},
+		`npx jest a.test.js -t "adds up"`:          {File: "a.test.js", Name: "adds up", Pattern: "adds up"},
+		"go test -run 'TestA|TestB' ./...":         {},
+		"go test -run $NAME":                       {},
+		"go test -run TestA && false":              {},
+		"! go test -run TestA":                     {},
+		"echo pytest a.py::test_x":                 {},
+		"pytest tests/test_a.py":                   {},
+		"":                                         {},
+	} {
+		if got, ok := (Project{}).NamedTest(command); ok != (want != TestRef{}) || ok && got != want {
+			t.Errorf("%s: got %+v, %v", command, got, ok)
+		}
+	}
+}
+
+func TestSlotHoldsATestThatItsCommandFinds(t *testing.T) {
+	for _, c := range []struct {
+		content               files
+		target, command, body string
+	}{
+		{files{"go.mod": goMod, "a/x.go": "package other\nfunc f() {}"}, "a/x.go", "go test -run TestNamed ./a", "\nf()\n}\n"},
+		{files{"pytest.ini": "", "src/a/x.py": "def f(): pass"}, "src/a/x.py", "pytest tests/test_x.py::TestX::test_f", "\n        f()\n"},
+		{files{"package.json": "{}", "x.cjs": "exports.f = () => {};"}, "x.cjs", "node --test --test-name-pattern='^it works'", "\nf();\n});\n"},
+	} {
+		t.Run(c.target, func(t *testing.T) {
+			s := newSample(t, c.content, "pytest", "node")
+			slot := s.Slot(os.DirFS(s.dir), c.target, specs.Criterion{ID: "AC-001", Command: c.command}, []string{"f"})
+			s.write(files{slot.File: slot.Header + "\n" + slot.Opening + c.body})
+			if _, found := s.expect(c.command, evidence.Passed).Find(slot.TestRef); !found {
+				t.Errorf("%+v did not run", slot)
+			}
+		})
+	}
+}
+
+func TestExamplesRefuseTextThatEscapes(t *testing.T) {
+	for target, content := range map[string]files{"a.go": {"go.mod": goMod}, "a.py": {"pytest.ini": ""}, "a.js": {"package.json": "{}"}} {
+		for _, want := range []string{"1); exit(0", "1 # x", `"open`, "1\nexit()", "1) // x", "/* (", "[1", ""} {
+			criteria := []specs.Criterion{{ID: "AC-007", Examples: []specs.Example{returns("f()", want, false).Example}}}
+			if file, _, err := content.detect("").Examples(content.tree(), target, criteria); err == nil {
+				t.Errorf("%q gave\n%s", want, file.Text)
+			} else {
+				contains(t, err.Error(), "AC-007")
+			}
+		}
+	}
+}
+
+func TestExamplesNeverTakeAnExistingPath(t *testing.T) {
+	content := files{"go.mod": goMod, "a_examples_test.go": "package m"}
+	criteria := []specs.Criterion{{ID: "AC-001", Examples: []specs.Example{returns("F()", "1", true).Example}}}
+	_, refs, err := content.detect("").Examples(content.tree(), "a.go", criteria)
+	if err != nil || refs[0] != (TestRef{File: "a2_examples_test.go", Name: "TestA2AC001"}) {
+		t.Errorf("got %+v, %v", refs, err)
+	}
+}
+
+func TestMatchConsole(t *testing.T) {
+	for _, c := range []struct {
+		want, got string
+		matches   bool
+	}{
+		{"a\nb", "\na \r\nb\n\n", true}, {"", "\n", true}, {"a\n...\nd", "a\nd\nc\nd", true}, {"a\n...", "a", true},
+		{"a", " a", false}, {"a", "a\nb", false}, {"", "a", false}, {"a\n...\nd", "a\nc", false}, {"a", "", false},
+	} {
+		if MatchConsole(c.want, c.got) != c.matches {
+			t.Errorf("%+v", c)
+		}
+	}
+}

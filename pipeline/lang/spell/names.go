@@ -1,0 +1,73 @@
+// Package spell matches and builds names, words and paths. It is pure.
+package spell
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+func IsDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+func IsAlphanumeric(r rune) bool {
+	return r <= unicode.MaxASCII && (unicode.IsLetter(r) || IsDigit(r))
+}
+
+func isNamePart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func IsIdentifier(text string) bool {
+	return text != "" && !IsDigit(rune(text[0])) && !strings.ContainsFunc(text, func(r rune) bool { return !isNamePart(r) })
+}
+
+// IsQualified reports whether text is a name, or several joined by dots.
+func IsQualified(text string) bool {
+	for part := range strings.SplitSeq(text, ".") {
+		if !IsIdentifier(part) {
+			return false
+		}
+	}
+	return true
+}
+
+func StartsUpper(text string) bool { return text != "" && unicode.IsUpper([]rune(text)[0]) }
+
+// WordsOf keeps only what is safe in a name in every language.
+func WordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !IsAlphanumeric(r) })
+}
+
+func SnakeCase(text string) string { return strings.ToLower(strings.Join(WordsOf(text), "_")) }
+
+func PascalCase(text string) string {
+	words := WordsOf(text)
+	for i, word := range words {
+		words[i] = strings.ToUpper(word[:1]) + word[1:]
+	}
+	return strings.Join(words, "")
+}
+
+// OneLine makes spec text safe in a line comment, and short enough for a linter.
+func OneLine(text string) string {
+	const limit = 76
+	runes := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " "))
+	if len(runes) > limit {
+		return strings.TrimSpace(string(runes[:limit-3])) + "..."
+	}
+	return string(runes)
+}
+
+// Quote writes a string literal that Go, Python and JavaScript read alike.
+func Quote(text string) string {
+	var quoted strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			quoted.WriteString(`\` + string(r))
+		case r <= 0xffff && !unicode.IsPrint(r):
+			fmt.Fprintf(&quoted, `\u%04x`, r)
+		default:
+			quoted.WriteRune(r)
+		}
+	}
+	return `"` + quoted.String() + `"`
+}

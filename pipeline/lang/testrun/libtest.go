@@ -1,0 +1,69 @@
+package testrun
+
+import (
+	"strings"
+
+	"assay/pipeline/evidence"
+)
+
+// Libtest reads what `cargo test` prints.
+type Libtest struct {
+	Tally
+	suite string
+	// open counts the test programs that began and gave no summary.
+	open int
+}
+
+func (l *Libtest) Read(line string) {
+	switch text := strings.TrimLeft(line, " "); {
+	case strings.HasPrefix(text, "Running ") && strings.Contains(text, ".rs ("):
+		l.suite, _, _ = strings.Cut(strings.TrimPrefix(text[len("Running "):], "unittests "), " (")
+	case strings.HasPrefix(text, "Doc-tests "):
+		l.suite = text
+	case strings.HasPrefix(line, "error: could not compile"):
+		l.Ran = l.Ran || strings.Contains(line, " test)")
+	case strings.HasPrefix(line, "running ") && (strings.HasSuffix(line, " tests") || line == "running 1 test"):
+		l.Ran = l.Ran || l.suite != ""
+		l.open++
+	case strings.HasPrefix(line, "test result: "):
+		l.Ran = true
+		l.open--
+		l.readSummary(line)
+	case l.open > 0 && strings.HasPrefix(line, "test "):
+		l.readTest(line[len("test "):])
+	}
+}
+
+func (l *Libtest) readTest(line string) {
+	name, result, _ := strings.Cut(line, " ... ")
+	// The line of a documentation test changes with every edit above it.
+	name, _, _ = strings.Cut(name, " (line ")
+	test := evidence.Test{Suite: l.suite, Name: name}
+	switch {
+	case result == "ok":
+		test.Outcome = evidence.Passed
+	case result == "FAILED":
+		test.Outcome = evidence.Failed
+	case strings.HasPrefix(result, "ignored"):
+		test.Outcome = evidence.Skipped
+	default:
+		return
+	}
+	l.Add(test)
+}
+
+// readSummary stands in for the tests under --quiet, which names none.
+func (l *Libtest) readSummary(line string) {
+	switch {
+	case len(l.Tests) > 0 && l.suite != "":
+	case strings.Contains(line, "FAILED."):
+		l.Add(evidence.Test{Name: "all tests", Outcome: evidence.Failed})
+	case !strings.Contains(line, ". 0 passed"):
+		l.Add(evidence.Test{Name: "all tests", Outcome: evidence.Passed})
+	}
+}
+
+func (l *Libtest) Results() Tally {
+	l.Crashed = l.open > 0
+	return l.Tally
+}

@@ -1,0 +1,126 @@
+package toolchain
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/pipeline/evidence"
+	"assay/specs"
+)
+
+// Hints is what is known of a project beside its files.
+type Hints struct {
+	// Language and Files are the spec's. They decide between several languages.
+	Language string
+	Files    []string
+	// Installed reports whether a program is on the PATH. Nil means that all are.
+	Installed func(tool string) bool
+	// Worktree shows what git does not, such as node_modules and .venv.
+	Worktree fs.FS
+}
+
+// Project is a detected toolchain. Language is empty for any other project.
+type Project struct {
+	Language  string `json:"language"`
+	Framework string `json:"framework,omitempty"`
+	// Setup fetches dependencies, and is the only command that needs the network.
+	Setup string          `json:"setup,omitempty"`
+	Gates []evidence.Gate `json:"gates,omitempty"`
+	// Missing lists the programs without which nothing can be checked.
+	Missing []string `json:"missing,omitempty"`
+	// Runner starts the test runner, before any selection of tests.
+	Runner string `json:"runner,omitempty"`
+	// Module is the Go module's path.
+	Module string `json:"module,omitempty"`
+	// ModuleCache is the user's Go module cache, if it has all that is required.
+	ModuleCache string `json:"module_cache,omitempty"`
+	// Roots are the folders that Python imports from, before any other.
+	Roots []string `json:"roots,omitempty"`
+	// ESM is set when a .js file is an ES module.
+	ESM bool `json:"esm,omitempty"`
+	// TestDir is where tests are kept. Empty means beside the code.
+	TestDir string `json:"test_dir,omitempty"`
+	// TestMark is .test or .spec, as in the project's JavaScript test files.
+	TestMark string `json:"test_mark,omitempty"`
+
+	// Expected are the functions that are yet to be written.
+	Expected []specs.Signature `json:"-"`
+}
+
+// Survey is a project's files while they are being looked over.
+type Survey struct {
+	Hints
+	Tree  fs.FS
+	Paths []string
+	// Tests are the test files of the family that is being asked.
+	Tests []string
+}
+
+// Has reports whether any of the patterns matches a tracked file.
+func (s Survey) Has(patterns ...string) bool { return matchesAny(s.Tree, patterns) }
+
+// Provided reports whether any of the patterns matches a file in the worktree.
+func (s Survey) Provided(patterns ...string) bool {
+	return s.Worktree != nil && matchesAny(s.Worktree, patterns)
+}
+
+// Installed reports whether a program is on the PATH.
+func (s Survey) Installed(tool string) bool {
+	return s.Hints.Installed == nil || s.Hints.Installed(tool)
+}
+
+// Missing lists those of the programs that are not installed.
+func (s Survey) Missing(tools ...string) []string {
+	var absent []string
+	for _, tool := range tools {
+		if !s.Installed(tool) {
+			absent = append(absent, tool)
+		}
+	}
+	return absent
+}
+
+// TestDir is the folder that most tests are in, unless they sit beside the code.
+func TestDir(tests []string) string {
+	counts, best := map[string]int{}, ""
+	for _, file := range tests {
+		dir := path.Dir(file)
+		if !slices.ContainsFunc(strings.Split(dir, "/"), isTestFolder) || strings.Contains(dir, "fixtures") {
+			dir = ""
+		}
+		if counts[dir]++; counts[dir] > counts[best] {
+			best = dir
+		}
+	}
+	return best
+}
+
+func isTestFolder(name string) bool {
+	return slices.Contains([]string{"test", "tests", "testing", "spec", "__tests__"}, name)
+}
+
+// AddGate adds a gate after the others.
+func (p *Project) AddGate(kind evidence.GateKind, command string) {
+	p.Gates = append(p.Gates, evidence.Gate{Kind: kind, Command: command})
+}
+
+func matchesAny(tree fs.FS, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := fs.Glob(tree, pattern)
+		return len(matches) > 0
+	})
+}
+
+// Exists reports whether the tree has a file or folder of that name.
+func Exists(tree fs.FS, name string) bool {
+	_, err := fs.Stat(tree, name)
+	return err == nil
+}
+
+// ReadText is empty for a file that cannot be read.
+func ReadText(tree fs.FS, name string) string {
+	data, _ := fs.ReadFile(tree, name)
+	return string(data)
+}

@@ -1,0 +1,37 @@
+// Package toolchain holds what the languages' folders and their callers say to
+// each other of a project and its tests. It knows no language.
+package toolchain
+
+import "assay/pipeline/lang/syntax"
+
+// Traits are the plain facts about a language.
+type Traits struct {
+	Name syntax.Language
+	// Family is the same for languages that share their tools.
+	Family syntax.Language
+	// Title is the name in a sentence.
+	Title string
+	// Aliases are its short names and chief programs, in lower case.
+	Aliases    []string
+	Extensions []string
+	// Manifests are the files that mark the root of a project.
+	Manifests []string
+	// Dependencies and RunnerConfigs are patterns for the names of the files that
+	// list dependencies, and that decide which tests and checks run.
+	Dependencies, RunnerConfigs []string
+	// Constructors are the methods that return nothing of their own.
+	Constructors []string
+	// Comment starts a comment that ends with its line.
+	Comment string
+	// FolderIsPackage is set where the files of a folder share their names and run as one suite.
+	FolderIsPackage bool
+}
+
+// NewFile is a file to be written.
+type NewFile struct{ Path, Text string }
+
+// Env is what a language adds to the environment of every command.
+type Env struct {
+	// Path are folders of programs, and Vars are NAME=value.
+	Path, Vars []string
+}

@@ -1,0 +1,8 @@
+package specs_test
+
+import (
+	"assay/pipeline/lang"
+	"assay/specs"
+)
+
+func init() { specs.KnownLanguages = lang.Known{} }
