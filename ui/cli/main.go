@@ -49,7 +49,7 @@ func rootCommand(in *invocation) *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Build and judge", []*cobra.Command{runCommand(in), specCommand(in), verifyCommand(in), checkCommand(in)}},
+		{"Build and judge", []*cobra.Command{runCommand(in), specCommand(in), locateCommand(in), verifyCommand(in), checkCommand(in)}},
 		{"Look at runs", lookCommands(in)},
 		{"Decide", append(decideCommands(in), cleanCommand(in))},
 		{"Set up", []*cobra.Command{demoCommand(in), doctorCommand(in), initCommand(in), evalCommand(in)}},
