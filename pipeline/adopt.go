@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -11,13 +12,13 @@ import (
 
 // adopt records a person's commit, and their changes to the tester's tests with it.
 // It tells them of a change to any other test file of assay's, which the next trial undoes.
-func (w *worker) adopt(commit string) error {
-	state := w.state()
-	before, err := w.repo.Tree(w.ctx, state.Head)
+func (h *handover) adopt(ctx context.Context, commit string) error {
+	state := h.journal.State()
+	before, err := h.repo.Tree(ctx, state.Head)
 	if err != nil {
 		return err
 	}
-	after, err := w.repo.Tree(w.ctx, commit)
+	after, err := h.repo.Tree(ctx, commit)
 	if err != nil {
 		return err
 	}
@@ -42,8 +43,8 @@ func (w *worker) adopt(commit string) error {
 		}
 	}
 	// The note comes first, so that no crash leaves the change undone and untold.
-	if err := w.journal.notice(notes...); err != nil {
+	if err := h.journal.notice(notes...); err != nil {
 		return err
 	}
-	return w.journal.Record(event)
+	return h.journal.Record(event)
 }

@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
+	"slices"
 
 	"assay/agents"
 	"assay/pipeline/config"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
+	"assay/worktree"
 	"assay/worktree/proc"
 )
 
-// attach gives the run its worktree, and takes in whatever a person did while it stood still.
+// attach gives the run its checkouts, and takes in whatever a person did while it stood still.
 func (w *worker) attach() error {
 	state := w.state()
 	sandbox, err := w.sandbox()
@@ -26,29 +27,32 @@ func (w *worker) attach() error {
 			return err
 		}
 	}
-	if w.tree, err = w.repo.Acquire(w.ctx, config.StateDir(), state.ID, cmp.Or(state.Head, state.Verify)); err != nil {
+	if w.tree, err = w.pool(w.repo).Acquire(w.ctx, state.ID, cmp.Or(state.Head, state.Verify)); err != nil {
 		return err
 	}
-	if err := w.journal.Record(run.Event{Place: &run.Place{Worktree: w.tree.Dir, Sandbox: sandbox, Notes: w.tree.Notes}}); err != nil {
-		return err
-	}
-	if state.Worktree != "" && state.Verify == "" {
-		commit, err := w.tree.Capture(w.ctx, state.Head, w.message("Keep changes made by hand", nil))
-		if err == nil && commit != "" {
-			err = w.adopt(commit)
-		}
-		if err != nil {
+	w.checkout = trial.NewCheckout(w.tree)
+	w.handover = &handover{repo: w.repo, journal: w.journal, checkout: w.checkout, message: func(subject string) string { return w.message(subject, nil) }}
+	place := run.Place{Sandbox: sandbox, Notes: w.tree.Notes}
+	if state.Verify == "" {
+		if w.handover.personal, err = w.pool(w.repo).Open(w.ctx, state.ID, state.Head); err != nil {
 			return err
 		}
+		place.Worktree = w.handover.personal.Dir
 	}
-	w.checkout, w.tree.Leased = trial.NewCheckout(w.tree), true
-	if err := w.followBranch(); err != nil || state.Baseline == nil {
+	if err := w.journal.Record(run.Event{Place: &place}); err != nil {
+		return err
+	}
+	if err := w.handover.takeEdits(w.ctx); err != nil {
+		return err
+	}
+	if err := w.handover.followBranch(w.ctx); err != nil || state.Baseline == nil {
 		return err
 	}
 	if err := w.detect(state.Base()); err != nil {
 		return err
 	}
-	if action, _ := run.Next(w.state()); w.tree.Fresh && (action.Stage == run.StagePlan || action.Stage == run.StageChecks || action.Stage == run.StageImplement) {
+	// The checkout holds nothing of an earlier set-up but dependencies, and these stages can lead to commands before the next.
+	if action, _ := run.Next(w.state()); slices.Contains([]run.Stage{run.StagePlan, run.StageChecks, run.StageImplement, run.StageReview}, action.Stage) {
 		w.action = action
 		return w.fetchNewDependencies(w.state().Head)
 	}
@@ -66,38 +70,15 @@ func (s *Service) sandbox() (run.Sandbox, error) {
 	return run.Sandbox{Level: found.Level, Confined: found.Confined, Open: found.Open}, nil
 }
 
-// park leaves the worktree at the branch's tip for a person to use, or gives it
-// back when the run has no more need of it.
-func (w *worker) park() error {
-	if w.checkout == nil {
-		return nil
-	}
-	w.ctx = context.WithoutCancel(w.ctx)
-	state := w.state()
-	if state.Verify == "" && state.Stop == nil && w.tree.Edited(w.ctx) {
-		// A person edited it while the run went on. Resuming takes that in.
-		return os.RemoveAll(w.scratch())
-	}
-	err := errors.Join(os.RemoveAll(w.scratch()), w.checkout.Reset(w.ctx, cmp.Or(state.Verify, state.Head)))
-	if err == nil && state.DoneWithWorktree() {
-		return w.tree.Release(w.ctx)
-	}
-	return err
+func (s *Service) pool(repo *worktree.Repo) worktree.Pool {
+	return worktree.Pool{Repo: repo, StateDir: config.StateDir()}
 }
 
-// tellOfRescues says where to find what a person saved in the worktree while the run was using it.
-func (w *worker) tellOfRescues() error {
-	const mostNamed = 3
+// detach leaves the run's worktree fit for a person to use, and lets go of both checkouts.
+func (w *worker) detach() error {
 	if w.tree == nil {
 		return nil
 	}
-	rescues := w.tree.Rescues()
-	var notes []string
-	for _, rescue := range rescues[:min(len(rescues), mostNamed)] {
-		notes = append(notes, fmt.Sprintf("%s was changed in the worktree, and the run could not take that in. The changed version is kept as %s.", rescue.Name, rescue.Copy))
-	}
-	if more := len(rescues) - mostNamed; more > 0 {
-		notes = append(notes, fmt.Sprintf("So are %d more, beside it.", more))
-	}
-	return w.journal.notice(notes...)
+	defer w.tree.Release()
+	return errors.Join(os.RemoveAll(w.scratch()), w.handover.leave(context.WithoutCancel(w.ctx), w.tree))
 }

@@ -64,7 +64,7 @@ func (w *worker) obey(command run.Command) (err error) {
 	var event run.Event
 	switch command.Kind {
 	case run.Discard:
-		return w.discard()
+		return errors.Join(discard(w.ctx, w.pool(w.repo), w.journal), os.RemoveAll(w.scratch()))
 	case run.Escalate:
 		event, err = w.escalate(&command)
 		event.Revision = w.noteInstalledTools()

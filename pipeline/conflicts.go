@@ -57,7 +57,7 @@ func (w *worker) redo(start trial.Layout, paths []string, code string) ([]patch.
 	seat, seatErr := w.seat("implementer")
 	diff, diffErr := w.repo.Diff(w.ctx, state.Start, code, paths...)
 	brief, briefErr := w.brief(start.Commit)
-	if err := cmp.Or(seatErr, diffErr, briefErr); err != nil {
+	if err := cmp.Or(seatErr, diffErr, briefErr, w.fetchNewDependencies(start.Commit)); err != nil {
 		return nil, err
 	}
 	brief.Tree = patch.Overlay(brief.Tree, start.Files)

@@ -35,11 +35,11 @@ type worker struct {
 	err     error
 
 	team     *agents.Team
-	tree     *worktree.Worktree
+	tree     *worktree.Trial
 	checkout *trial.Checkout
 	project  lang.Project
 	home     fs.FS
-	branch   branch
+	handover *handover
 	action   run.Action
 }
 
@@ -60,8 +60,8 @@ func (w *worker) work() error {
 	defer w.cancel()
 	err := w.loop()
 	interrupted := w.ctx.Err() != nil
-	if parked := errors.Join(w.park(), w.tellOfRescues()); parked != nil {
-		w.Say("tidy the worktree: " + parked.Error())
+	if err := w.detach(); err != nil {
+		w.Say("tidy the worktree: " + err.Error())
 	}
 	if err == nil || w.state().Status() == string(run.Merged) {
 		return nil
@@ -98,7 +98,7 @@ func (w *worker) loop() error {
 		return err
 	}
 	for {
-		if err := errors.Join(w.tellOfRescues(), w.followBranch()); err != nil {
+		if err := w.handover.followBranch(w.ctx); err != nil {
 			return err
 		}
 		action, more := run.Next(w.state())
@@ -146,10 +146,10 @@ func (w *worker) stage(action run.Action, do stageFunc) error {
 	}
 	// The event comes first, so that the branch is never ahead of the record.
 	head := w.state().Head
-	if err := w.journal.Record(event); err != nil || w.state().Head == head || !w.branch.known {
+	if err := w.journal.Record(event); err != nil || w.state().Head == head || w.handover == nil {
 		return err
 	}
-	return w.moveBranch()
+	return w.handover.moveBranch(w.ctx)
 }
 
 // leastFree is the disk space below which a command may have failed for want of it.

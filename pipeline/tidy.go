@@ -1,38 +1,56 @@
 package pipeline
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"os"
 
-	"assay/pipeline/config"
 	"assay/pipeline/run"
 	"assay/worktree"
 )
 
 // discard removes a run's branch and worktree. Its record stays, and names the
-// last commit, which git keeps for a while.
-func (w *worker) discard() error {
-	state := w.state()
+// commits that hold the work and the person's edits, which git keeps for a while.
+func discard(ctx context.Context, pool worktree.Pool, journal record) error {
+	state := journal.State()
 	message := "Discarded."
-	tip, err := w.repo.Tip(w.ctx, state.Branch)
-	if err == nil && tip != "" {
-		message += fmt.Sprintf(" Until git prunes it, `git branch NAME %.12s` brings the work back.", tip)
-		err = w.repo.DeleteBranch(w.ctx, state.Branch)
-	}
+	tip, err := pool.Repo.Tip(ctx, state.Branch)
 	if err != nil {
 		return err
 	}
-	if err := w.journal.Record(run.Event{Stop: &run.Stop{Kind: run.Discarded, Message: message}}); err != nil {
+	personal, err := pool.Find(ctx, state.ID)
+	if err != nil {
 		return err
 	}
-	slots, err := w.repo.Worktrees(w.ctx, config.StateDir())
-	for _, slot := range slots {
-		if slot.Owner == state.ID {
-			err = errors.Join(err, w.repo.Remove(w.ctx, slot))
+	var edits string
+	if personal != nil {
+		defer personal.Release()
+		if edits, err = personal.Edits(ctx, "Keep changes made by hand"); err != nil {
+			return err
 		}
 	}
-	return errors.Join(err, os.RemoveAll(w.scratch()))
+	if edits != "" && personal.Base() == cmp.Or(tip, personal.Base()) {
+		message += fmt.Sprintf(" Until git prunes it, `git branch NAME %.12s` brings the work back, with your edits.", edits)
+	} else if tip != "" {
+		message += fmt.Sprintf(" Until git prunes it, `git branch NAME %.12s` brings the work back.", tip)
+		if edits != "" {
+			message += fmt.Sprintf(" Commit %.12s holds your edits.", edits)
+		}
+	}
+	if tip != "" {
+		if err := pool.Repo.DeleteBranch(ctx, state.Branch); err != nil {
+			return err
+		}
+	}
+	stays := personal != nil && personal.HoldsUncommittable(ctx)
+	if stays {
+		message += fmt.Sprintf(" %s stays, as it holds files of yours that no commit can, such as ignored ones.", personal.Root)
+	}
+	if err := journal.Record(run.Event{Stop: &run.Stop{Kind: run.Discarded, Message: message}}); err != nil || personal == nil || stays {
+		return err
+	}
+	return personal.Remove(ctx)
 }
 
 // Leftover is something on the disk that `assay clean` looks at.
@@ -60,7 +78,7 @@ func (s *Service) Leftovers() ([]Leftover, error) {
 		return nil, s.repoErr
 	}
 	// Worktrees are listed first, so that the run which owns one is listed too.
-	slots, err := s.repo.Worktrees(s.ctx, config.StateDir())
+	slots, err := s.pool(s.repo).List(s.ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +87,7 @@ func (s *Service) Leftovers() ([]Leftover, error) {
 		return nil, err
 	}
 	var leftovers []Leftover
-	keep := map[string]string{}
+	keep, needsWorktree := map[string]string{}, map[string]bool{}
 	for _, summary := range summaries {
 		over := summary.Status == string(run.Merged) || summary.Status == string(run.Discarded) || summary.Branch == "" && summary.Status == string(run.Finished)
 		if summary.Live {
@@ -77,19 +95,29 @@ func (s *Service) Leftovers() ([]Leftover, error) {
 		} else if !over {
 			keep[summary.ID] = "not merged"
 		}
+		needsWorktree[summary.ID] = summary.Live || summary.NeedsYou
 		dir := s.store.Dir(summary.ID)
 		leftovers = append(leftovers, Leftover{What: "record of " + summary.ID, Path: dir, Bytes: worktree.SizeOf(dir), Keep: keep[summary.ID], remove: func() error { return s.forget(summary.ID) }})
 	}
 	for _, slot := range slots {
-		leftovers = append(leftovers, s.worktreeLeftover(slot, keep[slot.Owner]))
+		why := ""
+		if needsWorktree[slot.Owner] {
+			why = keep[slot.Owner]
+		}
+		leftovers = append(leftovers, s.worktreeLeftover(slot, why))
 	}
 	return leftovers, nil
 }
 
 func (s *Service) worktreeLeftover(slot worktree.Slot, keep string) Leftover {
-	leftover := Leftover{What: "spare worktree", Path: slot.Root, Bytes: slot.Bytes, Keep: keep, remove: func() error { return s.repo.Remove(s.ctx, slot) }}
+	leftover := Leftover{What: "spare worktree", Path: slot.Root, Bytes: slot.Bytes, Keep: keep, remove: func() error { return s.pool(s.repo).Remove(s.ctx, slot) }}
 	if slot.Owner != "" {
 		leftover.What = "worktree of " + slot.Owner
+	} else if slot.Busy {
+		leftover.What = "worktree for trials"
+	}
+	if slot.Busy {
+		leftover.Keep = "running"
 	}
 	if slot.Edited {
 		leftover.Keep = "it holds your edits"

@@ -65,7 +65,9 @@ func (w *worker) test() (run.Event, error) {
 	if err := w.fetchNewDependencies(state.Pending.Commit); err != nil {
 		return run.Event{}, err
 	}
-	measure := w.measureAttempt
+	measure := func(subject trial.Subject, terms trial.Terms) (evidence.Trial, error) {
+		return w.bench().Measure(w.ctx, subject, terms)
+	}
 	if state.Verify != "" {
 		measure = w.measureVerified
 	}
@@ -75,15 +77,6 @@ func (w *worker) test() (run.Event, error) {
 	passed := found.Checks.Passed()
 	failed := passed < len(terms.Checks) || len(evidence.Errors(found.Findings)) > 0
 	return run.Event{Trial: &found, Ended: &run.Ending{Failed: failed, Note: fmt.Sprintf("%d of %d checks pass", passed, len(terms.Checks))}}, err
-}
-
-func (w *worker) measureAttempt(subject trial.Subject, terms trial.Terms) (evidence.Trial, error) {
-	found, err := w.bench().Measure(w.ctx, subject, terms)
-	if err != nil {
-		return found, err
-	}
-	// A run that is resumed cannot tell what it built from what a person left, so nothing built stays.
-	return found, w.checkout.Scrub(w.ctx, found.Commit)
 }
 
 // measureVerified measures a commit that is not assay's to change. The gates see

@@ -154,7 +154,7 @@ func (r *Repo) commitFromDisk(ctx context.Context, g git, parent string, paths [
 
 // updateIndex makes the index agree with the disk about those paths.
 func (g git) updateIndex(ctx context.Context, paths []string) error {
-	return g.withInput(strings.Join(paths, "\x00")+"\x00").run(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+	return g.withPaths(paths).run(ctx, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 }
 
 func withSpareIndex(do func(index string) error) error {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-
-	"assay/pipeline/lang"
 )
 
 // Uncommitted lists the work in the checkout that HEAD lacks. Untracked
@@ -34,22 +32,25 @@ func (r *Repo) Snapshot(ctx context.Context) (commit string, err error) {
 }
 
 func (r *Repo) uncommitted(ctx context.Context) ([]string, error) {
-	lines, err := r.git.list(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
-	if err != nil || len(lines) == 0 {
+	paths, untracked, err := r.git.status(ctx)
+	if err != nil || len(paths)+len(untracked) == 0 {
 		return nil, err
 	}
-	included, err := r.included(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var paths []string
-	for _, line := range lines {
-		name := line[len("XY "):]
-		if strings.HasPrefix(line, "??") && (isJunk(name) || lang.IsSecret(name) || within(name, included)) {
-			continue
-		}
-		paths = append(paths, name)
-	}
+	provided, err := included(ctx, r)
+	paths = append(paths, slices.DeleteFunc(untracked, func(name string) bool { return !isWork(name, provided) })...)
 	slices.Sort(paths)
-	return slices.Compact(paths), nil
+	return slices.Compact(paths), err
+}
+
+// status lists the paths at which the index or the files differ from HEAD.
+func (g git) status(ctx context.Context) (tracked, untracked []string, err error) {
+	lines, err := g.list(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty")
+	for _, line := range lines {
+		if name := line[len("XY "):]; strings.HasPrefix(line, "??") {
+			untracked = append(untracked, name)
+		} else {
+			tracked = append(tracked, name)
+		}
+	}
+	return tracked, untracked, err
 }

@@ -70,18 +70,28 @@ func (f fixture) commit(parent string, files ...patch.File) string {
 	return must(f.Commit(f.Context(), NewCommit{Parent: parent, From: parent, Files: files, Message: "Change"}))
 }
 
-func (f fixture) acquire(owner string) *Worktree {
-	return must(f.Acquire(f.Context(), f.state, owner, f.base))
+func (f fixture) pool() Pool { return Pool{Repo: f.Repo, StateDir: f.state} }
+
+func (f fixture) acquire(owner string) *Trial {
+	trial := must(f.pool().Acquire(f.Context(), owner, f.base))
+	f.Cleanup(trial.Release)
+	return trial
+}
+
+func (f fixture) open(owner string) *Personal {
+	personal := must(f.pool().Open(f.Context(), owner, f.base))
+	f.Cleanup(personal.Release)
+	return personal
 }
 
 func (f fixture) read(commit, name string) string {
 	return string(must(fs.ReadFile(must(f.Tree(f.Context(), commit)), name)))
 }
 
-// captured lists the paths that Capture takes for a person's edits.
-func (f fixture) captured(w *Worktree, parent string) (paths []string) {
-	if commit := must(w.Capture(f.Context(), parent, "Edits")); commit != "" {
-		for _, change := range must(f.changes(f.Context(), parent, commit)) {
+// edited lists the paths that a person has edited.
+func (f fixture) edited(p *Personal) (paths []string) {
+	if commit := must(p.Edits(f.Context(), "Edits")); commit != "" {
+		for _, change := range must(f.changes(f.Context(), p.Base(), commit)) {
 			paths = append(paths, change.Path)
 		}
 	}

@@ -57,6 +57,9 @@ func (g git) withInput(input string) git {
 	return g
 }
 
+// withPaths gives the input that the flags -z --stdin read.
+func (g git) withPaths(paths []string) git { return g.withInput(strings.Join(paths, "\x00")) }
+
 func (g git) holding(lock *os.File) git {
 	g.held = lock
 	return g

@@ -1,9 +1,12 @@
 package worktree
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"assay/pipeline/lang"
 )
 
 // dependencies are the names under which set-up commands install things. They
@@ -25,6 +28,20 @@ func isJunk(name string) bool {
 		}
 	}
 	return false
+}
+
+// isWork says whether a new file belongs in a commit. Those under provided were copied in.
+func isWork(name string, provided []string) bool {
+	return !isJunk(name) && !lang.IsSecret(name) && !within(name, provided)
+}
+
+// isProgram recognises what `go build` and its like leave: ELF and Mach-O files.
+func isProgram(name string) bool {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	head := string(readHead(name, 4))
+	return head == "\x7fELF" || head == "\xcf\xfa\xed\xfe"
 }
 
 func matchesAny(patterns []string, name string) bool {

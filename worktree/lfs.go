@@ -28,70 +28,63 @@ var lfsPointer = sync.OnceValue(func() *regexp.Regexp {
 type lfsFile struct {
 	name, object string
 	size         int64
+	mode         os.FileMode
 }
 
 // expandLFS replaces the project's LFS pointers with the content that the
 // repository already holds, smallest first, within lfsBudget. It downloads nothing.
-func (w *Worktree) expandLFS(ctx context.Context, g git) error {
-	store := filepath.Join(w.repo.GitDir, "lfs", "objects")
+func expandLFS(ctx context.Context, c *checkout) (notes []string, err error) {
+	g, store := c.git(), filepath.Join(c.repo.GitDir, "lfs", "objects")
 	if !exists(store) {
-		return nil
+		return nil, nil
 	}
 	// With no filter, git would take expanded files for edits.
 	if filter, err := g.lookup(ctx, "config", "--get-regexp", `^filter\.lfs\.(clean|process)$`); err != nil || filter == "" {
-		return err
+		return nil, err
 	}
-	names, err := g.list(ctx, "ls-files", "-z", "--", ":(attr:filter=lfs)"+w.repo.fromRoot("."))
+	names, err := g.list(ctx, "ls-files", "-z", "--", ":(attr:filter=lfs)"+c.repo.fromRoot("."))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	pointers, used := w.pointers(store, names)
+	pointers, used := lfsPointers(c, store, names)
 	var expanded []string
 	for _, file := range pointers {
 		if used+file.size > lfsBudget || !exists(file.object) {
 			continue
 		}
-		if err := w.expand(file); err != nil {
-			return fmt.Errorf("expand the LFS file %s: %w", file.name, err)
+		err := c.replace(c.path(file.name), func(spare string) error {
+			return errors.Join(copyFile(file.object, spare), os.Chmod(spare, file.mode))
+		})
+		if err != nil {
+			return nil, fmt.Errorf("expand the LFS file %s: %w", file.name, err)
 		}
 		used, expanded = used+file.size, append(expanded, file.name)
 	}
 	if left := len(pointers) - len(expanded); left > 0 {
-		w.Notes = append(w.Notes, fmt.Sprintf(
+		notes = append(notes, fmt.Sprintf(
 			"LFS files left as pointers: %d. They are not downloaded (run `git lfs pull`), or are past the limit of %d MB.", left, lfsBudget>>20))
 	}
 	if len(expanded) == 0 {
-		return nil
+		return notes, nil
 	}
-	return g.updateIndex(ctx, expanded)
+	return notes, g.updateIndex(ctx, expanded)
 }
 
-// pointers gives the files still to expand, smallest first, and the size of the rest.
-func (w *Worktree) pointers(store string, names []string) (pointers []lfsFile, used int64) {
+// lfsPointers gives the files still to expand, smallest first, and the size of the rest.
+func lfsPointers(c *checkout, store string, names []string) (pointers []lfsFile, used int64) {
 	for _, name := range names {
-		info, err := os.Lstat(w.path(name))
+		info, err := os.Lstat(c.path(name))
 		if err != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		match := lfsPointer().FindStringSubmatch(string(readHead(w.path(name), maxPointer)))
+		match := lfsPointer().FindStringSubmatch(string(readHead(c.path(name), maxPointer)))
 		if match == nil {
 			used += info.Size()
 		} else if size, err := strconv.ParseInt(match[2], 10, 48); err == nil {
 			id := match[1]
-			pointers = append(pointers, lfsFile{name, filepath.Join(store, id[:2], id[2:4], id), size})
+			pointers = append(pointers, lfsFile{name, filepath.Join(store, id[:2], id[2:4], id), size, info.Mode()})
 		}
 	}
 	slices.SortStableFunc(pointers, func(a, b lfsFile) int { return cmp.Compare(a.size, b.size) })
 	return pointers, used
-}
-
-func (w *Worktree) expand(file lfsFile) error {
-	info, err := os.Lstat(w.path(file.name))
-	if err := errors.Join(err, removeAll(w.spare())); err != nil {
-		return err
-	}
-	if err := errors.Join(copyFile(file.object, w.spare()), os.Chmod(w.spare(), info.Mode())); err != nil {
-		return err
-	}
-	return os.Rename(w.spare(), w.path(file.name))
 }

@@ -13,202 +13,192 @@ import (
 	"strings"
 )
 
-const slotPrefix = "assay-"
+// The name of a checkout's folder says which kind it is.
+const trialPrefix, personalPrefix = "trial-", "assay-"
 
-// Slot is one worktree of the pool. Owner is "" when it is free to be reused.
-type Slot struct {
-	Root, Owner string
-	Bytes       int64
-	// Edited says that it holds a person's edits, or that this cannot be ruled out.
-	Edited bool
+// Pool is the checkouts that assay keeps of one repository, under StateDir.
+type Pool struct {
+	Repo     *Repo
+	StateDir string
 }
 
-// Acquire gives owner a worktree with a detached HEAD. One that owner already
-// has is left as it is, apart from what a crash broke and dependencies that have
-// changed in the checkout. Otherwise it is a free one or a new one, at commit.
-func (r *Repo) Acquire(ctx context.Context, stateDir, owner, commit string) (*Worktree, error) {
-	commit, err := r.hashOf(ctx, commit)
+// Acquire holds a trial's checkout, at commit, until Release or the death of
+// this process. It prefers the one that owner last used, whose dependencies it keeps.
+func (p Pool) Acquire(ctx context.Context, owner, commit string) (*Trial, error) {
+	commit, err := p.Repo.Resolve(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	if commit == "" || owner == "" {
-		return nil, errors.New("make a worktree: it needs an owner and a commit")
-	}
-	var w *Worktree
-	err = r.exclusively(ctx, func(g git) error {
-		pool, slots, err := r.pool(stateDir)
-		if err != nil {
-			return err
+	t := &Trial{}
+	err = p.withCheckouts(ctx, func(g git, dir string, all []*checkout) (err error) {
+		for _, anyOwner := range []bool{false, true} {
+			for _, c := range all {
+				if c.isTrial() && c.record.Ready && (anyOwner || c.record.Owner == owner) && c.tryHold() {
+					t.checkout = c
+					return nil
+				}
+			}
 		}
-		if w, err = choose(ctx, slots, owner); err != nil || w != nil {
-			return err
-		}
-		w = r.slot(filepath.Join(pool, slotPrefix+strings.ToLower(rand.Text()[:8])))
-		return w.add(ctx, g, owner, commit)
+		t.checkout, err = p.add(ctx, g, filepath.Join(dir, trialPrefix), owner, commit)
+		return err
 	})
 	if err == nil {
-		err = w.locked(ctx, func(g git) error { return w.prepare(ctx, g, commit) })
+		if err = t.prepare(ctx, owner, commit); err != nil {
+			t.Release()
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("prepare a worktree: %w", err)
 	}
-	return w, nil
+	return t, nil
 }
 
-// pool lists this repository's worktrees, and drops those that are half made
-// or were deleted by hand. The caller holds the repository's lock.
-func (r *Repo) pool(stateDir string) (dir string, slots []*Worktree, err error) {
-	sum := sha256.Sum256([]byte(r.GitDir))
-	if dir, err = filepath.Abs(filepath.Join(stateDir, "worktrees", fmt.Sprintf("%x", sum[:6]))); err != nil {
-		return "", nil, err
-	}
-	if err = os.MkdirAll(dir, 0o700); err != nil {
-		return "", nil, err
-	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return "", nil, err
-	}
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		name, isLedger := strings.CutSuffix(entry.Name(), ".json")
-		if !isLedger || !strings.HasPrefix(name, slotPrefix) {
-			continue
-		}
-		w := r.slot(filepath.Join(dir, name))
-		unreadable := w.load() != nil
-		switch {
-		case !exists(w.Root) || !unreadable && !w.ledger.Added:
-			err = errors.Join(err, w.destroy())
-		case unreadable || !exists(w.admin()):
-			// Its files may be someone's work, so it is listed but never used.
-			w.ledger, w.damaged = ledger{}, true
-			slots = append(slots, w)
-		default:
-			slots = append(slots, w)
-		}
-	}
-	return dir, slots, err
-}
-
-func (r *Repo) slot(root string) *Worktree {
-	return &Worktree{Root: root, Dir: filepath.Join(root, r.Subdir), repo: r}
-}
-
-// choose claims owner's worktree, or else a free one, or gives nil.
-func choose(ctx context.Context, slots []*Worktree, owner string) (*Worktree, error) {
-	if i := slices.IndexFunc(slots, func(w *Worktree) bool { return w.ledger.Owner == owner }); i >= 0 {
-		slots[i].ledger.Released = false
-		return slots[i], slots[i].save()
-	}
-	for _, w := range slots {
-		if w.ledger.Released && !w.holdsWork(ctx) {
-			w.ledger.Owner, w.ledger.Released, w.ledger.Ready, w.ledger.Junk, w.ledger.Theirs = owner, false, false, nil, nil
-			return w, w.save()
-		}
-	}
-	return nil, ctx.Err()
-}
-
-// add registers an empty worktree. Filling it needs no lock on the repository.
-func (w *Worktree) add(ctx context.Context, g git, owner, commit string) error {
-	w.ledger = ledger{Owner: owner}
-	if err := w.save(); err != nil {
-		return err
-	}
-	if err := g.run(ctx, "worktree", "add", "--quiet", "--no-checkout", "--detach", w.Root, commit); err != nil {
-		return errors.Join(err, w.destroy())
-	}
-	// Git copies the checkout's sparse patterns. They are kept only in a partial
-	// clone, where the files outside them would have to be downloaded.
-	if patterns := filepath.Join(w.admin(), "info", "sparse-checkout"); exists(patterns) {
-		promisors, err := g.lookup(ctx, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
-		if err != nil {
-			return err
-		}
-		if w.ledger.Sparse = promisors != ""; !w.ledger.Sparse {
-			if err := os.Remove(patterns); err != nil {
-				return err
-			}
-		}
-	}
-	w.ledger.Added = true
-	return w.save()
-}
-
-// destroy removes the ledger last, so that a crash leaves it to be tried again.
-func (w *Worktree) destroy() error {
-	for _, name := range []string{w.Root, w.admin(), w.spare(), w.leasePath(), w.lockPath(), w.ledgerPath()} {
-		if err := removeAll(name); err != nil {
-			return fmt.Errorf("remove a worktree: %w", err)
-		}
-	}
-	return nil
-}
-
-// Release returns the worktree to the pool. While it holds a person's edits it
-// is given to nobody but its owner.
-func (w *Worktree) Release(ctx context.Context) error {
-	return w.repo.exclusively(context.WithoutCancel(ctx), func(git) error {
-		if w.ledger.Released {
-			return nil
-		}
-		w.ledger.Released = true
-		return w.save()
-	})
-}
-
-// Worktrees lists the pool, with sizes.
-func (r *Repo) Worktrees(ctx context.Context, stateDir string) ([]Slot, error) {
-	var worktrees []*Worktree
-	err := r.exclusively(ctx, func(git) (err error) {
-		_, worktrees, err = r.pool(stateDir)
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("list the worktrees: %w", err)
-	}
-	var slots []Slot
-	for _, w := range worktrees {
-		slot := Slot{Root: w.Root, Bytes: SizeOf(w.Root), Edited: w.holdsWork(ctx)}
-		if slot.Edited || !w.ledger.Released {
-			slot.Owner = w.ledger.Owner
-		}
-		slots = append(slots, slot)
-	}
-	return slots, ctx.Err()
-}
-
-// Remove deletes a worktree that Worktrees listed, edits and all, unless
-// another owner has taken it since.
-func (r *Repo) Remove(ctx context.Context, slot Slot) error {
-	w := r.slot(slot.Root)
-	if !strings.HasPrefix(filepath.Base(w.Root), slotPrefix) || !exists(w.ledgerPath()) {
-		return fmt.Errorf("remove %s: it is not one of assay's worktrees", slot.Root)
-	}
-	err := r.exclusively(ctx, func(git) error {
-		if w.load() == nil && exists(w.admin()) && !w.ledger.Released && w.ledger.Owner != slot.Owner {
-			return fmt.Errorf("remove %s: run %s is using it now; try again later", slot.Root, w.ledger.Owner)
-		}
-		// Unregistered and without an owner, it can be deleted outside the lock.
-		w.ledger = ledger{Added: true}
-		return errors.Join(w.save(), removeAll(w.admin()))
-	})
-	if err != nil {
-		return err
-	}
-	return w.destroy()
-}
-
-// SizeOf adds up the files under a folder.
-func SizeOf(dir string) (total int64) {
-	// What cannot be read is left out of the sum.
-	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			if info, err := entry.Info(); err == nil {
-				total += info.Size()
-			}
+// Find holds, until Release, the person's checkout of a run. It gives nil if there is none.
+func (p Pool) Find(ctx context.Context, owner string) (*Personal, error) {
+	var c *checkout
+	err := p.withCheckouts(ctx, func(_ git, _ string, all []*checkout) error {
+		if i := slices.IndexFunc(all, func(c *checkout) bool { return !c.isTrial() && c.record.Ready && c.record.Owner == owner }); i >= 0 {
+			c = all[i]
 		}
 		return nil
 	})
-	return total
+	if err != nil || c == nil {
+		return nil, err
+	}
+	if c.lock, err = takeLock(ctx, c.Root+lockSuffix); err != nil {
+		return nil, err
+	}
+	if !exists(c.admin()) {
+		// It was removed during the wait.
+		c.Release()
+		return nil, nil
+	}
+	if err := undoTrial(ctx, Personal{c}); err != nil {
+		c.Release()
+		return nil, fmt.Errorf("open the worktree %s: %w", c.Root, err)
+	}
+	return &Personal{c}, nil
+}
+
+// Open is Find, but makes the checkout, at commit, if there is none.
+func (p Pool) Open(ctx context.Context, owner, commit string) (*Personal, error) {
+	if found, err := p.Find(ctx, owner); found != nil || err != nil {
+		return found, err
+	}
+	var c *checkout
+	err := p.withCheckouts(ctx, func(g git, dir string, _ []*checkout) (err error) {
+		c, err = p.add(ctx, g, filepath.Join(dir, personalPrefix), owner, commit)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("make a worktree: %w", err)
+	}
+	if _, err = overwrite(ctx, c, commit, false); err == nil {
+		c.record.Commit, c.record.Ready = commit, true
+		err = c.save()
+	}
+	if err != nil {
+		c.Release()
+		return nil, fmt.Errorf("make a worktree: %w", err)
+	}
+	return &Personal{c}, nil
+}
+
+func (p Pool) at(root string) *checkout {
+	return &checkout{Root: root, Dir: filepath.Join(root, p.Repo.Subdir), repo: p.Repo}
+}
+
+func (c *checkout) isTrial() bool { return strings.HasPrefix(filepath.Base(c.Root), trialPrefix) }
+
+// tryHold takes the checkout if nobody has it.
+func (c *checkout) tryHold() bool {
+	noWait, cancel := context.WithCancel(context.Background())
+	cancel()
+	c.lock, _ = takeLock(noWait, c.Root+lockSuffix)
+	return c.lock != nil
+}
+
+// withCheckouts gives do the pool's folder and checkouts, under the repository's
+// lock. It first removes those that are half made or were deleted by hand.
+func (p Pool) withCheckouts(ctx context.Context, do func(g git, dir string, all []*checkout) error) error {
+	sum := sha256.Sum256([]byte(p.Repo.GitDir))
+	dir, err := filepath.Abs(filepath.Join(p.StateDir, "worktrees", fmt.Sprintf("%x", sum[:6])))
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return err
+	}
+	return p.Repo.exclusively(ctx, func(g git) error {
+		var all []*checkout
+		for _, root := range p.roots(dir) {
+			c := p.at(root)
+			readable := c.load() == nil
+			if (!exists(root) || readable && !c.record.Ready) && c.tryHold() {
+				err := c.destroy()
+				if c.Release(); err != nil {
+					return err
+				}
+				continue
+			}
+			if !readable || !exists(c.admin()) {
+				// Its files may be someone's work, so it is listed but never used.
+				c.record = record{}
+			}
+			all = append(all, c)
+		}
+		return do(g, dir, all)
+	})
+}
+
+// roots lists the checkouts in dir, and those that git knows elsewhere because
+// the repository has moved. Those of a repository that it is a copy of are left out.
+func (p Pool) roots(dir string) (roots []string) {
+	for _, prefix := range []string{trialPrefix, personalPrefix} {
+		// The patterns are well formed.
+		records, _ := fs.Glob(os.DirFS(dir), prefix+"*"+recordSuffix)
+		for _, name := range records {
+			roots = append(roots, filepath.Join(dir, strings.TrimSuffix(name, recordSuffix)))
+		}
+		pointers, _ := fs.Glob(os.DirFS(p.Repo.GitDir), "worktrees/"+prefix+"*/gitdir")
+		for _, name := range pointers {
+			c := p.at(filepath.Dir(readPath(filepath.Join(p.Repo.GitDir, name), "")))
+			if filepath.Dir(c.Root) == dir || !exists(c.Root+recordSuffix) {
+				continue
+			}
+			if link := linkedTo(c.Root); link == c.admin() || link != "" && !exists(link) && c.link() == nil {
+				roots = append(roots, c.Root)
+			}
+		}
+	}
+	return roots
+}
+
+// add registers and holds an empty checkout. Filling it needs no lock on the repository.
+func (p Pool) add(ctx context.Context, g git, prefix, owner, commit string) (c *checkout, err error) {
+	c = p.at(prefix + strings.ToLower(rand.Text()[:8]))
+	c.record.Owner = owner
+	if err := c.save(); err != nil {
+		return nil, err
+	}
+	if c.lock, err = takeLock(ctx, c.Root+lockSuffix); err == nil {
+		err = g.run(ctx, "worktree", "add", "--quiet", "--no-checkout", "--detach", c.Root, commit)
+	}
+	// Git copies the user's sparse patterns. They are kept only in a partial
+	// clone, where the files outside them would have to be downloaded.
+	if patterns := filepath.Join(c.admin(), "info", "sparse-checkout"); err == nil && exists(patterns) {
+		var promisors string
+		promisors, err = g.lookup(ctx, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
+		if c.record.Sparse = promisors != ""; !c.record.Sparse {
+			err = errors.Join(err, os.Remove(patterns))
+		}
+	}
+	if err != nil {
+		defer c.Release()
+		return nil, errors.Join(err, c.destroy())
+	}
+	return c, nil
 }

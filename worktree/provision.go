@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,97 +16,87 @@ import (
 // includeFile names, as a .gitignore would, untracked files that worktrees need.
 const includeFile = ".worktreeinclude"
 
-// copied is the state of a dependency when it was copied, in the checkout and
-// in the worktree. Both are "" while the copy is under way.
+// copied holds the fingerprints of a dependency when it was copied: of the
+// original and of the copy. Both are "" while the copy is under way.
 type copied struct {
-	Source digest `json:"source"`
-	Copy   digest `json:"copy"`
+	Source string `json:"source"`
+	Copy   string `json:"copy"`
 }
 
-// provision copies in what the project needs and git does not hold. An owner
-// keeps its changes to a copy until the original changes; the next owner does not get them.
-func (w *Worktree) provision(ctx context.Context) error {
-	wanted, err := w.needs(ctx)
+func (r record) copies() []string { return slices.Sorted(maps.Keys(r.Copies)) }
+
+// provision copies into a trial's checkout what the project needs and git does not hold.
+// An owner keeps its changes to a copy until the original changes; the next owner does not get them.
+func provision(ctx context.Context, c *checkout, commit string, sameOwner bool) error {
+	names, err := included(ctx, c.repo)
 	if err != nil {
 		return err
 	}
-	if w.ledger.Copies == nil {
-		w.ledger.Copies = map[string]copied{}
+	wanted, err := needs(ctx, c, c.repo.Root, names, commit)
+	if err != nil {
+		return err
 	}
-	for _, name := range w.copies() {
-		if w.ledger.Ready || slices.Contains(wanted, name) {
+	for _, name := range c.record.copies() {
+		if sameOwner || slices.Contains(wanted, name) {
 			continue
 		}
-		if err := w.dropCopy(ctx, name); err != nil {
+		delete(c.record.Copies, name)
+		if free, err := isFree(ctx, c, commit, name); err != nil {
 			return err
+		} else if free {
+			if err := removeAll(c.path(name)); err != nil {
+				return err
+			}
 		}
 	}
 	for _, name := range wanted {
-		source := fingerprint(filepath.Join(w.repo.Root, name))
-		was := w.ledger.Copies[name]
-		if was.Source == source && exists(w.path(name)) && (w.ledger.Ready || was.Copy == fingerprint(w.path(name))) {
+		was := c.record.Copies[name]
+		if was.Source == fingerprint(filepath.Join(c.repo.Root, name)) && exists(c.path(name)) && (sameOwner || was.Copy == fingerprint(c.path(name))) {
 			continue
 		}
-		if err := w.rescueCopy(name); err != nil {
+		if err := errors.Join(removeAll(c.path(name)), copyIn(ctx, c, c.repo.Root, name)); err != nil {
 			return err
 		}
-		if err := w.copyIn(ctx, name); err != nil {
-			return fmt.Errorf("copy %s from the checkout: %w", name, err)
-		}
-		w.ledger.Copies[name] = copied{Source: source, Copy: fingerprint(w.path(name))}
-		w.Fresh = true
 	}
 	return nil
 }
 
-func (w *Worktree) dropCopy(ctx context.Context, name string) error {
-	tracked, err := w.tracked(ctx, []string{name})
-	if err == nil && len(tracked) == 0 && w.checkParents(name) == nil {
-		err = removeAll(w.path(name))
-	}
-	delete(w.ledger.Copies, name)
-	return err
-}
-
-// needs lists the paths to copy: none holds another, or anything that is tracked.
-func (w *Worktree) needs(ctx context.Context) ([]string, error) {
-	names, err := w.repo.included(ctx)
+// needs adds to names the dependencies that are installed under the folder from,
+// and lists those that c can take. None holds another.
+func needs(ctx context.Context, c *checkout, from string, names []string, commit string) (wanted []string, err error) {
+	tree, err := c.repo.Tree(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := w.repo.Tree(ctx, w.ledger.Commit)
-	if err != nil {
-		return nil, err
-	}
-	for _, dir := range w.repo.packageFolders(tree) {
+	for _, dir := range packageFolders(c.repo, tree) {
 		for _, marker := range []string{"node_modules/.", ".venv/pyvenv.cfg", "venv/pyvenv.cfg"} {
-			if exists(filepath.Join(w.repo.Root, dir) + "/" + marker) {
+			if exists(filepath.Join(from, dir) + "/" + marker) {
 				names = append(names, path.Join(dir, path.Dir(marker)))
 			}
 		}
 	}
-	tracked, err := w.tracked(ctx, names)
 	slices.Sort(names)
-	var wanted []string
 	for _, name := range names {
-		holdsTracked := slices.ContainsFunc(tracked, func(file string) bool { return within(file, []string{name}) })
-		if !holdsTracked && !within(name, wanted) && w.checkParents(name) == nil {
+		if free, err := isFree(ctx, c, commit, name); err != nil {
+			return nil, err
+		} else if free && !within(name, wanted) {
 			wanted = append(wanted, name)
 		}
 	}
-	return wanted, err
+	return wanted, nil
 }
 
-// tracked lists the worktree's tracked files at or under those paths.
-func (w *Worktree) tracked(ctx context.Context, names []string) ([]string, error) {
-	if len(names) == 0 {
-		return nil, nil
+// isFree says whether a copy may stand at a path: commit has nothing there, and no link leads to it.
+func isFree(ctx context.Context, c *checkout, commit, name string) (bool, error) {
+	tree, err := c.repo.At("").Tree(ctx, commit)
+	if err != nil {
+		return false, err
 	}
-	return w.git().withEnv("GIT_LITERAL_PATHSPECS=1").list(ctx, append([]string{"ls-files", "-z", "--"}, names...)...)
+	return !tree.tracks(name) && c.checkParents(name) == nil, nil
 }
 
 // upwards lists the project folder and the folders above it, up to the root.
-func (r *Repo) upwards() []string {
+func upwards(r *Repo) []string {
 	dirs := []string{r.fromRoot(".")}
 	for dir := dirs[0]; dir != "."; dirs = append(dirs, dir) {
 		dir = path.Dir(dir)
@@ -116,8 +106,8 @@ func (r *Repo) upwards() []string {
 
 // packageFolders lists where dependencies may be installed: at and above the
 // project folder, and beside each manifest in it.
-func (r *Repo) packageFolders(tree *Tree) []string {
-	dirs := r.upwards()
+func packageFolders(r *Repo, tree *Tree) []string {
+	dirs := upwards(r)
 	tree.top.walk("", func(prefix string, e entry) {
 		if e.name == "package.json" || e.name == "pyproject.toml" {
 			dirs = append(dirs, r.fromRoot(prefix+"."))
@@ -127,8 +117,8 @@ func (r *Repo) packageFolders(tree *Tree) []string {
 }
 
 // included lists the untracked files and folders that .worktreeinclude names.
-func (r *Repo) included(ctx context.Context) ([]string, error) {
-	if !slices.ContainsFunc(r.upwards(), func(dir string) bool { return exists(filepath.Join(r.Root, dir, includeFile)) }) {
+func included(ctx context.Context, r *Repo) ([]string, error) {
+	if !slices.ContainsFunc(upwards(r), func(dir string) bool { return exists(filepath.Join(r.Root, dir, includeFile)) }) {
 		return nil, nil
 	}
 	names, err := r.git.list(ctx, "ls-files", "-z", "--others", "--ignored", "--directory", "--exclude-per-directory="+includeFile)
@@ -140,7 +130,7 @@ func (r *Repo) included(ctx context.Context) ([]string, error) {
 
 // fingerprint sums names, sizes and times. In an installed environment it stops
 // at the depth where each package's manifest lies, and passes over caches.
-func fingerprint(top string) digest {
+func fingerprint(top string) string {
 	depth := map[string]int{"node_modules": 2, ".venv": 4, "venv": 4}[filepath.Base(top)]
 	if real, err := filepath.EvalSymlinks(top); err == nil {
 		top = real
@@ -163,26 +153,30 @@ func fingerprint(top string) digest {
 		}
 		return nil
 	})
-	return digest(fmt.Sprintf("%x", sum.Sum(nil)))
+	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
 func isCache(name string) bool {
 	return slices.Contains([]string{"__pycache__", ".cache", ".vite", ".vite-temp"}, name)
 }
 
-// copyIn enters the path in the ledger first, so that no part of it is ever captured.
-func (w *Worktree) copyIn(ctx context.Context, name string) error {
-	w.ledger.Copies[name], w.surveyed = copied{}, survey{}
-	if err := w.save(); err != nil {
-		return err
-	}
-	source, err := filepath.EvalSymlinks(filepath.Join(w.repo.Root, name))
+// copyIn copies a path from the folder from. It enters the path in the record
+// first, so that the copy is never taken for a person's edit.
+func copyIn(ctx context.Context, c *checkout, from, name string) error {
+	source, err := filepath.EvalSymlinks(filepath.Join(from, name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	target := w.path(name)
-	if err := errors.Join(err, removeAll(target), os.MkdirAll(filepath.Dir(target), 0o777)); err != nil {
-		return err
+	if c.record.Copies == nil {
+		c.record.Copies = map[string]copied{}
 	}
-	return newRelocation(w.repo.Root, w.Root, name, source).copyAll(ctx)
+	c.record.Copies[name] = copied{}
+	if err = errors.Join(err, c.save()); err == nil {
+		err = c.replace(c.path(name), func(spare string) error { return newRelocation(from, c.Root, name, source).copyTo(ctx, spare) })
+	}
+	if err != nil {
+		return fmt.Errorf("copy %s from %s: %w", name, from, err)
+	}
+	c.record.Copies[name] = copied{Source: fingerprint(filepath.Join(from, name)), Copy: fingerprint(c.path(name))}
+	return c.save()
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestDependenciesAreCopiedAndNeverCaptured(t *testing.T) {
+func TestDependenciesAreCopiedAndNeverCommitted(t *testing.T) {
 	f, ctx := setUp(t, plain+`printf '.env\ncache/\n*.key\n' >.worktreeinclude; echo '{}' >lib/package.json; git add -A; git commit -qm more
 		mkdir -p node_modules/dep lib/node_modules cache certs; echo v1 >node_modules/dep/index.js; touch lib/node_modules/x
 		ln -s "$PWD/lib" node_modules/absolute; ln -s ../lib node_modules/relative
@@ -18,13 +18,21 @@ func TestDependenciesAreCopiedAndNeverCaptured(t *testing.T) {
 	equal(t, sh(t, w.Dir, `ls cache/c certs/a.key lib/node_modules/x >/dev/null; test ! -e unnamed.log; test ! -e certs/other.txt
 		cat .env node_modules/*/b.txt`), "secret\nworktree\nworktree")
 	sh(t, w.Dir, "echo spoilt >node_modules/dep/index.js; echo spoilt >.env")
-	same(t, f.captured(w, f.base))
+	p := f.open("first")
+	check(p.Provide(ctx, w))
+	equal(t, sh(t, p.Dir, "cat node_modules/dep/index.js node_modules/*/b.txt; ls cache certs/*"), "spoilt\ntwo\ntwo\ncerts/a.key\n\ncache:\nc")
+	equal(t, p.HoldsWork(ctx), false)
+	sh(t, p.Dir, "echo mine >cache/c")
+	check(p.Provide(ctx, w))
+	equal(t, onDisk(p.Dir, "cache/c") == "mine\n" && p.HoldsWork(ctx), true)
+	same(t, f.edited(p))
 	same(t, must(f.Uncommitted(ctx)), "certs/other.txt")
 	equal(t, f.users(), before)
 
-	check(w.Release(ctx))
+	w.Release()
 	w = f.acquire("second")
 	equal(t, onDisk(w.Dir, "node_modules/dep/index.js")+onDisk(w.Dir, ".env"), "v1\nsecret\n")
+	w.Release()
 	sh(t, f.Root, "echo version2 >node_modules/dep/index.js")
 	equal(t, onDisk(f.acquire("second").Dir, "node_modules/dep/index.js"), "version2\n")
 }
@@ -41,6 +49,9 @@ func TestEditableInstallImportsTheWorktree(t *testing.T) {
 	w := f.acquire("run")
 	check(w.Reset(t.Context(), f.commit(f.base, file("lib/mine.py", `WHERE = "worktree"`))))
 	equal(t, sh(t, w.Dir, ".venv/bin/tool; . .venv/bin/activate; python -c 'import mine; print(mine.WHERE)'"), "worktree\nworktree")
+	p := f.open("run")
+	check(p.Provide(t.Context(), w))
+	equal(t, sh(t, p.Dir, `echo 'WHERE = "mine"' >lib/mine.py; .venv/bin/tool`), "mine")
 	equal(t, sh(t, f.Root, ".venv/bin/tool"), "checkout")
 }
 
@@ -60,9 +71,14 @@ func TestSubmodulesComeFromTheCheckout(t *testing.T) {
 	equal(t, onDisk(w.Dir, "middle/a.txt")+onDisk(w.Dir, "middle/leaf/a.txt"), "one\none\n")
 	equal(t, len(w.Notes) == 1 && strings.Contains(w.Notes[0], "unused"), true)
 	sh(t, w.Dir, "echo bad >middle/leaf/a.txt; touch middle/junk")
-	same(t, f.captured(w, f.base))
 	check(w.Reset(t.Context(), f.base))
 	equal(t, onDisk(w.Dir, "middle/leaf/a.txt")+onDisk(w.Dir, "middle/junk"), "one\n(none)")
+	p := f.open("run")
+	equal(t, p.HoldsWork(t.Context()), false)
+	sh(t, p.Dir, "echo mine >middle/leaf/a.txt")
+	same(t, f.edited(p))
+	check(p.Update(t.Context(), f.commit(f.base, file("a.txt", "next"))))
+	equal(t, onDisk(p.Dir, "middle/leaf/a.txt") == "mine\n" && p.HoldsWork(t.Context()), true)
 	equal(t, f.users(), before)
 }
 
@@ -78,6 +94,7 @@ func TestLFSComesFromTheLocalStore(t *testing.T) {
 	equal(t, onDisk(w.Dir, "data.bin"), "large\n")
 	equal(t, strings.HasPrefix(onDisk(w.Dir, "gone.bin"), "version ") && len(w.Notes) == 1, true)
 	same(t, must(w.Modified(t.Context())))
-	same(t, f.captured(w, f.base))
+	p := f.open("run")
+	equal(t, onDisk(p.Dir, "data.bin") == "large\n" && !p.HoldsWork(t.Context()), true)
 	equal(t, f.users(), before)
 }

@@ -12,74 +12,47 @@ type Rebased struct {
 }
 
 // Rebase puts the changes from base to commit on onto, as one commit, and
-// leaves the worktree at it. base and onto may be "".
-func (w *Worktree) Rebase(ctx context.Context, base, commit, onto, message string) (Rebased, error) {
+// leaves the checkout at it. base and onto may be "".
+func (t *Trial) Rebase(ctx context.Context, base, commit, onto, message string) (Rebased, error) {
 	var result Rebased
 	var err error
-	if result.Commit, err = w.repo.Commit(ctx, NewCommit{Parent: base, From: commit, Message: message}); err != nil {
+	if result.Commit, err = t.repo.Commit(ctx, NewCommit{Parent: base, From: commit, Message: message}); err != nil {
 		return Rebased{}, err
 	}
 	if onto != base {
-		tree, conflicts, err := w.pick(ctx, base, result.Commit, onto)
+		tree, conflicts, err := t.pick(ctx, base, result.Commit, onto)
 		if err != nil {
 			return Rebased{}, err
 		}
-		result.Conflicts = w.repo.fromProject(conflicts)
-		if result.Commit, err = w.repo.importCommit(ctx, NewCommit{Parent: onto, Message: message}, tree, ""); err != nil {
+		result.Conflicts = t.repo.fromProject(conflicts)
+		if result.Commit, err = t.repo.importCommit(ctx, NewCommit{Parent: onto, Message: message}, tree, ""); err != nil {
 			return Rebased{}, err
 		}
 	}
-	return result, w.Reset(ctx, result.Commit)
+	return result, t.Reset(ctx, result.Commit)
 }
 
 // pick merges the one commit after base into onto, and gives the tree.
-func (w *Worktree) pick(ctx context.Context, base, commit, onto string) (tree string, conflicts []string, err error) {
+func (t *Trial) pick(ctx context.Context, base, commit, onto string) (tree string, conflicts []string, err error) {
 	if onto == "" {
-		if onto, err = w.repo.Commit(ctx, NewCommit{Message: "Start from nothing"}); err != nil {
+		if onto, err = t.repo.Commit(ctx, NewCommit{Message: "Start from nothing"}); err != nil {
 			return "", nil, err
 		}
 	}
-	if err := w.Reset(ctx, onto); err != nil {
+	if err := t.Reset(ctx, onto); err != nil {
 		return "", nil, err
 	}
-	if err := w.claimChanges(ctx, base, commit, onto); err != nil {
+	g := t.git()
+	picked := g.withConfig("merge.conflictStyle=merge").run(ctx, "cherry-pick", "--no-commit", commit)
+	if conflicts, err = g.list(ctx, "diff-files", "-z", "--name-only", "--diff-filter=U"); err != nil {
 		return "", nil, err
 	}
-	err = w.locked(ctx, func(g git) error {
-		picked := g.withConfig("merge.conflictStyle=merge").run(ctx, "cherry-pick", "--no-commit", commit)
-		if conflicts, err = g.list(ctx, "diff-files", "-z", "--name-only", "--diff-filter=U"); err != nil {
-			return err
-		}
-		if conflicts = slices.Compact(conflicts); len(conflicts) > 0 {
-			picked = g.updateIndex(ctx, conflicts)
-		}
-		if picked != nil {
-			return picked
-		}
-		tree, err = g.line(ctx, "write-tree")
-		return err
-	})
+	if conflicts = slices.Compact(conflicts); len(conflicts) > 0 {
+		picked = g.updateIndex(ctx, conflicts)
+	}
+	if picked != nil {
+		return "", nil, picked
+	}
+	tree, err = g.line(ctx, "write-tree")
 	return tree, conflicts, err
-}
-
-// claimChanges enters every path that the merge may write, under the name that
-// it has in commit and under the one that onto has given it.
-func (w *Worktree) claimChanges(ctx context.Context, base, commit, onto string) error {
-	ours, err := w.repo.changes(ctx, base, commit)
-	if err != nil {
-		return err
-	}
-	renames, err := w.repo.changes(ctx, base, onto, "--find-renames", "--diff-filter=R")
-	if err != nil {
-		return err
-	}
-	for _, change := range ours {
-		w.ledger.claim(change.Path, anything)
-	}
-	for _, rename := range renames {
-		if w.ledger.owns(rename.From, anything) {
-			w.ledger.claim(rename.Path, anything)
-		}
-	}
-	return w.save()
 }

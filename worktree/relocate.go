@@ -22,7 +22,7 @@ const (
 // checkout points into the worktree. Otherwise an editable install would make
 // tests import the checkout's code.
 type relocation struct {
-	source, target string
+	source string
 	// name is the dependency's path in the repository.
 	name     string
 	worktree string
@@ -40,16 +40,16 @@ func newRelocation(checkout, worktree, name, source string) relocation {
 		spellings = append(spellings, regexp.QuoteMeta(string(match[1])))
 	}
 	mention := regexp.MustCompile(`(^|[\s"'=:!]|file://)(?:` + strings.Join(spellings, "|") + `)([/"':\r\n]|$)`)
-	return relocation{source: source, target: filepath.Join(worktree, name), name: name, worktree: worktree, mention: mention}
+	return relocation{source: source, name: name, worktree: worktree, mention: mention}
 }
 
-func (r relocation) copyAll(ctx context.Context) error {
+func (r relocation) copyTo(ctx context.Context, target string) error {
 	return filepath.WalkDir(r.source, func(from string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
 		inside := strings.TrimPrefix(from, r.source)
-		switch to := r.target + inside; {
+		switch to := target + inside; {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case entry.IsDir():

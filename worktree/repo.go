@@ -1,6 +1,6 @@
 // Package worktree is the only package that changes a repository. It reads
-// commits, makes commits and branches, and keeps a pool of linked worktrees in
-// which they are built and tested.
+// commits, makes commits and branches, and keeps a pool of linked worktrees: a
+// Trial to build and test in, which is assay's alone, and a Personal for a person to edit.
 //
 // It must not run hooks, and must not change the user's checkout, index, stash
 // or configuration, except for the fast-forward that Advance is asked for.

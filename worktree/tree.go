@@ -71,6 +71,12 @@ func (t *Tree) listPaths() (paths []string) {
 	return slices.Clip(paths)
 }
 
+// tracks says whether the commit has anything at a path, a link or a submodule included.
+func (t *Tree) tracks(name string) bool {
+	_, found := t.top.lookup(name)
+	return found
+}
+
 func (t *Tree) find(op, name string) (node, error) {
 	if !fs.ValidPath(name) {
 		return node{}, &fs.PathError{Op: op, Path: name, Err: fs.ErrInvalid}

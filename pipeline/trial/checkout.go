@@ -25,19 +25,18 @@ const (
 
 // Checkout is the folder in which commands run. It spares the resets and builds that would change nothing.
 type Checkout struct {
-	tree   *worktree.Worktree
+	tree   *worktree.Trial
 	holds  contents
 	commit string
 	built  bool
 	setUp  bool
 
-	// provided lists the ignored files that a set-up or a person put there.
+	// provided lists the ignored files that a set-up put there.
 	provided []string
-	listed   bool
 }
 
 // NewCheckout assumes nothing of what a worktree holds.
-func NewCheckout(tree *worktree.Worktree) *Checkout { return &Checkout{tree: tree} }
+func NewCheckout(tree *worktree.Trial) *Checkout { return &Checkout{tree: tree} }
 
 // Dir is the project's folder in the checkout.
 func (c *Checkout) Dir() string { return c.tree.Dir }
@@ -58,10 +57,7 @@ func (c *Checkout) Reset(ctx context.Context, commit string) error {
 		return err
 	}
 	c.holds, c.commit = justTheCommit, commit
-	if c.listed {
-		return nil
-	}
-	return c.keepIgnored(ctx)
+	return nil
 }
 
 // Scrub checks a commit out without the ignored files that commands have made,
@@ -88,19 +84,13 @@ func (c *Checkout) soiled() bool { return c.holds == unknown }
 // keepIgnored spares the ignored files that are there now from every later scrub.
 func (c *Checkout) keepIgnored(ctx context.Context) (err error) {
 	c.provided, err = c.tree.Ignored(ctx)
-	c.listed = err == nil
 	return err
 }
 
 // lay makes the checkout hold a layout.
 func (c *Checkout) lay(ctx context.Context, l Layout) error {
-	var err error
-	if !c.soiled() && c.commit == l.Commit {
-		err = c.tree.Undo()
-	} else {
-		err = c.Reset(ctx, l.Commit)
-	}
-	if err != nil {
+	c.soil()
+	if err := c.Reset(ctx, l.Commit); err != nil {
 		return err
 	}
 	c.holds, c.built = commitAndFiles, false
@@ -115,6 +105,3 @@ func (c *Checkout) rewritten(ctx context.Context) ([]string, error) {
 	}
 	return paths, err
 }
-
-// lease keeps what a command leaves from being taken for a person's work after a crash.
-func (c *Checkout) lease() (end func()) { return c.tree.Lease() }

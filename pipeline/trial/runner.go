@@ -143,7 +143,6 @@ func (r runner) confined(shell string, env []string, output io.Writer) (proc.Exi
 	if err := errors.Join(os.MkdirAll(cache, 0o700), os.MkdirAll(r.scratch, 0o700)); err != nil {
 		return proc.Exit{}, err
 	}
-	defer r.checkout.lease()()
 	allowed := r.config.Sandbox
 	return proc.Run(r.ctx, proc.Command{
 		Shell: shell, Dir: r.checkout.Dir(), Env: slices.Concat(r.project.Env(r.checkout.Dir(), cache), env), Timeout: r.limit, Output: output,

@@ -225,18 +225,9 @@ func TestWhatAKilledCommandLeftIsNotTakenForAPersonsWork(t *testing.T) {
 		logs := m.state("1").Logs
 		return len(logs) > 0 && strings.Contains(m.read(logs[0].Path), "ready")
 	})
-	worktree := m.state("1").Worktree
-	leaseOver := func() time.Time {
-		info, err := os.Stat(worktree + ".lease")
-		m.check(err)
-		return info.ModTime()
-	}
-	ready := time.Now()
-	m.await(func() bool { return leaseOver().After(ready) })
 	m.check(command.Process.Kill())
 	command.wait()
-	m.await(func() bool { return time.Since(leaseOver()) > 20*time.Millisecond })
-	m.write(filepath.Join(worktree, "mine"), "mine\n")
+	m.write(filepath.Join(m.state("1").Worktree, "mine"), "mine\n")
 	m.sh("git checkout -q .assay")
 	m.assay(0, "resume")
 	if got := m.sh("git diff --name-only main assay/1-greeting; git grep -l junk assay/1-greeting || true"); got != "README.md\ngreet.sh\nmine\n" {

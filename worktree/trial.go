@@ -1,0 +1,200 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/worktree/patch"
+)
+
+// Trial is a checkout in which commits are built and tested. It is assay's
+// alone, so whatever is found in it may be thrown away. It is not safe for concurrent use.
+type Trial struct {
+	*checkout
+	// Notes say what it lacks, such as a submodule that the user has not fetched.
+	Notes []string
+
+	commit string
+	// written holds the paths that Write has touched since the last Reset, and whether it deleted each.
+	written map[string]bool
+	// since is the file system's time at the end of the last Reset or Write.
+	since int64
+}
+
+// prepare clears away all that the last holder left, apart from dependencies.
+func (t *Trial) prepare(ctx context.Context, owner, commit string) error {
+	for _, dir := range []string{t.admin(), filepath.Join(t.admin(), "reftable")} {
+		// The pattern is well formed.
+		stale, _ := fs.Glob(os.DirFS(dir), "*.lock")
+		for _, name := range stale {
+			if err := removeAll(filepath.Join(dir, name)); err != nil {
+				return err
+			}
+		}
+	}
+	sameOwner := t.record.Owner == owner
+	if !sameOwner {
+		// After a crash here, no run takes the dependencies for its own.
+		t.record.Owner = ""
+	}
+	if err := errors.Join(t.save(), t.reset(ctx, commit, true)); err != nil {
+		return err
+	}
+	if err := provision(ctx, t.checkout, commit, sameOwner); err != nil {
+		return err
+	}
+	t.record.Owner, t.record.Ready = owner, true
+	return t.save()
+}
+
+// Reset makes the checkout exactly commit, apart from dependencies and ignored files.
+func (t *Trial) Reset(ctx context.Context, commit string) error {
+	commit, err := t.repo.hashOf(ctx, commit)
+	if err != nil {
+		return err
+	}
+	if commit == "" {
+		return errors.New("reset the worktree: no commit is named")
+	}
+	return t.reset(ctx, commit, false)
+}
+
+func (t *Trial) reset(ctx context.Context, commit string, ignoredToo bool) error {
+	// Git would leave a written file that the project ignores.
+	for name := range t.written {
+		if t.checkParents(name) == nil && removeAll(t.path(name)) != nil {
+			makeWritable(t.Root)
+			if err := removeAll(t.path(name)); err != nil {
+				return err
+			}
+		}
+	}
+	notes, err := overwrite(ctx, t.checkout, commit, ignoredToo)
+	if err != nil && ctx.Err() == nil {
+		// A test may have left a folder read-only, or the index damaged.
+		makeWritable(t.Root)
+		if err = removeAll(filepath.Join(t.admin(), "index")); err == nil {
+			notes, err = overwrite(ctx, t.checkout, commit, ignoredToo)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("reset the worktree %s: %w", t.Root, err)
+	}
+	t.Notes, t.commit, t.written = notes, commit, map[string]bool{}
+	t.since, err = nextTick(t.Root + lockSuffix)
+	return err
+}
+
+// Write puts files in the project folder until the next Reset. It never writes
+// through a symbolic link, and gives modes as Commit does.
+func (t *Trial) Write(files []patch.File) (err error) {
+	for _, step := range []func(string, patch.File) error{t.checkWritable, t.write} {
+		for _, file := range files {
+			if err := step(t.repo.fromRoot(file.Path), file); err != nil {
+				return fmt.Errorf("write %q: %w", file.Path, err)
+			}
+		}
+	}
+	t.since, err = nextTick(t.Root + lockSuffix)
+	return err
+}
+
+func (t *Trial) checkWritable(name string, file patch.File) error {
+	if err := checkPath(file.Path); err != nil {
+		return err
+	}
+	if info, err := os.Lstat(t.path(name)); err == nil && info.IsDir() {
+		return errIsFolder
+	}
+	return t.checkParents(name)
+}
+
+func (t *Trial) write(name string, file patch.File) error {
+	if t.written[name] = file.Delete; file.Delete {
+		return removeAll(t.path(name))
+	}
+	mode := fs.FileMode(0o666)
+	if info, err := os.Lstat(t.path(name)); err == nil && info.Mode().IsRegular() {
+		mode = info.Mode().Perm()
+	} else if isScript(file.Text) {
+		mode = 0o777
+	}
+	return t.replace(t.path(name), func(spare string) error { return os.WriteFile(spare, []byte(file.Text), mode) })
+}
+
+// Modified lists the project's files that a command has changed since the last
+// Reset or Write. It goes by a time that no process can set back, because
+// `git status` would miss a file that was changed and then put back.
+func (t *Trial) Modified(ctx context.Context) ([]string, error) {
+	tree, err := t.repo.Tree(ctx, t.commit)
+	if err != nil {
+		return nil, err
+	}
+	var modified []string
+	linked := map[string]bool{}
+	look := func(name string, mayBeMissing bool) {
+		dir := filepath.Dir(name)
+		if _, known := linked[dir]; !known {
+			linked[dir] = t.checkParents(name) != nil
+		}
+		changed, err := changeTime(t.path(name))
+		if linked[dir] || err != nil && !mayBeMissing || err == nil && changed >= t.since {
+			modified = append(modified, name)
+		}
+	}
+	tree.top.walk("", func(prefix string, e entry) {
+		name := t.repo.fromRoot(prefix + e.name)
+		if _, written := t.written[name]; !written && e.mode != modeSubmodule {
+			look(name, t.record.Sparse)
+		}
+	})
+	for name, deleted := range t.written {
+		look(name, deleted)
+	}
+	slices.Sort(modified)
+	return t.repo.fromProject(modified), nil
+}
+
+// nextTick touches a file until the file system's coarse clock moves on, and
+// gives a time that is after every change so far and not after any to come.
+func nextTick(file string) (int64, error) {
+	var first int64
+	for {
+		now := time.Now()
+		if err := os.Chtimes(file, now, now); err != nil {
+			return 0, fmt.Errorf("read the file system's clock: %w", err)
+		}
+		tick, err := changeTime(file)
+		if err != nil || first != 0 && tick != first {
+			return tick, err
+		}
+		first = tick
+		time.Sleep(200 * time.Microsecond)
+	}
+}
+
+// Ignored lists the topmost untracked paths that the project ignores, from the
+// checkout's root and as Scrub takes them.
+func (t *Trial) Ignored(ctx context.Context) ([]string, error) {
+	names, err := t.git().list(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, "/")
+	}
+	return names, err
+}
+
+// Scrub removes, right after a Reset, the ignored files that it spared, such as
+// what an earlier commit built. Dependencies and keep stay.
+func (t *Trial) Scrub(ctx context.Context, keep []string) error {
+	if err := t.git().clean(ctx, true, slices.Concat(keep, t.record.copies())); err != nil {
+		return err
+	}
+	return os.MkdirAll(t.Dir, 0o777)
+}
