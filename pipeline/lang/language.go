@@ -1,8 +1,8 @@
 // Package lang is all that assay knows of a language: its outline, its projects
 // and gates, its test results, and how tests and stubs are written in it. Each
 // language has a folder, and is reached only through Support. The package gives
-// commands and reads their output. It must not start a process, and writes only
-// to the scratch folder that it is given.
+// commands and reads their output. It must run nothing of a project, and writes
+// only to the scratch folder that it is given.
 package lang
 
 import (
@@ -28,6 +28,7 @@ var languages = []Support{
 type Support interface {
 	Traits() toolchain.Traits
 	sourceSupport
+	importSupport
 	projectSupport
 	runnerSupport
 	testSupport

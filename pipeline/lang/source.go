@@ -32,17 +32,25 @@ func Parse(path string, src []byte) (*File, error) { return parse(path, src, fal
 func ParseFragment(path string, src []byte) (*File, error) { return parse(path, src, true) }
 
 func parse(path string, src []byte, fragment bool) (*File, error) {
+	s, err := outline(path, string(src), fragment)
+	if err != nil {
+		return nil, err
+	}
+	return s.File, nil
+}
+
+func outline(path, text string, fragment bool) (*syntax.Source, error) {
 	language, found := Of(path)
 	if !found {
 		return nil, ErrLanguage
 	}
-	s := syntax.NewSource(string(src), language.Traits().Name)
+	s := syntax.NewSource(text, language.Traits().Name)
 	if err := language.Outline(s, path, fragment); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(s.File.Imports, func(a, b Import) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	slices.SortStableFunc(s.File.Calls, func(a, b Call) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	return s.File, nil
+	return s, nil
 }
 
 // Stub makes the named functions and methods return a wrong constant at once;

@@ -19,6 +19,7 @@ var traits = toolchain.Traits{
 	Manifests:       []string{"go.mod", "go.work"},
 	Dependencies:    []string{"go.mod", "go.sum"},
 	RunnerConfigs:   []string{"go.work", ".golangci.*"},
+	Opening:         "package p;",
 	FolderIsPackage: true,
 }
 

@@ -130,12 +130,9 @@ func (g goOutline) general(decl *ast.GenDecl) {
 }
 
 func (g goOutline) imported(spec *ast.ImportSpec) {
-	path, _ := strconv.Unquote(spec.Path.Value)
-	name := PackageName(path)
-	if spec.Name != nil {
-		name = spec.Name.Name
-	}
-	g.File.Imports = append(g.File.Imports, syntax.Import{Path: path, Names: []string{name}, Span: g.written(spec).Span, Top: true})
+	i, written := specOf(spec), g.written(spec)
+	binding := syntax.Binding{Name: i.name(), Text: written.Text, Span: written.Span}
+	g.File.Imports = append(g.File.Imports, syntax.Import{Path: i.path, Names: []string{i.name()}, Span: written.Span, Top: true, Bindings: []syntax.Binding{binding}})
 }
 
 // PackageName is the name that a Go import path binds by convention.

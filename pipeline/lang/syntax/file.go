@@ -72,7 +72,7 @@ type Import struct {
 	Span Span
 	// Top is set for a top-level statement that only imports. It has no Decl.
 	Top bool
-	// Bindings say how each of Names is written in Python and JavaScript.
+	// Bindings say how each of Names is written.
 	Bindings []Binding
 }
 

@@ -21,6 +21,8 @@ type Traits struct {
 	Dependencies, RunnerConfigs []string
 	// Constructors are the methods that return nothing of their own.
 	Constructors []string
+	// Opening is a line that makes a file of any declarations, where one is needed.
+	Opening string
 	// Comment starts a comment that ends with its line.
 	Comment string
 	// FolderIsPackage is set where the files of a folder share their names and run as one suite.
