@@ -37,6 +37,7 @@ var mayImport = map[string][]string{
 	"pipeline/config":    {"pipeline/evidence", "pipeline/rules", "worktree/patch"},
 	"pipeline/models":    {"agents", "agents/llm", "agents/setup", "pipeline/config", "pipeline/run"},
 	"pipeline/trial":     append([]string{"agents/repomap", "worktree", "worktree/proc", "pipeline/config", "pipeline/rules", "pipeline/lang"}, judgeKit...),
+	"pipeline/merge":     append([]string{"worktree", "pipeline/run", "pipeline/trial"}, judgeKit...),
 	"pipeline/demo":      {"agents/llm", "worktree", "worktree/patch"},
 	"pipeline/eval":      {"pipeline/evidence", "pipeline/lang", "worktree", "worktree/"},
 	"pipeline":           {"specs", "specs/", "agents", "agents/", "worktree", "worktree/", "pipeline/"},

@@ -14,11 +14,11 @@ import (
 	"assay/pipeline/trial"
 )
 
-// Validate runs the validator alone on the working folder: on what it adds to a
+// RunRules runs the validator alone on the working folder: on what it adds to a
 // base or, when paths are given, on the whole of those files and folders.
-func (s *Service) Validate(base string, paths []string) ([]evidence.Finding, error) {
+func (s *Service) RunRules(base string, paths []string) ([]evidence.Finding, error) {
 	if len(paths) > 0 || s.repoErr != nil {
-		return s.validatePaths(paths)
+		return s.runRulesOn(paths)
 	}
 	head, _, err := s.repo.Head(s.ctx)
 	if err != nil {
@@ -46,7 +46,7 @@ func (s *Service) Validate(base string, paths []string) ([]evidence.Finding, err
 	return rules.Check(change, s.Config.Rules), nil
 }
 
-func (s *Service) validatePaths(paths []string) ([]evidence.Finding, error) {
+func (s *Service) runRulesOn(paths []string) ([]evidence.Finding, error) {
 	change := rules.Change{Head: os.DirFS(s.Dir)}
 	if s.repoErr == nil {
 		now, err := s.repo.Snapshot(s.ctx)

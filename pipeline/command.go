@@ -17,6 +17,11 @@ import (
 	"assay/specs/source"
 )
 
+// NotMergedError says why a merge left the target alone.
+type NotMergedError struct{ Why string }
+
+func (e NotMergedError) Error() string { return e.Why }
+
 // Do carries out a person's command, and lets the run go on in the background.
 // Cancel, Merge and Discard return when they are over.
 func (s *Service) Do(id string, command run.Command) error {

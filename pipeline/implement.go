@@ -74,12 +74,12 @@ func (w *worker) prepareDraw() (d draw, err error) {
 	}
 	if state.Best != nil && (w.action.Round > 1 || state.Tweak != "") {
 		faults := state.RepairFaults(index)
-		if budget.Repairs || state.Tweak != "" || budget.Mends && (state.Unbound || !slices.ContainsFunc(faults, isWrongAnswer)) {
+		if budget.Repairs || state.Tweak != "" || budget.Mends && (state.InheritsCode || !slices.ContainsFunc(faults, isWrongAnswer)) {
 			if work.Tip != nil {
 				d.start.Commit = work.Tip.Commit
 			}
 			d.order.Step, d.order.Fixes = widen(state, index), append(d.order.Fixes, fixes(faults)...)
-		} else if !state.Unbound {
+		} else if !state.InheritsCode {
 			if d.start.Files, err = w.afresh(*state.Plan, index); err != nil {
 				return d, err
 			}

@@ -16,6 +16,7 @@ import (
 	"assay/pipeline/config"
 	"assay/pipeline/journal"
 	"assay/pipeline/lang"
+	"assay/pipeline/merge"
 	"assay/pipeline/models"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
@@ -123,8 +124,12 @@ var stages = map[run.Stage]stageFunc{
 	run.StageReview:    (*worker).review,
 	run.StageDocument:  (*worker).document,
 	run.StageReconcile: (*worker).reconcile,
-	run.StageRebase:    (*worker).rebase,
-	run.StageMerge:     (*worker).merge,
+	run.StageRebase:    func(w *worker) (run.Event, error) { return w.merger().Rebase(w.ctx) },
+	run.StageMerge:     func(w *worker) (run.Event, error) { return w.merger().Land(w.ctx) },
+}
+
+func (w *worker) merger() merge.Merger {
+	return merge.Merger{State: w.state(), Bench: w.bench(), Message: w.message, Redo: w.redo}
 }
 
 // stage records nothing of a stage that was cut short but its calls and logs.

@@ -15,7 +15,7 @@ import (
 func (w *worker) review() (run.Event, error) {
 	state, step := w.state(), w.action.Step
 	event := run.Event{Review: &run.Review{Step: step}, Ended: &run.Ending{}}
-	seat, brief, diff, err := w.showChange("reviewer", state.Files(step, true))
+	seat, brief, diff, err := w.showChange("reviewer", state.Best.Trial.Changed)
 	if err != nil {
 		return event, err
 	}

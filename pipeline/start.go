@@ -21,14 +21,14 @@ func (s *Service) Start(request run.Request) (string, error) {
 	return s.begin(request, true, s.fromHead)
 }
 
-// Verify begins a run that only judges the commit at HEAD. The tester takes
+// StartVerify begins a run that only judges the commit at HEAD. The tester takes
 // part only if the request names a model.
-func (s *Service) Verify(request run.Request, base string) (string, error) {
+func (s *Service) StartVerify(request run.Request, base string) (string, error) {
 	return s.begin(request, request.Model != "", func() (run.Origin, error) { return s.fromBase(base) })
 }
 
-// Check says whether a request's spec can be found and compiled, without a model.
-func (s *Service) Check(request run.Request) error {
+// CheckSpec says whether a request's spec can be found and compiled, without a model.
+func (s *Service) CheckSpec(request run.Request) error {
 	_, err := s.Preview(request)
 	if errors.Is(err, specs.ErrProse) {
 		return nil
@@ -75,7 +75,7 @@ func (s *Service) begin(request run.Request, useModel bool, locate func() (run.O
 		err = w.openProse(number, origin, found.Document, spec)
 	} else if _, err = writer.Append(run.Event{Started: &origin}); err == nil {
 		err = w.stage(run.Action{Stage: run.StageSpec}, func(w *worker) (run.Event, error) {
-			return w.christen(number, contract, found.Name, spec, found.Editable && found.Path != "")
+			return w.assignID(number, contract, found.Name, spec, found.Editable && found.Path != "")
 		})
 	}
 	if err != nil {
@@ -118,12 +118,12 @@ func (w *worker) draftContract() error {
 		if err != nil {
 			return run.Event{}, err
 		}
-		return w.christen(state.ID, contract, state.Contract.Title, state.Spec, false)
+		return w.assignID(state.ID, contract, state.Contract.Title, state.Spec, false)
 	})
 }
 
-// christen ends the spec stage: it gives the run its contract, and from that its ID and branch.
-func (w *worker) christen(number string, contract specs.Contract, from string, spec run.Spec, ownFile bool) (run.Event, error) {
+// assignID ends the spec stage: it gives the run its contract, and from that its ID and branch.
+func (w *worker) assignID(number string, contract specs.Contract, from string, spec run.Spec, ownFile bool) (run.Event, error) {
 	origin := w.state().Origin
 	origin.ID = number + "-" + contract.Slug()
 	if origin.Verify == "" {

@@ -38,7 +38,7 @@ func (w *worker) terms(checks []evidence.Check) trial.Terms {
 	for _, file := range state.Frozen.Updated {
 		terms.Updated = append(terms.Updated, file.Path)
 	}
-	if state.Plan != nil && !state.Unbound {
+	if state.Plan != nil && !state.InheritsCode {
 		begun := specs.Plan{Foundation: state.Plan.Foundation, Deferred: state.Plan.Deferred}
 		for i, step := range state.Plan.Steps {
 			if state.Work[i].Rounds > 0 || i <= w.action.Step {

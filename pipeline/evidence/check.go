@@ -40,6 +40,9 @@ type Check struct {
 	Unusable string `json:"unusable,omitempty"`
 }
 
+// NoUsableTest begins Unusable when the tester was asked, and failed.
+const NoUsableTest = "the tester gave no usable test"
+
 // IsExample reports whether code made the check's test from the spec's examples.
 func (c Check) IsExample() bool { return c.Target != "" }
 
@@ -98,6 +101,12 @@ type Trial struct {
 	OnBase   Results      `json:"on_base,omitempty"`
 	Gates    []GateResult `json:"gates"`
 	Findings []Finding    `json:"findings,omitempty"`
+}
+
+// Beyond lists the changed files that a plan did not foresee.
+func (t Trial) Beyond(plan specs.Plan) []string {
+	planned := plan.Files()
+	return slices.DeleteFunc(slices.Clone(t.Changed), func(f string) bool { return slices.Contains(planned, f) })
 }
 
 // onBase is a check's result on the base's code, with all the tests that it runs.

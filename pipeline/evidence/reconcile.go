@@ -27,6 +27,8 @@ type Dossier struct {
 	// Spent counts, by criterion, the candidates of a step whose budget has run
 	// out, where the model alone wrote the code.
 	Spent map[string]int
+	// Lacked holds, by criterion, what the implementer needed and was not given.
+	Lacked map[string]string
 }
 
 // Reconcile gives each criterion the least complete status that the evidence

@@ -65,12 +65,12 @@ func (d Dossier) deferral(criterion specs.Criterion) (string, bool) {
 	return decision.Why, ok
 }
 
-// hasCode reports whether git shows a change in the files planned for a criterion.
+// hasCode reports whether git shows a change in the files planned for a criterion, or in any beyond the plan.
 func (d Dossier) hasCode(id string) bool {
 	if d.Trial == nil || len(d.Trial.Changed) == 0 {
 		return false
 	}
-	if d.Plan == nil || slices.Contains(d.Plan.Foundation, id) {
+	if d.Plan == nil || slices.Contains(d.Plan.Foundation, id) || len(d.Trial.Beyond(*d.Plan)) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(d.Plan.FilesOf(id), func(f string) bool { return slices.Contains(d.Trial.Changed, f) })
@@ -78,7 +78,7 @@ func (d Dossier) hasCode(id string) bool {
 
 func (d Dossier) withoutCode(row Row) Row {
 	if decision, ok := d.decision(Block, row.Criterion.ID); ok {
-		return row.as(Blocked, doubt{decision.Why, CauseModel, nextRepair})
+		return row.as(Blocked, *d.blameModel(row.Criterion.ID, decision.Why, nextRepair))
 	}
 	if d.Unfinished {
 		row.Pending = true
@@ -128,7 +128,7 @@ func (d Dossier) doubtChecks(row Row, accepted bool) *doubt {
 		return &doubt{"it has no check", CauseSpec, nextCheck}
 	}
 	for _, proof := range row.Proofs {
-		if accepted && (proof.byModel() || proof.Check.Unusable != "") {
+		if accepted && (proof.byModel() || !proof.Check.IsUsable()) {
 			continue
 		}
 		if why := d.doubtProof(proof); why != nil {
@@ -140,9 +140,9 @@ func (d Dossier) doubtChecks(row Row, accepted bool) *doubt {
 
 func (d Dossier) doubtProof(p Proof) *doubt {
 	switch {
-	case p.Check.Unusable != "" && p.byModel():
+	case strings.HasPrefix(p.Check.Unusable, NoUsableTest):
 		return &doubt{p.Check.Unusable, CauseModel, nextCheck}
-	case p.Check.Unusable != "":
+	case !p.Check.IsUsable():
 		return &doubt{p.Check.Unusable, CauseSpec, nextCheck}
 	case p.Result == nil, len(p.Result.Ran) == 0, p.Check.Base == nil && !d.NoBase:
 		return &doubt{"its check has not run", CauseEnvironment, "Resume the run."}
@@ -184,8 +184,10 @@ func (d Dossier) doubtResult(p Proof) *doubt {
 		return &doubt{reason, CauseTest, "Make the check name a test that exists and runs."}
 	case outcome == Flaky:
 		return &doubt{reason + ", it both passed and failed on this commit", CauseTest, "Make the test deterministic."}
-	case d.Spent[p.Check.Criterion] > 0 && !p.byModel() && (outcome != TimedOut || p.Check.File != ""):
-		return &doubt{reason, CauseModel, fmt.Sprintf("This is the best of %d tries. Escalate to a stronger model, or retry with a hint.", d.Spent[p.Check.Criterion])}
+	case d.runnerAtFault(p):
+		return &doubt{reason + ", and the runner reported no test", CauseEnvironment, "Read the log. If that is not how this project runs its tests, name the command under [gates] in .assay/config.toml."}
+	case d.Spent[p.Check.Criterion] > 0 && !p.byModel() && (outcome != TimedOut || p.Check.HasTest()):
+		return d.blameModel(p.Check.Criterion, reason, fmt.Sprintf("This is the best of %d tries. Escalate to a stronger model, or retry with a hint.", d.Spent[p.Check.Criterion]))
 	case outcome == TimedOut:
 		return &doubt{reason, CauseCodeOrTest, "Look for what never ends. If it is only slow, raise `timeout` in the configuration."}
 	case p.byModel():
@@ -194,4 +196,27 @@ func (d Dossier) doubtResult(p Proof) *doubt {
 		return &doubt{reason, CauseCode, "Read the log, mend the code and verify again."}
 	}
 	return &doubt{reason, CauseCode, nextRepair}
+}
+
+// blameModel is the only way to CauseModel for code, and is closed when the model lacked something.
+func (d Dossier) blameModel(criterion, reason, next string) *doubt {
+	if lacked := d.Lacked[criterion]; lacked != "" {
+		return &doubt{reason, CauseContext, "The implementer lacked this: " + strings.TrimRight(lacked, ".") + ". Retry with a hint that names the file or gives the fact."}
+	}
+	return &doubt{reason, CauseModel, next}
+}
+
+// runnerAtFault reports whether assay's test never came to run, and not for the
+// code's sake: the runner failed without a word of it, or runs no test of the project's either.
+func (d Dossier) runnerAtFault(p Proof) bool {
+	if !p.Check.RunsByName() || slices.ContainsFunc(p.Result.Tests, func(t Test) bool { return t.Outcome != NoBuild }) {
+		return false
+	}
+	return p.Result.Outcome == Failed || runsNoTest(d.BaseGates) && runsNoTest(d.Trial.Gates)
+}
+
+func runsNoTest(gates []GateResult) bool {
+	return slices.ContainsFunc(gates, func(g GateResult) bool {
+		return g.Kind == Suite && g.Result.Outcome.Broken() && len(g.Result.Tests) == 0
+	})
 }

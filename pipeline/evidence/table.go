@@ -28,6 +28,7 @@ const (
 	CauseCodeOrTest  Cause = "code or test"
 	CauseSpec        Cause = "spec"
 	CauseEnvironment Cause = "environment"
+	CauseContext     Cause = "context"
 	CauseModel       Cause = "model"
 )
 

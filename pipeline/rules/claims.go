@@ -23,8 +23,8 @@ func plannedUnchanged(a *audit) {
 	}
 	for _, name := range a.planned() {
 		if a.changed(name) == nil && !lang.IsTest(name) {
-			// A planner may list an existing file that turns out to need no change.
-			a.suspect(!a.inBase(name) || a.spec.builds(path.Base(name)), name, 0, "The plan names this file, and git shows no change to it; make the change, or waive this")
+			// The plan is a forecast, so only a file that the spec asks for must change.
+			a.suspect(a.spec.builds(path.Base(name)), name, 0, "The plan names this file, and git shows no change to it; if it needs one, make it")
 		}
 	}
 }

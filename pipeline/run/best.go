@@ -6,9 +6,9 @@ import (
 	"assay/pipeline/evidence"
 )
 
-// weigh records the trial of the pending attempt, and keeps the better of it
+// keepBetter records the trial of the pending attempt, and keeps the better of it
 // and the best so far. A person's work is always kept.
-func (s *State) weigh(trial evidence.Trial) {
+func (s *fold) keepBetter(trial evidence.Trial) {
 	attempt := *s.Pending
 	attempt.Trial, attempt.Commit = &trial, trial.Commit
 	s.Pending, s.Head = nil, trial.Commit
@@ -31,16 +31,20 @@ func (s *State) weigh(trial evidence.Trial) {
 }
 
 // codeChanged lets go of every opinion on code that is no longer there.
-func (s *State) codeChanged(attempt Attempt) {
+func (s *fold) codeChanged(attempt Attempt) {
 	touched := func(string) bool { return true }
+	s.Code = attempt.Commit
 	if attempt.By == ByImplementer && attempt.Step < len(s.Work) {
-		files := s.Files(attempt.Step, attempt.Round > 1)
+		files, beyond := s.Files(attempt.Step, attempt.Round > 1), attempt.Trial.Beyond(*s.Plan)
 		touched = func(id string) bool {
-			return slices.ContainsFunc(s.Plan.FilesOf(id), func(f string) bool { return slices.Contains(files, f) })
+			return len(beyond) > 0 || slices.ContainsFunc(s.Plan.FilesOf(id), func(f string) bool { return slices.Contains(files, f) })
 		}
-		s.Work[attempt.Step].Reviewed = false
+		s.Work[attempt.Step].Code = s.Code
 		s.Opinions = s.withoutOpinions(s.Plan.Due(attempt.Step))
 	} else {
+		for i := range s.Work {
+			s.Work[i].Code = s.Code
+		}
 		s.Opinions = nil
 	}
 	s.lapse(func(d evidence.Decision) bool { return d.Kind == evidence.Accept && touched(d.Subject) })
@@ -54,7 +58,7 @@ func (s State) judge(trial evidence.Trial) evidence.Table {
 	return evidence.Reconcile(d)
 }
 
-func (s State) score(trial evidence.Trial) evidence.Score {
+func (s *fold) score(trial evidence.Trial) evidence.Score {
 	table, current := s.judge(trial), evidence.Results{}
 	for _, check := range s.Frozen.Checks {
 		current[check.ID] = trial.Checks[check.ID]
@@ -62,8 +66,7 @@ func (s State) score(trial evidence.Trial) evidence.Score {
 	score := evidence.ScoreOf(current, table.Errors())
 	score.Verified = len(table.Verified())
 	if s.Plan != nil {
-		files := s.Plan.Files()
-		score.Planned = len(slices.DeleteFunc(slices.Clone(trial.Changed), func(f string) bool { return !slices.Contains(files, f) }))
+		score.Planned = len(trial.Changed) - len(trial.Beyond(*s.Plan))
 	}
 	return score
 }

@@ -64,7 +64,7 @@ func Allowed(s State, c Command) error {
 	case s.Verify != "" && c.Kind != Accept && c.Kind != Waive:
 		return errors.New("assay did not write this code: change it, then run `assay verify` again")
 	}
-	return s.allows(c, s.Table())
+	return allows(s, c, s.Table())
 }
 
 func (s State) stopped(kind StopKind) bool { return s.Stop != nil && s.Stop.Kind == kind }
@@ -79,7 +79,7 @@ func refuseIf(refuse bool, why string) error {
 	return nil
 }
 
-func (s State) allows(c Command, table evidence.Table) error {
+func allows(s State, c Command, table evidence.Table) error {
 	row, known := table.Row(c.Subject)
 	if c.Subject != "" && c.Kind != Waive && !known {
 		return fmt.Errorf("the spec has no criterion %s", c.Subject)
@@ -94,10 +94,10 @@ func (s State) allows(c Command, table evidence.Table) error {
 		return refuseIf(s.Worktree == "", "the run has no worktree yet")
 	case EditTest, DropTest:
 		return refuseIf(!slices.ContainsFunc(s.Frozen.Checks, func(k evidence.Check) bool {
-			return k.Source != "" && (c.Subject == "" || k.Criterion == c.Subject)
+			return k.IsWritten() && (c.Subject == "" || k.Criterion == c.Subject)
 		}), "the tester wrote no test for it")
 	case Accept:
-		return s.allowsAccept(row)
+		return allowsAccept(s, row)
 	case Waive:
 		return refuseIf(!slices.ContainsFunc(table.Errors(), func(f evidence.Finding) bool { return c.Subject == "" || f.ID == c.Subject }), "no such error stands")
 	case Merge:
@@ -107,13 +107,13 @@ func (s State) allows(c Command, table evidence.Table) error {
 	return nil
 }
 
-func (s State) allowsAccept(row evidence.Row) error {
+func allowsAccept(s State, row evidence.Row) error {
 	switch {
 	case s.Best == nil:
 		return errors.New("there is no code to accept yet")
 	case row.Status == evidence.Verified:
 		return errors.New("it is verified already")
 	}
-	return refuseIf(slices.ContainsFunc(row.Proofs, func(p evidence.Proof) bool { return p.Check.Origin == evidence.FromSpec && p.Check.Unusable == "" }),
+	return refuseIf(slices.ContainsFunc(row.Proofs, func(p evidence.Proof) bool { return p.Check.Origin == evidence.FromSpec && p.Check.IsUsable() }),
 		"the spec gives it a check, which decides: mend the code or fix the spec")
 }

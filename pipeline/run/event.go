@@ -193,6 +193,8 @@ type Round struct {
 	Candidates int `json:"candidates"`
 	// Problem says why no candidate was usable.
 	Problem string `json:"problem,omitempty"`
+	// Lacked is what the implementer needed and was not given, such as code that it asked for. The model is then not blamed.
+	Lacked string `json:"lacked,omitempty"`
 	// Answers holds, by check ID, what each independent candidate made of a
 	// test of the tester's that it failed.
 	Answers map[string][]string `json:"answers,omitempty"`

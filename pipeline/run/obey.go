@@ -7,7 +7,7 @@ import (
 )
 
 // obey changes the state for a command that was allowed.
-func (s *State) obey(c Command) {
+func (s *fold) obey(c Command) {
 	stop := s.Stop
 	s.Stop = nil
 	if c.Kind == Resume {
@@ -41,19 +41,19 @@ func (s *State) obey(c Command) {
 	}
 }
 
-func (s *State) decide(kind evidence.DecisionKind, subject, why string) {
+func (s *fold) decide(kind evidence.DecisionKind, subject, why string) {
 	s.Decisions = append(slices.Clip(s.Decisions), evidence.Decision{Kind: kind, Subject: subject, Why: why, ByPerson: true})
 }
 
 // tweak gives the last step, which may change every planned file, a follow-up to apply.
-func (s *State) tweak(request string) {
+func (s *fold) tweak(request string) {
 	if last := len(s.Work) - 1; last >= 0 {
 		s.Tweak, s.Work[last].Limit = request, s.Work[last].Rounds+Rounds
 	}
 }
 
 // reopen buys more rounds for the steps that fail, and another try at tests that were unusable.
-func (s *State) reopen(c Command, rounds int) {
+func (s *fold) reopen(c Command, rounds int) {
 	s.Retries++
 	s.Hint = c.Text
 	chosen := func(id string) bool { return c.Subject == "" || id == c.Subject }
@@ -65,7 +65,7 @@ func (s *State) reopen(c Command, rounds int) {
 	for _, row := range table.Rows {
 		id := row.Criterion.ID
 		check, written := s.ModelTest(id)
-		replace := check.Unusable != "" || row.Cause == evidence.CauseTest || c.Kind == Escalate
+		replace := !check.IsUsable() || row.Cause == evidence.CauseTest || c.Kind == Escalate
 		if written && replace && chosen(id) && row.Status != evidence.Verified && !s.personOwns(id) {
 			s.Redo[id], s.Fresh = "", false
 		}
@@ -75,19 +75,19 @@ func (s *State) reopen(c Command, rounds int) {
 			row, _ := table.Row(id)
 			return chosen(id) && row.Status != evidence.Verified && row.Status != evidence.Deferred
 		})
-		if open || c.Subject == "" && !s.settled(i, table) {
+		if open || c.Subject == "" && !(steps{s.State, table}).settled(i) {
 			s.Work[i].Limit = max(s.Work[i].Limit, s.Work[i].Rounds+rounds)
-			s.Work[i].Owed = c.Text != "" || c.Kind == Escalate
+			s.Work[i].RoundRequested = c.Text != "" || c.Kind == Escalate
 		}
 	}
 }
 
-func (s State) personOwns(criterion string) bool {
+func (s *fold) personOwns(criterion string) bool {
 	return slices.Contains(s.Decided(evidence.EditTest), criterion) || slices.Contains(s.Decided(evidence.DropTest), criterion)
 }
 
 // escalate moves to a stronger model, which also plans afresh when nothing came of the old plan.
-func (s *State) escalate(c Command) {
+func (s *fold) escalate(c Command) {
 	if c.Model == "" {
 		return
 	}
@@ -99,7 +99,7 @@ func (s *State) escalate(c Command) {
 	}
 }
 
-func (s *State) approve(stop *Stop) {
+func (s *fold) approve(stop *Stop) {
 	if stop == nil || stop.Kind != NeedsRelease {
 		s.Approved = s.Contract.Hash
 		s.decide(evidence.Approve, s.Contract.Hash, "the plan and the checks")
@@ -112,7 +112,7 @@ func (s *State) approve(stop *Stop) {
 }
 
 // changeTest leaves the check without an ID, so that it is frozen and run on the base again.
-func (s *State) changeTest(c Command) {
+func (s *fold) changeTest(c Command) {
 	s.Frozen.Checks = slices.Clone(s.Frozen.Checks)
 	for i, check := range s.Frozen.Checks {
 		if check.Criterion != c.Subject || check.Origin != evidence.FromModel {

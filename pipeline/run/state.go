@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -16,10 +17,12 @@ type Work struct {
 	Rounds, Limit int
 	// Candidates counts all that were drawn, so that no round repeats another.
 	Candidates int
-	// Owed makes the step take a round even if its checks pass.
-	Owed     bool
-	Reviewed bool
-	Problem  string
+	// RoundRequested makes the step take a round even if its checks pass.
+	RoundRequested bool
+	// Problem says why the last round gave no usable code, and Lacked what it was not given.
+	Problem, Lacked string
+	// Code is the commit of the step's latest attempt that was kept, and ReviewedFor the code that the reviewer saw.
+	Code, ReviewedFor string
 	// Tip is the step's latest attempt, from which a repair starts.
 	Tip *Attempt
 }
@@ -63,26 +66,24 @@ type State struct {
 	Best     *Attempt
 	Delivery Delivery
 
-	// Unbound is set once the code holds work that the plan did not order: a
+	// Code is the commit of the latest attempt that changed code and was kept.
+	Code string
+	// InheritsCode is set once the code holds work that the plan did not order: a
 	// person's, or an earlier plan's.
-	Unbound bool
+	InheritsCode bool
 
-	Opinions   []evidence.Opinion
-	Decisions  []evidence.Decision
-	Documented bool
-	Approved   string
+	Opinions  []evidence.Opinion
+	Decisions []evidence.Decision
+	// Approved and DocumentedFor hold the hash of the contract for which that was done.
+	Approved, DocumentedFor string
 	// Hint goes to the implementer. Tweak is a follow-up that has yet to be applied.
 	Hint, Tweak string
 	// Rung counts escalations, and Retries every round that a person bought.
 	Rung, Retries int
 	Merging       *Merging
 
-	// Turn counts finished stages and commands.
-	Turn   int
-	Stages []StageRun
-	Calls  []Call
-	Logs   []Log
-	Stop   *Stop
+	Activity
+	Stop *Stop
 }
 
 // Table reconciles the delivered commit with the contract.
@@ -99,25 +100,19 @@ func (s State) dossier() evidence.Dossier {
 	if s.Best != nil {
 		d.Trial = s.Best.Trial
 	}
-	if !d.Unfinished && !s.Unbound && s.Plan != nil {
-		d.Spent = s.spent()
+	d.Spent, d.Lacked = map[string]int{}, map[string]string{}
+	for i, work := range s.Work {
+		for _, id := range s.Plan.Steps[i].Criteria {
+			d.Lacked[id] = cmp.Or(work.Lacked, d.Lacked[id])
+			if work.Rounds >= work.Limit && !d.Unfinished && !s.InheritsCode {
+				d.Spent[id] += work.Candidates
+			}
+		}
 	}
 	if s.Tweak != "" {
 		d.Findings = []evidence.Finding{{Rule: "follow-up", Severity: evidence.Error, Message: "not applied yet: " + s.Tweak}}
 	}
 	return d
-}
-
-func (s State) spent() map[string]int {
-	spent := map[string]int{}
-	for i, work := range s.Work {
-		if work.Rounds >= work.Limit {
-			for _, id := range s.Plan.Steps[i].Criteria {
-				spent[id] += work.Candidates
-			}
-		}
-	}
-	return spent
 }
 
 // Base is the commit that the run's change is measured from.
@@ -148,7 +143,7 @@ func (s State) Released() []string {
 func (s State) ActiveChecks() []evidence.Check {
 	deferred, accepted := s.Decided(evidence.Defer), s.Decided(evidence.Accept)
 	return slices.DeleteFunc(slices.Clone(s.Frozen.Checks), func(c evidence.Check) bool {
-		return c.Unusable != "" || slices.Contains(deferred, c.Criterion) || c.Origin == evidence.FromModel && slices.Contains(accepted, c.Criterion)
+		return !c.IsUsable() || slices.Contains(deferred, c.Criterion) || c.Origin == evidence.FromModel && slices.Contains(accepted, c.Criterion)
 	})
 }
 
@@ -162,24 +157,14 @@ func (s State) ModelTest(criterion string) (evidence.Check, bool) {
 	return evidence.Check{}, false
 }
 
-// Usage adds up every model call.
-func (s State) Usage() Usage {
-	var total Usage
-	for _, call := range s.Calls {
-		total = total.plus(call)
+// Files lists what a step may change: its own files at first, and in a fix all
+// that were planned so far, since the fault may lie in earlier groundwork.
+func (s State) Files(step int, fixing bool) []string {
+	if !fixing {
+		return s.Plan.Steps[step].Files
 	}
-	return total
+	return specs.Plan{Steps: s.Plan.Steps[:step+1]}.Files()
 }
 
-func (u Usage) plus(call Call) Usage {
-	return Usage{u.Calls + 1, u.PromptTokens + call.PromptTokens, u.OutputTokens + call.OutputTokens}
-}
-
-// Worked is the time spent in stages, which leaves out waiting for a person.
-func (s State) Worked() time.Duration {
-	var total time.Duration
-	for _, stage := range s.Stages {
-		total += stage.Took
-	}
-	return total
-}
+// codeOf is the commit that last changed a step's code or, if it has none of its own, any code.
+func (s State) codeOf(step int) string { return cmp.Or(s.Work[step].Code, s.Code) }

@@ -84,7 +84,7 @@ func (s State) Sentence() string {
 	case s.Status() == string(Interrupted):
 		return "The run was interrupted. Nothing is lost, and it can be resumed."
 	case s.Stop != nil:
-		return s.outcome()
+		return outcome(s.Table(), s.Branch)
 	case len(s.Stages) == 0:
 		return "Starting."
 	}
@@ -108,10 +108,9 @@ var doing = map[Stage]string{
 	StageMerge:    "Moving the target branch.",
 }
 
-func (s State) outcome() string {
-	table := s.Table()
+func outcome(table evidence.Table, branch string) string {
 	if table.Verdict == evidence.Pass {
-		return fmt.Sprintf("%d of %d criteria verified on %s.", len(table.Verified()), len(table.Rows), cmp.Or(s.Branch, "this commit"))
+		return fmt.Sprintf("%d of %d criteria verified on %s.", len(table.Verified()), len(table.Rows), cmp.Or(branch, "this commit"))
 	}
 	i := slices.IndexFunc(table.Rows, func(r evidence.Row) bool { return r.Status != evidence.Verified && r.Status != evidence.Deferred })
 	if i >= 0 {

@@ -27,7 +27,7 @@ func (d driver) start(requests []run.Request) error {
 	d.console.nameRuns.Store(len(requests) > 1)
 	for _, request := range requests {
 		if len(requests) > 1 && request.Spec != "-" {
-			if err := d.service.Check(request); err != nil {
+			if err := d.service.CheckSpec(request); err != nil {
 				return err
 			}
 		}

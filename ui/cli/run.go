@@ -67,7 +67,7 @@ func verifyCommand(in *invocation) *cobra.Command {
 				return err
 			}
 			in.console.fullScreen = false
-			id, err := service.Verify(requests[0], base)
+			id, err := service.StartVerify(requests[0], base)
 			if err != nil {
 				return err
 			}
@@ -119,7 +119,7 @@ func checkCommand(in *invocation) *cobra.Command {
 		Use: "check [PATH...]", Short: "Run the validator alone, as a CI gate",
 		Long: "Checks what this branch and your uncommitted work add to the base or, given paths, the whole of those files.",
 		RunE: in.withService(func(service *pipeline.Service, args []string) error {
-			findings, err := service.Validate(base, args)
+			findings, err := service.RunRules(base, args)
 			if err != nil {
 				return err
 			}

@@ -8,10 +8,10 @@ import (
 	"assay/pipeline/run"
 )
 
-// maker finds the run that made the tree under judgement, for the same spec: a merge
+// earlierRun finds the run that made the tree under judgement, for the same spec: a merge
 // delivers it in a new commit. Of several, that is the one that made this very commit,
 // or else a merged one. It is the zero State if this clone has no record of any.
-func (w *worker) maker() (found run.State) {
+func (w *worker) earlierRun() (found run.State) {
 	state := w.state()
 	tree, err := w.repo.Tree(w.ctx, state.Verify)
 	if err != nil {
@@ -22,12 +22,12 @@ func (w *worker) maker() (found run.State) {
 		if summary.Branch == "" || summary.Title != state.Contract.Title {
 			continue
 		}
-		switch maker, err := w.State(summary.ID); {
-		case err != nil, maker.Delivery.Tree != tree.ID, maker.Contract.Hash != state.Contract.Hash:
-		case maker.Delivery.Commit == state.Verify:
-			return maker
+		switch earlier, err := w.State(summary.ID); {
+		case err != nil, earlier.Delivery.Tree != tree.ID, earlier.Contract.Hash != state.Contract.Hash:
+		case earlier.Delivery.Commit == state.Verify:
+			return earlier
 		case found.ID == "", summary.Status == string(run.Merged):
-			found = maker
+			found = earlier
 		}
 	}
 	return found
@@ -35,13 +35,13 @@ func (w *worker) maker() (found run.State) {
 
 // earlierDecisions are what a person decided in that run. They hold here too.
 func (w *worker) earlierDecisions() []evidence.Decision {
-	return slices.DeleteFunc(slices.Clone(w.maker().Decisions), func(d evidence.Decision) bool { return d.Lapsed || !d.ByPerson })
+	return slices.DeleteFunc(slices.Clone(w.earlierRun().Decisions), func(d evidence.Decision) bool { return d.Lapsed || !d.ByPerson })
 }
 
 // earlierObjections lower the rows that the reviewer of that run lowered.
 func (w *worker) earlierObjections() []evidence.Finding {
 	var findings []evidence.Finding
-	for _, row := range w.maker().Table().Rows {
+	for _, row := range w.earlierRun().Table().Rows {
 		if row.Status == evidence.Generated && row.Objected() {
 			findings = append(findings, evidence.Finding{
 				Rule: "objection", Severity: evidence.Error, Taints: true, Criterion: row.Criterion.ID,

@@ -1,6 +1,7 @@
-package pipeline
+package merge
 
 import (
+	"context"
 	"io/fs"
 	"slices"
 	"strings"
@@ -11,11 +12,11 @@ import (
 
 // mergeDocs settles a conflict in a page to whose end the run added text, if
 // that text can follow the target's. Otherwise it returns the target's file.
-func (w *worker) mergeDocs(path, theirs, code string) (patch.File, bool) {
-	state := w.state()
+func (m Merger) mergeDocs(ctx context.Context, path, theirs, code string) (patch.File, bool) {
+	state := m.State
 	file := patch.File{Path: path, Text: theirs}
-	start, startErr := w.repo.Tree(w.ctx, state.Start)
-	ours, oursErr := w.repo.Tree(w.ctx, code)
+	start, startErr := m.Bench.Commits.Tree(ctx, state.Start)
+	ours, oursErr := m.Bench.Commits.Tree(ctx, code)
 	if startErr != nil || oursErr != nil || !lang.IsDoc(path) {
 		return file, false
 	}

@@ -8,15 +8,27 @@ import (
 	"assay/specs"
 )
 
+// fold is a State while an event changes it. Nothing else does.
+type fold struct{ State }
+
 // Apply returns the state after an event.
 func Apply(s State, e Event) State {
+	next := fold{s}
+	next.apply(e)
+	return next.State
+}
+
+func (s *fold) apply(e Event) {
 	s.Updated = e.At
 	if e.Started != nil {
 		s.Origin, s.Created, s.Head = *e.Started, e.At, e.Started.Start
 	}
-	s.track(e)
+	s.track(e, e.Command == nil && s.Stop == nil)
+	if e.Ended != nil && len(s.Stages) > 0 && s.Stages[len(s.Stages)-1].Stage == StageDocument {
+		s.DocumentedFor = s.Contract.Hash
+	}
 	if e.Call != nil || e.Log != nil || e.Began != nil {
-		return s
+		return
 	}
 	s.Work = slices.Clone(s.Work)
 	deferred := s.Decided(evidence.Defer)
@@ -42,37 +54,10 @@ func Apply(s State, e Event) State {
 			s.Merging = nil
 		}
 	}
-	return s
-}
-
-// track keeps the record of stages, calls and logs.
-func (s *State) track(e Event) {
-	if e.Began != nil {
-		s.Stages = append(slices.Clip(s.Stages), StageRun{Action: e.Began.Action, At: e.At})
-	}
-	if last := len(s.Stages) - 1; last >= 0 && s.Stages[last].Ending == nil && e.Command == nil && s.Stop == nil {
-		s.Stages = slices.Clone(s.Stages)
-		stage := &s.Stages[last]
-		stage.Took, stage.Ending = e.At.Sub(stage.At), e.Ended
-		if e.Call != nil {
-			stage.Usage = stage.Usage.plus(*e.Call)
-		}
-	}
-	if e.Ended != nil {
-		s.Turn++
-		s.Documented = s.Documented || len(s.Stages) > 0 && s.Stages[len(s.Stages)-1].Stage == StageDocument
-	}
-	if e.Call != nil {
-		s.Calls = append(slices.Clip(s.Calls), *e.Call)
-	}
-	if e.Log != nil {
-		others := slices.DeleteFunc(slices.Clone(s.Logs), func(l Log) bool { return l.Path == e.Log.Path })
-		s.Logs = append(others, *e.Log)
-	}
 }
 
 // prepare applies what comes before code: contract, base, plan and checks.
-func (s *State) prepare(e Event) {
+func (s *fold) prepare(e Event) {
 	if e.Revision != nil {
 		s.revise(*e.Revision)
 	}
@@ -92,7 +77,7 @@ func (s *State) prepare(e Event) {
 	}
 	if e.Plan != nil {
 		s.Plan, s.Fresh, s.Approved = e.Plan, false, ""
-		s.Unbound = s.Unbound || s.Best != nil
+		s.InheritsCode = s.InheritsCode || s.Best != nil
 		s.Work = slices.Repeat([]Work{{Limit: Rounds}}, len(e.Plan.Steps))
 		s.lapse(func(d evidence.Decision) bool { return d.Kind == evidence.Defer || d.Kind == evidence.Block })
 	}
@@ -101,7 +86,7 @@ func (s *State) prepare(e Event) {
 	}
 }
 
-func (s *State) revise(next Revision) {
+func (s *fold) revise(next Revision) {
 	old := s.Contract
 	s.Revision = next
 	unblocked := slices.ContainsFunc(old.Criteria, func(was specs.Criterion) bool {
@@ -126,21 +111,21 @@ func (s *State) revise(next Revision) {
 	})
 	s.Frozen.Checks = slices.DeleteFunc(slices.Clone(s.Frozen.Checks), func(c evidence.Check) bool { return reworded(c.Criterion) })
 	s.Opinions = slices.DeleteFunc(slices.Clone(s.Opinions), func(o evidence.Opinion) bool { return reworded(o.Criterion) })
-	s.Plan, s.Work, s.Fresh, s.Documented = nil, nil, false, false
+	s.Plan, s.Work, s.Fresh = nil, nil, false
 }
 
-func (s *State) lapse(when func(evidence.Decision) bool) {
+func (s *fold) lapse(when func(evidence.Decision) bool) {
 	s.Decisions = slices.Clone(s.Decisions)
 	for i, d := range s.Decisions {
 		s.Decisions[i].Lapsed = d.Lapsed || when(d)
 	}
 }
 
-func (s *State) freeze(frozen Frozen) {
+func (s *fold) freeze(frozen Frozen) {
 	s.Frozen, s.Fresh, s.Redo = frozen, true, nil
 	s.Own = slices.Clone(s.Own)
 	for _, check := range frozen.Checks {
-		if check.File != "" && !slices.Contains(s.Own, check.File) {
+		if check.HasTest() && !slices.Contains(s.Own, check.File) {
 			s.Own = append(s.Own, check.File)
 		}
 	}
@@ -148,7 +133,7 @@ func (s *State) freeze(frozen Frozen) {
 }
 
 // measureAgain queues the delivered code for a new trial.
-func (s *State) measureAgain() {
+func (s *fold) measureAgain() {
 	switch {
 	case s.Pending != nil:
 	case s.Verify != "":
@@ -159,7 +144,7 @@ func (s *State) measureAgain() {
 }
 
 // advance applies code and its judgement.
-func (s *State) advance(e Event) {
+func (s *fold) advance(e Event) {
 	if e.Round != nil {
 		s.spend(*e.Round)
 	}
@@ -168,13 +153,13 @@ func (s *State) advance(e Event) {
 	}
 	if e.Attempt != nil {
 		s.Pending, s.Head = e.Attempt, e.Attempt.Commit
-		s.Unbound = s.Unbound || e.Attempt.By == ByPerson
+		s.InheritsCode = s.InheritsCode || e.Attempt.By == ByPerson
 	}
 	if e.Trial != nil && s.Pending != nil {
-		s.weigh(*e.Trial)
+		s.keepBetter(*e.Trial)
 	}
 	if e.Review != nil {
-		s.Work[e.Review.Step].Reviewed = true
+		s.Work[e.Review.Step].ReviewedFor = s.codeOf(e.Review.Step)
 		s.Opinions = slices.Concat(s.withoutOpinions(s.Plan.Due(e.Review.Step)), e.Review.Opinions)
 	}
 	if e.Delivery != nil {
@@ -182,15 +167,15 @@ func (s *State) advance(e Event) {
 	}
 }
 
-func (s State) withoutOpinions(criteria []string) []evidence.Opinion {
+func (s *fold) withoutOpinions(criteria []string) []evidence.Opinion {
 	return slices.DeleteFunc(slices.Clone(s.Opinions), func(o evidence.Opinion) bool { return slices.Contains(criteria, o.Criterion) })
 }
 
-func (s *State) spend(round Round) {
+func (s *fold) spend(round Round) {
 	work := &s.Work[round.Step]
 	work.Rounds++
 	work.Candidates += round.Candidates
-	work.Owed, work.Problem = false, round.Problem
+	work.RoundRequested, work.Problem, work.Lacked = false, round.Problem, round.Lacked
 	answers := map[string][]string{}
 	maps.Copy(answers, s.Answers)
 	for id, more := range round.Answers {
@@ -199,7 +184,7 @@ func (s *State) spend(round Round) {
 	s.Answers = answers
 }
 
-func (s *State) rebase(r Rebased) {
+func (s *fold) rebase(r Rebased) {
 	if s.Merging != nil {
 		merging := *s.Merging
 		merging.Rebased = &r
@@ -211,13 +196,4 @@ func (s *State) rebase(r Rebased) {
 	for i := range s.Work {
 		s.Work[i].Tip = nil
 	}
-}
-
-// Files lists what a step may change: its own files at first, and in a fix all
-// that were planned so far, since the fault may lie in earlier groundwork.
-func (s State) Files(step int, fixing bool) []string {
-	if !fixing {
-		return s.Plan.Steps[step].Files
-	}
-	return specs.Plan{Steps: s.Plan.Steps[:step+1]}.Files()
 }

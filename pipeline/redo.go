@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"assay/agents"
@@ -12,39 +11,8 @@ import (
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
 	"assay/specs"
-	"assay/worktree"
 	"assay/worktree/patch"
 )
-
-// resolveConflicts settles what it can of a rebase: added documentation by
-// code, and the rest by the implementer. The conflicts that it lists keep their markers.
-func (w *worker) resolveConflicts(rebased worktree.Rebased, code, onto string) (result trial.Layout, left []string, err error) {
-	result.Commit = rebased.Commit
-	target, err := w.repo.Tree(w.ctx, onto)
-	if err != nil {
-		return result, nil, err
-	}
-	var theirs []patch.File
-	for _, path := range rebased.Conflicts {
-		text, err := fs.ReadFile(target, path)
-		if err != nil {
-			// The target deleted the file: only a person can say what should become of the change.
-			left = append(left, path)
-		} else if file, ok := w.mergeDocs(path, string(text), code); ok {
-			result.Files = append(result.Files, file)
-		} else {
-			left, theirs = append(left, path), append(theirs, file)
-		}
-	}
-	if len(left) == 0 || len(theirs) < len(left) {
-		return result, left, nil
-	}
-	redone, err := w.redo(trial.Layout{Commit: rebased.Commit, Files: slices.Concat(result.Files, theirs)}, left, code)
-	if redone != nil {
-		result.Files, left = append(result.Files, redone...), nil
-	}
-	return result, left, err
-}
 
 // redo has the implementer make its change again in the target's version of
 // some files. It takes the first answer that changes them all and passes the

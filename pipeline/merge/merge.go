@@ -1,4 +1,6 @@
-package pipeline
+// Package merge rebases a run's work onto its target, and moves the target once
+// the result has been measured. It calls no model, and records nothing.
+package merge
 
 import (
 	"context"
@@ -11,28 +13,34 @@ import (
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
 	"assay/worktree"
+	"assay/worktree/patch"
 )
 
-// NotMergedError says why a merge left the target alone.
-type NotMergedError struct{ Why string }
+// Merger merges one run.
+type Merger struct {
+	State run.State
+	Bench trial.Bench
+	// Message makes a commit message from a subject and the criteria that it meets.
+	Message func(subject string, criteria []string) string
+	// Redo makes the change that the commit code holds again, in some files of start. It gives nil if it cannot.
+	Redo func(start trial.Layout, paths []string, code string) ([]patch.File, error)
+}
 
-func (e NotMergedError) Error() string { return e.Why }
-
-// rebase moves the run's work onto the target's tip, in the run's own worktree.
+// Rebase moves the run's work onto the target's tip, away from a person's checkout.
 // The usual stages then measure the result.
-func (w *worker) rebase() (run.Event, error) {
-	state := w.state()
-	onto, over, err := w.target()
+func (m Merger) Rebase(ctx context.Context) (run.Event, error) {
+	state := m.State
+	onto, over, err := m.target(ctx)
 	if err != nil || over != nil {
 		return ending(over), err
 	}
-	next := worktree.NewCommit{Parent: state.Head, From: state.Best.Commit, Message: w.message("Rebase onto "+state.Target, nil)}
+	next := worktree.NewCommit{Parent: state.Head, From: state.Best.Commit, Message: m.Message("Rebase onto "+state.Target, nil)}
 	if state.Pending != nil {
 		next.From = state.Pending.Commit
 	}
 	event := run.Event{Rebased: &run.Rebased{}, Attempt: &run.Attempt{Commit: state.Head, By: run.ByAssay}}
 	if onto != "" && onto != state.Start {
-		result, conflicts, err := w.replay(next.From, onto)
+		result, conflicts, err := m.replay(ctx, next.From, onto)
 		if err != nil {
 			return event, err
 		}
@@ -40,61 +48,61 @@ func (w *worker) rebase() (run.Event, error) {
 		event.Rebased = &run.Rebased{Onto: onto, Conflicts: conflicts}
 	}
 	if next.From != state.Head || next.Merged != "" {
-		event.Attempt.Commit, err = w.repo.Commit(w.ctx, next)
+		event.Attempt.Commit, err = m.Bench.Commits.Commit(ctx, next)
 	}
 	return event, err
 }
 
 // replay makes the run's change again on another commit, without its checks,
 // whose files are placed afresh. It lists the conflicts that are left to the person.
-func (w *worker) replay(code, onto string) (result trial.Layout, conflicts []string, err error) {
-	state := w.state()
-	bare, err := w.bench().Commit(w.ctx, code, trial.Layout{Commit: code}, nil, w.message("Leave the checks out", nil))
+func (m Merger) replay(ctx context.Context, code, onto string) (result trial.Layout, conflicts []string, err error) {
+	state := m.State
+	bare, err := m.Bench.Commit(ctx, code, trial.Layout{Commit: code}, nil, m.Message("Leave the checks out", nil))
 	if err != nil {
 		return result, nil, err
 	}
-	rebased, err := w.checkout.Rebase(w.ctx, state.Start, bare, onto, w.message(state.Contract.Title, nil))
+	rebased, err := m.Bench.Checkout.Rebase(ctx, state.Start, bare, onto, m.Message(state.Contract.Title, nil))
 	if err != nil {
 		return result, nil, err
 	}
-	return w.resolveConflicts(rebased, bare, onto)
+	return m.resolveConflicts(ctx, rebased, bare, onto)
 }
 
 // target gives the tip of the branch to merge into, which is "" before its
 // first commit, or else the stop that ends the merge.
-func (w *worker) target() (tip string, over *run.Stop, err error) {
-	state := w.state()
-	if tip, err = w.repo.Tip(w.ctx, state.Target); err != nil || tip == state.Start {
+func (m Merger) target(ctx context.Context) (tip string, over *run.Stop, err error) {
+	state := m.State
+	if tip, err = m.Bench.Commits.Tip(ctx, state.Target); err != nil || tip == state.Start {
 		return tip, nil, err
 	}
 	// A crash can come between moving the target and recording that.
 	if tip != "" && (state.Pending == nil || state.Pending.By == run.ByAssay) {
-		if commit, err := w.repo.WithTree(w.ctx, state.Start, tip, state.Delivery.Tree); err != nil || commit != "" {
+		if commit, err := m.Bench.Commits.WithTree(ctx, state.Start, tip, state.Delivery.Tree); err != nil || commit != "" {
 			return tip, merged(state, commit), err
 		}
 	}
-	if paths, err := w.borrowed(tip); err != nil || len(paths) > 0 {
+	if paths, err := m.borrowed(ctx, tip); err != nil || len(paths) > 0 {
 		return tip, notMerged("the run started from your uncommitted changes to %s. Commit them or put them aside, then merge again.", strings.Join(paths, ", ")), err
 	}
-	if start, err := w.repo.At("").Tree(w.ctx, state.Start); err != nil || tip == "" && len(start.Paths()) > 0 {
+	if start, err := m.Bench.Commits.At("").Tree(ctx, state.Start); err != nil || tip == "" && len(start.Paths()) > 0 {
 		return tip, notMerged("there is no branch %s any more. Make it again, or merge %s with git.", state.Target, state.Branch), err
 	}
 	return tip, nil, nil
 }
 
 // borrowed lists the work that --dirty let the run stand on, and that is still uncommitted.
-func (w *worker) borrowed(tip string) (paths []string, err error) {
-	start, fork := w.state().Start, ""
+func (m Merger) borrowed(ctx context.Context, tip string) (paths []string, err error) {
+	start, fork := m.State.Start, ""
 	if tip != "" {
-		if fork, err = w.repo.MergeBase(w.ctx, start, tip); err != nil || fork == start {
+		if fork, err = m.Bench.Commits.MergeBase(ctx, start, tip); err != nil || fork == start {
 			return nil, err
 		}
 	}
-	changes, err := w.repo.Changes(w.ctx, fork, start)
+	changes, err := m.Bench.Commits.Changes(ctx, fork, start)
 	if err != nil {
 		return nil, err
 	}
-	uncommitted, err := w.repo.Uncommitted(w.ctx)
+	uncommitted, err := m.Bench.Commits.Uncommitted(ctx)
 	for _, change := range changes {
 		if slices.Contains(uncommitted, change.Path) {
 			paths = append(paths, change.Path)
@@ -103,24 +111,24 @@ func (w *worker) borrowed(tip string) (paths []string, err error) {
 	return paths, err
 }
 
-// merge moves the target, if the rebased work proves all that it did before.
-func (w *worker) merge() (run.Event, error) {
-	state := w.state()
+// Land moves the target, if the rebased work proves all that it did before.
+func (m Merger) Land(ctx context.Context) (run.Event, error) {
+	state := m.State
 	table := state.Table()
 	if stop := refusal(state, table); stop != nil {
 		return ending(stop), nil
 	}
 	again := run.Event{Command: &run.Command{Kind: run.Merge}, Ended: &run.Ending{Note: state.Target + " has moved again"}}
-	tip, over, err := w.target()
+	tip, over, err := m.target(ctx)
 	switch {
 	case err != nil || over != nil:
 		return ending(over), err
 	case tip != "" && tip != state.Start:
 		return again, nil
 	}
-	commit, err := w.repo.Commit(w.ctx, worktree.NewCommit{Parent: tip, From: state.Delivery.Commit, Message: w.message(state.Contract.Title, table.Verified())})
+	commit, err := m.Bench.Commits.Commit(ctx, worktree.NewCommit{Parent: tip, From: state.Delivery.Commit, Message: m.Message(state.Contract.Title, table.Verified())})
 	if err == nil {
-		err = w.repo.Advance(context.WithoutCancel(w.ctx), state.Target, tip, commit)
+		err = m.Bench.Commits.Advance(context.WithoutCancel(ctx), state.Target, tip, commit)
 	}
 	switch {
 	case errors.Is(err, worktree.ErrMoved):
@@ -155,7 +163,7 @@ func refusal(state run.State, table evidence.Table) *run.Stop {
 	if len(errs) > 0 {
 		return notMerged("on top of %s, %s", state.Target, errs[0].Message)
 	}
-	if lost := without(state.Merging.Verified, table.Verified()); len(lost) > 0 {
+	if lost := slices.DeleteFunc(slices.Clone(state.Merging.Verified), func(id string) bool { return slices.Contains(table.Verified(), id) }); len(lost) > 0 {
 		return notMerged("on top of %s, %s is no longer verified.", state.Target, strings.Join(lost, ", "))
 	}
 	return nil

@@ -1,0 +1,91 @@
+package run
+
+import (
+	"slices"
+
+	"assay/pipeline/evidence"
+)
+
+// steps is a run's plan, seen against one table.
+type steps struct {
+	State
+	table evidence.Table
+}
+
+// next gives the first step that wants code or a review. A step is reviewed
+// when it has had an attempt, and in any case before a PASS, whoever wrote its code.
+func (s steps) next() (Action, bool) {
+	for i, work := range s.Work {
+		if work.Rounds < work.Limit && !s.settled(i) {
+			return Action{StageImplement, i, work.Rounds + 1}, true
+		}
+		unreviewed := work.ReviewedFor != s.codeOf(i) && len(s.Plan.Due(i)) > 0
+		if unreviewed && (work.Tip != nil || s.table.Verdict == evidence.Pass) {
+			return Action{StageReview, i, work.Rounds}, true
+		}
+	}
+	return Action{}, false
+}
+
+// settled reports whether more code from the implementer could do a step no good.
+func (s steps) settled(step int) bool {
+	work, due := s.Work[step], s.Plan.Due(step)
+	if s.Best == nil || work.RoundRequested || s.Tweak != "" && step == len(s.Work)-1 {
+		return false
+	}
+	written := work.Code != ""
+	verified := s.table.Verified()
+	proved := len(due) > 0 && !slices.ContainsFunc(due, func(id string) bool { return !slices.Contains(verified, id) })
+	if !proved && work.Tip == nil && (work.Rounds == 0 || !written) {
+		return false
+	}
+	if work.Tip != nil && work.Tip.Commit != s.Best.Commit && !written {
+		return false
+	}
+	return len(s.faults(step)) == 0
+}
+
+// Fault is one thing for the implementer to fix: a row or a finding.
+type Fault struct {
+	Row     *evidence.Row
+	Finding *evidence.Finding
+}
+
+// faults lists what is wrong with a step that code could mend.
+func (s steps) faults(step int) []Fault {
+	var faults []Fault
+	due := s.Plan.Due(step)
+	for i, row := range s.table.Rows {
+		if slices.Contains(due, row.Criterion.ID) && row.Status != evidence.Verified && row.Status != evidence.Deferred && mendable(row) {
+			faults = append(faults, Fault{Row: &s.table.Rows[i]})
+		}
+	}
+	for _, f := range s.table.Errors() {
+		if step == len(s.Work)-1 || slices.Contains(s.Plan.Steps[step].Files, f.File) || f.Taints && !s.Work[step+1].begun() {
+			faults = append(faults, Fault{Finding: &f})
+		}
+	}
+	return faults
+}
+
+// RepairFaults lists the faults of a step's latest attempt, which is the code that a repair sees.
+func (s State) RepairFaults(step int) []Fault {
+	tip := s.Work[step].Tip
+	if tip == nil || tip.Commit == s.Best.Commit {
+		return steps{s, s.Table()}.faults(step)
+	}
+	table := s.judge(*tip.Trial)
+	faults := steps{s, table}.faults(step)
+	for _, id := range s.Table().Verified() {
+		if row, _ := table.Row(id); mendable(row) && !slices.Contains(s.Plan.Due(step), id) {
+			faults = append(faults, Fault{Row: &row})
+		}
+	}
+	return faults
+}
+
+func (w Work) begun() bool { return w.Rounds > 0 }
+
+func mendable(row evidence.Row) bool {
+	return row.Objected() || slices.ContainsFunc(row.Proofs, func(p evidence.Proof) bool { return p.Result != nil && p.Result.Outcome.Broken() })
+}
