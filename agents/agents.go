@@ -6,9 +6,12 @@ package agents
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"assay/agents/llm"
+	"assay/agents/locate"
 	"assay/specs"
+	"assay/worktree/patch"
 )
 
 // The names of the roles, as llm.Request.Role carries them.
@@ -40,10 +43,22 @@ type Seat struct {
 type Brief struct {
 	Contract specs.Contract
 	Plan     specs.Plan
-	// Tree is the code as it stands for this call, and Paths its files.
+	// Tree is the code as it stands for this call, Paths its files and Index its places.
 	Tree                fs.FS
 	Paths               []string
+	Index               *locate.Index
 	Language, Framework string
+}
+
+// With is the brief as it would be with some files written and deleted.
+func (b Brief) With(files []patch.File) Brief {
+	b.Tree, b.Index, b.Paths = patch.Overlay(b.Tree, files), b.Index.With(files), slices.Clone(b.Paths)
+	for _, file := range files {
+		if b.Paths = slices.DeleteFunc(b.Paths, func(p string) bool { return p == file.Path }); !file.Delete {
+			b.Paths = append(b.Paths, file.Path)
+		}
+	}
+	return b
 }
 
 // read gives a file's text, or "" when the tree lacks it.
@@ -59,30 +74,33 @@ func (b Brief) read(path string) string {
 type Budget struct {
 	// Candidates is the number of attempts in a round.
 	Candidates int
+	// Turns bounds one attempt.
+	Turns int
 	// Repairs is false for a model that does better afresh than on its own failed code.
 	Repairs bool
 	// Mends is true for one that can at least act on a build error or a named fix.
 	Mends bool
+	// Tools is true for one that is offered tools, until it shows that it cannot use them.
+	Tools bool
 }
 
 const (
-	tinyBelow  = 1_000_000_000
+	tinyBelow = 1_000_000_000
+	// toolsFrom is the size of the smallest models that are trained to work with tools.
+	toolsFrom  = 3_500_000_000
 	smallBelow = 6_500_000_000
-	largeFrom  = 20_000_000_000
 )
 
-// BudgetFor gives many candidates where they are cheap and few where they are
-// slow. A model of unknown size is taken to be strong.
+// BudgetFor gives a weak model many short attempts, and a strong one a long
+// conversation. A model of unknown size is taken to be strong.
 func BudgetFor(m llm.Model) Budget {
 	switch {
 	case isTiny(m):
-		return Budget{Candidates: 12}
-	case m.Parameters > 0 && m.Parameters < smallBelow:
-		return Budget{Candidates: 3, Mends: true}
-	case m.Parameters >= largeFrom:
-		return Budget{Candidates: 1, Repairs: true, Mends: true}
+		return Budget{Candidates: 12, Turns: 1}
+	case m.Parameters > 0 && (m.Parameters < toolsFrom || m.Parameters < smallBelow && !m.Tools):
+		return Budget{Candidates: 3, Turns: 4, Mends: true}
 	}
-	return Budget{Candidates: 2, Repairs: true, Mends: true}
+	return Budget{Candidates: 1, Turns: 24, Repairs: true, Mends: true, Tools: m.Tools}
 }
 
 func isTiny(m llm.Model) bool { return m.Parameters > 0 && m.Parameters < tinyBelow }

@@ -15,6 +15,7 @@ type question struct {
 	role     role
 	parts    []part
 	schema   json.RawMessage
+	tools    []llm.Tool
 	prefill  string
 	stop     []string
 	complete func(text string) bool
@@ -98,14 +99,14 @@ func (q question) request(seat Seat) (llm.Request, error) {
 	if !seat.Model.Continues {
 		q.prefill, q.stop = "", nil
 	}
-	room := window(seat.Model) - turnTokens - llm.EstimateTokens(system+q.prefill)
+	room := window(seat.Model) - turnTokens - llm.EstimateTokens(llm.Request{System: system, Tools: q.tools, Prefill: q.prefill}.Text())
 	if q.tries > 1 {
 		room -= retryTokens
 	}
 	user, err := compose(q.parts, q.role.grant, room-min(q.replyTokens, window(seat.Model)/3))
 	return llm.Request{
 		Role: q.role.name, Model: seat.Model, System: system, User: user,
-		Prefill: q.prefill, Schema: q.schema, Stop: q.stop, Complete: q.complete,
+		Prefill: q.prefill, Schema: q.schema, Tools: q.tools, Stop: q.stop, Complete: q.complete,
 		MaxTokens:   min(q.replyTokens, room-llm.EstimateTokens(user)),
 		Temperature: q.temperature,
 		Seed:        seat.Seed*seedsPerSeat + q.sample*q.tries,

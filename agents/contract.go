@@ -119,6 +119,12 @@ func transcript(steps []specs.ConsoleStep) string {
 	}), "\n")
 }
 
+// wordsOf is all that the user wrote of a change, with its title on the first line.
+func wordsOf(c specs.Contract) string {
+	return strings.Join(slices.Concat([]string{c.Title, c.Goal}, each(c.Context, func(s specs.Section) string { return s.Text }),
+		each(slices.Concat(c.Requirements, c.Interfaces), itemText), each(c.Criteria, func(k specs.Criterion) string { return k.Text }), []string{""}), "\n")
+}
+
 var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\p{L}_][\p{L}\p{N}_]*`) })
 
 // terms are the words by which code that concerns a contract is found.

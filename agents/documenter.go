@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"assay/agents/edit"
 	"assay/agents/llm"
+	"assay/agents/locate"
 	"assay/agents/reply"
 	"assay/specs"
 	"assay/worktree/patch"
@@ -16,71 +18,143 @@ import (
 // Docs is the documentation of a change.
 type Docs struct {
 	Files []patch.File
-	// Fallback says why code wrote the files, or why there are none.
-	Fallback string
+	// Note says why none is needed, and Fallback why the model's was not used.
+	Note, Fallback string
 }
 
-const mostExamples = 8
+const nothing = "NOTHING"
 
-// Document writes one section of the README: the model's prose, if code can
-// accept it, then the examples of the criteria whose IDs are verified.
+// Document changes what a change outdates, where the project keeps it. A feature
+// with no such place gets a section of the README, with the examples of the criteria whose IDs are verified.
 func (t *Team) Document(ctx context.Context, seat Seat, brief Brief, diff string, verified []string) (Docs, error) {
-	page := findReadme(brief)
-	if !t.roles[Documenter].grant.writes(page.path) {
-		return Docs{Fallback: "the documenter's grant does not cover " + page.path}, nil
-	}
-	if info, err := fs.Lstat(brief.Tree, page.path); err == nil && !info.Mode().IsRegular() {
-		return Docs{Fallback: page.path + " is not a regular file"}, nil
-	}
+	documenter := t.roles[Documenter]
 	proved := slices.DeleteFunc(buildable(brief.Contract), func(k specs.Criterion) bool { return !slices.Contains(verified, k.ID) })
-	var docs Docs
-	prose, err := t.describe(ctx, seat, brief, newFacts(brief, readDiff(diff), proved), page)
+	job := docsJob{brief: brief, known: newFacts(brief, readDiff(diff), proved), examples: examplesText(proved)}
+	writable := func(file string) bool {
+		info, err := fs.Lstat(brief.Tree, file)
+		return documenter.grant.writes(file) && (err != nil || info.Mode().IsRegular())
+	}
+	if BudgetFor(seat.Model).Repairs && documenter.grant.reads(theDocs) {
+		job.passages = slices.DeleteFunc(passagesFor(brief, job.known.changed), func(p locate.Place) bool { return !writable(p.File) })
+	}
+	if page, ok := findReadme(brief); ok && writable(page.path) && (brief.Plan.Kind == specs.Feature || brief.Plan.Kind == "") {
+		job.readme = &page
+	}
+	if len(job.passages) == 0 && job.readme == nil {
+		return Docs{Note: "no page needs a change"}, nil
+	}
+	q := job.question(documenter, seat.Model)
+	files, err := ask(ctx, seat, q, func(answer llm.Reply) ([]patch.File, error) {
+		if answer.Capped {
+			return nil, errors.New("the text stops half way")
+		}
+		if isTiny(seat.Model) {
+			return job.readTiny(q, seat.Model, answer)
+		}
+		return job.read(reply.Answer(answer.Text))
+	})
+	docs := Docs{Files: files}
 	if errors.Is(err, ErrUnusable) {
-		prose, docs.Fallback = brief.Contract.Goal, err.Error()
-	} else if err != nil {
-		return Docs{}, err
+		if docs.Fallback, err = err.Error(), nil; len(job.passages) == 0 {
+			docs.Files = job.section(brief.Contract.Goal)
+		}
+	} else if len(files) == 0 {
+		docs.Note = "no page needs a change"
 	}
-	body := paragraphs(prose, examplesText(proved))
-	if text := page.with(brief.Contract.Title, body); body != "" && text != page.text {
-		docs.Files = []patch.File{{Path: page.path, Text: text}}
-	} else if docs.Fallback == "" {
-		docs.Fallback = page.path + " says this already"
-	}
-	return docs, nil
+	return docs, err
 }
 
-func (t *Team) describe(ctx context.Context, seat Seat, brief Brief, known facts, page readme) (string, error) {
-	documenter := t.roles[Documenter]
-	q := question{role: documenter, replyTokens: 500, temperature: 0.2, tries: 2, parts: []part{
-		contractPart(brief.Contract, seat.Model),
-		known.changed.part(mostDiff),
-		{needs: theDocs, most: mostOutline, rank: 1, fill: func(room int) string {
-			return titled("Your text replaces this section; keep its lines that are still true:", clip(page.section(brief.Contract.Title), room))
-		}},
-		fixed(bullets("Not delivered, so do not describe:", slices.Concat(brief.Plan.Deferred, brief.Plan.Foundation))),
-		fixed(documenter.instruction()),
-	}}
-	if isTiny(seat.Model) {
-		name := append(signatureNames(planSignatures(brief.Plan)), brief.Contract.Title)[0]
-		q = question{
+// docsJob is what the documenter may change, and what it may say.
+type docsJob struct {
+	brief    Brief
+	known    facts
+	passages []locate.Place
+	// readme is set where a new section is allowed.
+	readme   *readme
+	examples string
+}
+
+func (j docsJob) question(documenter role, m llm.Model) question {
+	c := j.brief.Contract
+	if isTiny(m) {
+		name := append(signatureNames(planSignatures(j.brief.Plan)), c.Title)[0]
+		return question{
 			role: documenter, replyTokens: 24, prefill: span(name) + " returns", stop: []string{"\n", ". "},
-			parts: []part{fixed(gist(brief.Contract)), tinyPart(documenter, brief, name, "")},
+			parts: []part{fixed(gist(c)), tinyPart(documenter, j.brief, name, "")},
 		}
 	}
-	return ask(ctx, seat, q, func(answer llm.Reply) (string, error) {
-		if answer.Capped {
-			return "", errors.New("the text stops half way")
+	forms, old := []section{promptSection}, ""
+	if len(j.passages) > 0 {
+		forms = append(forms, editSection)
+	}
+	if j.readme != nil {
+		forms, old = append(forms, replySection), j.readme.section(c.Title)
+	}
+	return question{role: documenter, replyTokens: 500 + 250*len(j.passages), temperature: 0.2, tries: 2, parts: []part{
+		contractPart(c, m),
+		j.known.changed.part(share(m, 6)),
+		{needs: theDocs, most: share(m, 5), rank: 1, fill: func(room int) string {
+			return paragraphs(append(each(j.passages, func(p locate.Place) string { return showPlace(j.brief, p, room/len(j.passages)) }),
+				titled("A new section replaces this one; keep its lines that are still true:", clip(old, room)))...)
+		}},
+		fixed(bullets("Not delivered, so do not describe:", slices.Concat(j.brief.Plan.Deferred, j.brief.Plan.Foundation))),
+		fixed(documenter.sectionsText(forms)),
+	}}
+}
+
+func (j docsJob) read(text string) ([]patch.File, error) {
+	if strings.HasPrefix(strings.TrimLeft(text, "*` \n"), nothing) {
+		return nil, nil
+	}
+	if actions := reply.Actions(text, reply.Files{Paths: j.brief.Paths}, false); len(actions) > 0 {
+		return j.edit(actions)
+	}
+	if j.readme == nil {
+		return nil, errors.New("it is neither an edit nor " + nothing)
+	}
+	text = plainProse(text)
+	return j.section(text), j.known.check(text)
+}
+
+func (j docsJob) section(prose string) []patch.File {
+	body := paragraphs(prose, j.examples)
+	if text := j.readme.with(j.brief.Contract.Title, body); body != "" && text != j.readme.text {
+		return []patch.File{{Path: j.readme.path, Text: text}}
+	}
+	return nil
+}
+
+// edit applies replacements to the pages that were shown, all or none.
+func (j docsJob) edit(actions []reply.Action) ([]patch.File, error) {
+	var files []patch.File
+	for _, a := range actions {
+		file := a.Edit.Path
+		switch {
+		case a.Verb == reply.Done:
+			continue
+		case a.Verb == reply.Malformed:
+			return nil, errors.New(a.Text)
+		case a.Edit.Kind != edit.Replace || !slices.ContainsFunc(j.passages, func(p locate.Place) bool { return p.File == file }):
+			return nil, errors.New("only SEARCH and REPLACE on a page that is shown can be used")
 		}
-		text := reply.Answer(answer.Text)
-		if q.prefill != "" && seat.Model.Continues {
-			text = q.prefill + strings.TrimRight(text, ". \n") + "."
+		applied, err := edit.Apply(patch.Overlay(j.brief.Tree, files), file, []edit.Edit{a.Edit}, edit.Task{})
+		if err = errors.Join(err, j.known.checkAdded(j.brief.read(file), a.Edit.Text)); err != nil {
+			return nil, errors.New(file + ": " + err.Error())
 		}
-		text = plainProse(text)
-		if isTiny(seat.Model) && strays(text, known.code+" returns "+gist(brief.Contract)) {
-			return "", errors.New("it says what the spec does not")
-		}
-		return text, known.check(text)
-	})
+		files = patch.Layered(files, []patch.File{applied.File})
+	}
+	return files, nil
+}
+
+func (j docsJob) readTiny(q question, m llm.Model, answer llm.Reply) ([]patch.File, error) {
+	text := reply.Answer(answer.Text)
+	if m.Continues {
+		text = q.prefill + strings.TrimRight(text, ". \n") + "."
+	}
+	if text = plainProse(text); strays(text, j.known.code+" returns "+gist(j.brief.Contract)) {
+		return nil, errors.New("it says what the spec does not")
+	}
+	return j.section(text), j.known.check(text)
 }
 
 // strays reports whether a text uses more than a few words that its source
@@ -92,35 +166,4 @@ func strays(text, source string) bool {
 		return len(word) <= shortWord || strings.Contains(source, word)
 	})
 	return len(own) > allowed
-}
-
-// plainProse takes off a wrapping fence and a leading heading, and keeps other headings below the section's own.
-func plainProse(text string) string {
-	text = strings.TrimSpace(text)
-	for _, opener := range []string{"```markdown\n", "```md\n"} {
-		if inner, ok := strings.CutPrefix(text, opener); ok {
-			text = strings.TrimSpace(strings.TrimSuffix(inner, "```"))
-		}
-	}
-	if strings.HasPrefix(text, "#") {
-		_, text, _ = strings.Cut(text, "\n")
-	}
-	return strings.TrimSpace(strings.NewReplacer("\n# ", "\n### ", "\n## ", "\n### ").Replace(text))
-}
-
-func examplesText(proved []specs.Criterion) string {
-	var calls []string
-	var steps []specs.ConsoleStep
-	for _, k := range proved {
-		calls = append(calls, each(k.Examples, exampleText)...)
-		if len(steps) < mostExamples {
-			steps = append(steps, k.Console...)
-		}
-	}
-	calls = distinct(calls)
-	text := bullets("Examples:\n", calls[:min(len(calls), mostExamples)])
-	if len(steps) > 0 {
-		text = paragraphs(text, fence("console", transcript(steps)))
-	}
-	return text
 }

@@ -1,6 +1,10 @@
 package agents
 
-import "testing"
+import (
+	"testing"
+
+	"assay/specs"
+)
 
 func TestDocsHoldOnlyWhatIsTrue(t *testing.T) {
 	brief := areaBrief(t, "area.go", areaCode)
@@ -47,7 +51,7 @@ func TestNoLineOfAReadmeIsLost(t *testing.T) {
 func TestADocumenterWithNoGrantWritesNothing(t *testing.T) {
 	seat, chat := seated(t, strong, "Some fine words.")
 	docs := must(team(t, ".assay/roles/documenter.md", "---\nwrites: []\n---\n").Document(t.Context(), seat, areaBrief(t), areaDiff, bothCriteria))
-	if len(docs.Files)+len(chat.calls) > 0 || docs.Fallback == "" {
+	if len(docs.Files)+len(chat.calls) > 0 || docs.Note == "" {
 		t.Errorf("got %+v", docs)
 	}
 }
@@ -57,4 +61,30 @@ func TestATinyDocumenterKeepsToTheSpecsWords(t *testing.T) {
 	docs := must(team(t).Document(t.Context(), seat, areaBrief(t), areaDiff, bothCriteria))
 	contains(t, docs.Fallback, "what the spec does not")
 	lacks(t, docs.Files[0].Text, "smallest")
+}
+
+func TestDocsGoWhereTheProjectKeepsThem(t *testing.T) {
+	const entry = "FILE: CHANGES.rst\n'''\n<<<<<<< SEARCH\n- Old.\n=======\n- Add ``Area``.\n- Old.\n>>>>>>> REPLACE\n'''"
+	const inReadme = "FILE: README.md\n'''\n<<<<<<< SEARCH\n`Area` adds.\n=======\n`Area` multiplies.\n>>>>>>> REPLACE\n'''"
+	brief := areaBrief(t, "area.go", areaCode, "README.md", "# Shapes\n\n## Area\n\n`Area` adds.\n", "CHANGES.rst", "Unreleased\n\n- Old.\n")
+	for _, c := range []struct {
+		kind        specs.Kind
+		reply, want string
+	}{
+		{specs.Feature, inReadme + "\n" + entry, "README.mdCHANGES.rst"},
+		{specs.Feature, "NOTHING", ""},
+		{specs.Fix, entry, "CHANGES.rst"},
+		{specs.Fix, inReadme, ""},
+		{specs.Fix, "It multiplies the sides now.", ""},
+	} {
+		brief.Plan.Kind = c.kind
+		seat, _ := seated(t, strong, c.reply)
+		got := ""
+		for _, file := range must(team(t).Document(t.Context(), seat, brief, areaDiff, bothCriteria)).Files {
+			got += file.Path
+		}
+		if got != c.want {
+			t.Errorf("a %s with %q changed %q", c.kind, c.reply, got)
+		}
+	}
 }

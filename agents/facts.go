@@ -3,6 +3,7 @@ package agents
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,7 +32,9 @@ func newFacts(brief Brief, changed change, proved []specs.Criterion) facts {
 			f.code += "\n" + file.path + "\n" + text
 		}
 	}
-	f.code += "\n" + strings.Join(changed.work().added(), "\n")
+	for _, file := range changed.work() {
+		f.code += "\n" + strings.Join(file.lines, "\n")
+	}
 	for _, k := range proved {
 		f.examples = append(f.examples, k.Examples...)
 		f.console = append(f.console, k.Command)
@@ -75,6 +78,24 @@ func (f facts) check(text string) error {
 	}
 	for line := range strings.Lines(text) {
 		problems = append(problems, f.checkLine(line)...)
+	}
+	if len(problems) > 0 {
+		return errors.New(strings.Join(distinct(problems), "; "))
+	}
+	return nil
+}
+
+// checkAdded holds the lines that an edit adds to a page to the same facts, and to the names that the page has.
+func (f facts) checkAdded(page, text string) error {
+	f.code, f.names = f.code+page, maps.Clone(f.names)
+	for _, name := range identifier().FindAllString(page, -1) {
+		f.names[name] = true
+	}
+	var problems []string
+	for line := range strings.Lines(text) {
+		if !strings.Contains(page, strings.TrimSpace(line)) {
+			problems = append(problems, f.checkLine(line)...)
+		}
 	}
 	if len(problems) > 0 {
 		return errors.New(strings.Join(distinct(problems), "; "))

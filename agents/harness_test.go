@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"assay/agents/llm"
+	"assay/agents/locate"
 	"assay/pipeline/lang"
 	"assay/specs"
 )
@@ -35,7 +36,11 @@ func (s *script) Chat(_ context.Context, r llm.Request) (llm.Reply, error) {
 		s.t.Errorf("the %s needs %d tokens of %d, with a cap of %d", r.Role, need, r.Model.Window, r.MaxTokens)
 	}
 	s.calls = append(s.calls, r)
-	return llm.Reply{Text: ticks(s.replies[min(len(s.calls), len(s.replies))-1]), Capped: s.capped}, nil
+	text := ticks(s.replies[min(len(s.calls), len(s.replies))-1])
+	if words := strings.SplitN(text, " ", 3); words[0] == "CALL" {
+		return llm.Reply{Calls: []llm.ToolCall{{Name: words[1], Arguments: words[2]}}}, nil
+	}
+	return llm.Reply{Text: text, Capped: s.capped}, nil
 }
 
 func (s *script) lastPrompt() string { return s.calls[len(s.calls)-1].Text() }
@@ -92,10 +97,11 @@ func areaBrief(t *testing.T, pathsAndTexts ...string) Brief {
 		ID: "S1", Title: "Write Area", Files: []string{"area.go"}, Criteria: bothCriteria,
 		Signatures: []specs.Signature{{File: "area.go", Name: "Area", Text: "func Area(w, h int) int"}},
 	}
-	return Brief{Contract: contract, Plan: specs.Plan{Steps: []specs.Step{step}}, Tree: files, Paths: slices.Sorted(maps.Keys(files)), Language: "go"}
+	paths := slices.Sorted(maps.Keys(files))
+	return Brief{Contract: contract, Plan: specs.Plan{Steps: []specs.Step{step}}, Tree: files, Paths: paths, Index: locate.New(files, paths), Language: "go"}
 }
 
-func noProblems(specs.Plan) []string { return nil }
+func noneFrozen(string) bool { return false }
 
 func contains(t *testing.T, text string, wanted ...string) {
 	t.Helper()

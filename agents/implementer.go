@@ -2,14 +2,9 @@ package agents
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"assay/agents/llm"
-	"assay/agents/reply"
-	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -17,142 +12,59 @@ import (
 // Order asks for one candidate for a step.
 type Order struct {
 	Step specs.Step
-	// Candidate counts from zero, and on across rounds.
-	Candidate int
-	// Fixes are the faults of the last attempt, and Hint is a person's advice.
-	Fixes []string
-	Hint  string
+	// Round counts from one. Candidate counts from zero, and on across rounds.
+	Round, Candidate int
+	// Faults are what is wrong with the code as it stands, and Hint is a person's advice.
+	Faults []string
+	Hint   string
+	// Repair is true when the code holds an earlier attempt.
+	Repair bool
+	// Barred says why a file that the step does not list may not be written, or gives "".
+	Barred func(file string) string
+	Bench  Workbench
 }
 
-const (
-	mostFixes = 4000
-	// largeText is the size from which a file that is not code is better changed in part.
-	largeText = 1500
-)
+// Workbench measures the implementer's files, laid over the code that it was given.
+type Workbench interface {
+	// Try builds them and runs the checks and nearby tests. It words each fault.
+	Try(files []patch.File) ([]string, error)
+	// Run gives the exit code and output of a command on a throwaway checkout.
+	Run(files []patch.File, command string) (string, error)
+}
 
-// Implement makes one call and returns the files that its reply would change,
-// with the step's deletions. The error wraps ErrCannot if the model declines.
-func (t *Team) Implement(ctx context.Context, seat Seat, brief Brief, order Order) ([]patch.File, error) {
-	for _, file := range slices.Concat(order.Step.Files, order.Step.Delete) {
-		if !t.roles[Implementer].grant.writes(file) {
-			return nil, fmt.Errorf("%w: its grant in %s does not cover %s", ErrCannot, overridesDir, file)
-		}
-	}
-	var deletions []patch.File
+// Candidate is where an attempt ended.
+type Candidate struct {
+	// Files are the changed files, with the step's deletions.
+	Files []patch.File
+	// Lacked says what the model asked for and was not given.
+	Lacked string
+}
+
+// Implement makes one attempt at a step. The error wraps ErrCannot if the model
+// declines, and ErrUnusable if no edit applied. Lacked holds in either case.
+func (t *Team) Implement(ctx context.Context, seat Seat, brief Brief, order Order) (Candidate, error) {
+	implementer := t.roles[Implementer]
 	for _, file := range order.Step.Delete {
-		if slices.Contains(brief.Paths, file) {
-			deletions = append(deletions, patch.File{Path: file, Delete: true})
+		if !implementer.grant.writes(file) {
+			return Candidate{}, fmt.Errorf("%w: its grant in %s does not cover %s", ErrCannot, overridesDir, file)
 		}
 	}
+	if len(order.Step.Files) > 0 && !slices.ContainsFunc(order.Step.Files, implementer.grant.writes) {
+		return Candidate{}, fmt.Errorf("%w: its grant in %s does not cover %s", ErrCannot, overridesDir, order.Step.Files[0])
+	}
+	work := newWorkspace(brief, order, implementer.grant)
 	if len(order.Step.Files) == 0 {
-		return deletions, nil
+		return Candidate{Files: work.files}, nil
 	}
-	write := t.implementStep
 	if _, single := soleFunction(brief, order.Step); single && isTiny(seat.Model) {
-		write = t.implementTiny
+		err := t.implementTiny(ctx, seat, work)
+		return Candidate{Files: work.files}, err
 	}
-	files, err := write(ctx, seat, brief, order)
-	if err != nil {
-		return nil, err
+	if focus, ok := focusOf(seat.Model, work); ok {
+		err := t.implementFocused(ctx, seat, work, focus)
+		return Candidate{Files: work.files}, err
 	}
-	return append(files, deletions...), nil
-}
-
-func (t *Team) implementStep(ctx context.Context, seat Seat, brief Brief, order Order) ([]patch.File, error) {
-	targets := targetsOf(brief, order.Step)
-	q := t.implementQuestion(seat, brief, order)
-	q.complete = func(text string) bool { return reply.Finished(text, targets) }
-	return ask(ctx, seat, q, func(answer llm.Reply) ([]patch.File, error) {
-		change := reply.ReadChange(answer.Text, targets)
-		switch {
-		case change.Cannot != "":
-			return nil, fmt.Errorf("%w: %s", ErrCannot, change.Cannot)
-		case change.Unclosed && answer.Capped:
-			return nil, errors.New("the code stops half way")
-		case len(change.Edits) == 0 && len(change.Remove) == 0:
-			return nil, fmt.Errorf("it holds no new code for %s", strings.Join(order.Step.Files, ", "))
-		}
-		return applyChange(brief, order.Step, change, isTiny(seat.Model))
-	})
-}
-
-func targetsOf(brief Brief, step specs.Step) []reply.Target {
-	return each(step.Files, func(file string) reply.Target {
-		target := reply.Target{Path: file, Current: brief.read(file)}
-		for _, s := range step.Signatures {
-			if s.File == file {
-				target.Names = append(target.Names, s.Name)
-			}
-		}
-		return target
-	})
-}
-
-func (t *Team) implementQuestion(seat Seat, brief Brief, order Order) question {
-	implementer, step := t.roles[Implementer], order.Step
-	slice := brief.Contract.Slice(step.Criteria)
-	names := slices.Concat(signatureNames(step.Signatures), terms(slice))
-	fixes := "An earlier attempt had these faults. Avoid them:"
-	if BudgetFor(seat.Model).Repairs {
-		fixes = "Fix these faults, and change nothing else:"
-	}
-	q := question{
-		role: implementer, replyTokens: 2048 + 1024*len(step.Files), temperature: 0.7, sample: order.Candidate,
-		parts: []part{
-			contractPart(slice, seat.Model),
-			{needs: theGuidance, most: mostGuidance, rank: 1, fill: func(room int) string { return t.guidance.render(step.Files, room) }},
-			{needs: theCode, most: mostCode, fill: func(room int) string { return showFiles(brief, step.Files, names, room) }},
-			namedTestsPart(brief, slice.Criteria),
-			relatedPart(brief, step.Files),
-			fixed(stepText(brief, step)),
-			fixed(clip(bullets(fixes, order.Fixes), min(mostFixes, window(seat.Model)/2))),
-			fixed(titled("A hint from the user:", order.Hint)),
-			fixed(implementer.instruction(editForms(brief, step)...)),
-		},
-	}
-	if order.Candidate == 0 {
-		q.temperature = 0.2
-	}
-	if isTiny(seat.Model) {
-		q.replyTokens = 400
-	}
-	return q
-}
-
-func stepText(brief Brief, step specs.Step) string {
-	files := each(step.Files, func(file string) string {
-		if slices.Contains(brief.Paths, file) {
-			return file
-		}
-		return file + " (new)"
-	})
-	lines := []string{"Task: " + step.Title, "Write only: " + strings.Join(files, ", ")}
-	if len(step.Delete) > 0 {
-		lines = append(lines, "Deleted for you: "+strings.Join(step.Delete, ", "))
-	}
-	if len(sources(brief.Paths)) > 1 || slices.ContainsFunc(step.Files, func(file string) bool { return brief.read(file) == "" }) {
-		lines = append(lines, moduleLine(brief))
-	}
-	if at := slices.IndexFunc(brief.Plan.Steps, func(s specs.Step) bool { return s.ID == step.ID }); at >= 0 {
-		lines = append(lines, bullets("Left to later steps:", each(brief.Plan.Steps[at+1:], func(s specs.Step) string { return s.Title })))
-	}
-	return strings.Join(distinct(append(lines, bullets("Signatures:", signatureLines(step.Signatures)))), "\n")
-}
-
-// editForms are the parts of the instruction that this step has a use for.
-func editForms(brief Brief, step specs.Step) []section {
-	var forms []section
-	names := signatureNames(step.Signatures)
-	if slices.ContainsFunc(step.Files, func(file string) bool {
-		return slices.ContainsFunc(declarations(brief, file), func(d lang.Decl) bool { return !slices.Contains(names, d.Name) })
-	}) {
-		forms = append(forms, removeSection)
-	}
-	if slices.ContainsFunc(step.Files, func(file string) bool { return lang.LanguageOf(file) == "" && len(brief.read(file)) > largeText }) {
-		forms = append(forms, replaceSection)
-	}
-	if slices.ContainsFunc(step.Files, lang.IsTest) {
-		forms = append(forms, testsSection)
-	}
-	return forms
+	talk := conversation{team: t, seat: seat, work: work, library: library{work: work, room: share(seat.Model, 5)}, faults: order.Faults}
+	err := talk.hold(ctx)
+	return Candidate{Files: work.files, Lacked: talk.library.lacked}, err
 }

@@ -1,55 +1,43 @@
 package agents
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/agents/llm"
+	"assay/agents/locate"
 	"assay/agents/reply"
-	"assay/agents/repomap"
 	"assay/specs"
 )
 
 const (
 	mostSteps = 12
-	// likelyFiles is how many files the planner reads when the spec names none.
-	likelyFiles  = 3
-	mostPlanCode = 9000
-	deferred     = "deferred"
-	foundation   = "foundation"
+	// mostChosen bounds the places that a weak model picks, since it would fill any list.
+	mostChosen, mostOffered = 2, 6
 )
 
-type planReply struct {
-	Steps []specs.Step `json:"steps"`
-	// Criteria holds a step's number, deferred or foundation for each ID.
-	Criteria map[string]json.RawMessage `json:"criteria"`
-}
-
-// Plan asks for a plan, and again with the problems while lint finds any.
-func (t *Team) Plan(ctx context.Context, seat Seat, brief Brief, lint func(specs.Plan) []string) (specs.Plan, error) {
-	accept := func(plan specs.Plan) (specs.Plan, error) {
-		problems := slices.Concat(placeSignatures(&plan, brief), lint(plan))
-		if len(problems) > 0 {
-			return specs.Plan{}, errors.New(strings.Join(problems, "\n"))
-		}
-		return plan, nil
-	}
+// Plan asks for a plan. Code mends what it can, and asks again with what is left.
+// frozen says which files no plan may give the implementer.
+func (t *Team) Plan(ctx context.Context, seat Seat, brief Brief, frozen func(file string) bool) (specs.Plan, error) {
+	accept := func(plan specs.Plan) (specs.Plan, error) { return completePlan(plan, brief, frozen) }
 	if isTiny(seat.Model) {
 		return t.planTiny(ctx, seat, brief, accept)
 	}
-	return ask(ctx, seat, t.planQuestion(seat, brief), func(answer llm.Reply) (specs.Plan, error) {
+	places := offeredPlaces(brief, frozen)
+	q := t.planQuestion(seat, brief, places)
+	if !BudgetFor(seat.Model).Repairs && len(places) > 0 && needsNoNewCode(brief) {
+		places = places[:min(len(places), mostOffered)]
+		q = t.choiceQuestion(seat, brief, places)
+	}
+	return ask(ctx, seat, q, func(answer llm.Reply) (specs.Plan, error) {
 		drafted, err := reply.JSON[planReply](answer.Text)
 		if err != nil {
 			return specs.Plan{}, err
 		}
-		plan, err := drafted.plan(buildable(brief.Contract))
+		plan, err := drafted.plan(brief.Contract, places)
 		if err != nil {
 			return specs.Plan{}, err
 		}
@@ -57,104 +45,117 @@ func (t *Team) Plan(ctx context.Context, seat Seat, brief Brief, lint func(specs
 	})
 }
 
-func (t *Team) planQuestion(seat Seat, brief Brief) question {
-	planner, c := t.roles[Planner], brief.Contract
-	criteria, wanted := buildable(c), terms(c)
+// PlanByCode makes a plan of one step with no model: from the files that the spec names, or else the best place.
+func PlanByCode(brief Brief, frozen func(file string) bool) (specs.Plan, error) {
+	step := specs.Step{Title: brief.Contract.Title, Files: brief.Contract.Files, Criteria: each(buildable(brief.Contract), criterionID)}
+	if places := offeredPlaces(brief, frozen); len(step.Files) == 0 && len(places) > 0 {
+		addPlaces(&step, places[:1])
+	}
+	if files := sources(step.Files); len(files) > 1 {
+		// The spec's signatures need a file, and no model is there to choose.
+		for _, s := range brief.Contract.Signatures {
+			if s.File = home(brief, step, s); s.File == "" {
+				s.File = files[0]
+			}
+			step.Signatures = append(step.Signatures, s)
+		}
+	}
+	return completePlan(specs.Plan{Steps: settleSteps([]specs.Step{step})}, brief, frozen)
+}
+
+func offeredPlaces(brief Brief, frozen func(string) bool) []locate.Place {
+	return slices.DeleteFunc(brief.Index.Rank(queryOf(brief.Contract), mostPlaces), func(p locate.Place) bool { return frozen(p.File) })
+}
+
+// needsNoNewCode reports whether the project has every file and function that the spec names.
+func needsNoNewCode(brief Brief) bool {
+	c := brief.Contract
+	return !slices.ContainsFunc(c.Files, func(file string) bool { return !slices.Contains(brief.Paths, file) }) &&
+		!slices.ContainsFunc(buildable(c), func(k specs.Criterion) bool { return len(k.Console) > 0 }) &&
+		!slices.ContainsFunc(c.Signatures, func(s specs.Signature) bool {
+			return len(brief.Index.Declared(s.Name)) == 0 && len(brief.Index.Called([]string{s.Name + "()"})) == 0
+		})
+}
+
+// completePlan drops the files that may not be written, adds those that the examples call into, and lints the rest.
+func completePlan(plan specs.Plan, brief Brief, frozen func(string) bool) (specs.Plan, error) {
+	if plan.Kind == "" || plan.Kind == specs.Feature {
+		plan.Kind = specs.KindOf(brief.Contract)
+	}
+	for i := range plan.Steps {
+		step := &plan.Steps[i]
+		called := brief.Index.Called(queryOf(brief.Contract.Slice(plan.Due(i))).Calls)
+		addPlaces(step, slices.DeleteFunc(called, func(p locate.Place) bool { return frozen(p.File) || slices.Contains(step.Delete, p.File) }))
+		if kept := slices.DeleteFunc(slices.Clone(step.Files), frozen); len(kept) > 0 {
+			step.Files = kept
+		}
+	}
+	if problems := slices.Concat(placeSignatures(&plan, brief), specs.LintPlan(brief.Contract, plan, frozen)); len(problems) > 0 {
+		return specs.Plan{}, errors.New(strings.Join(problems, "\n"))
+	}
+	return plan, nil
+}
+
+func addPlaces(step *specs.Step, places []locate.Place) {
+	for _, p := range places {
+		if place := (specs.Place{File: p.File, Name: p.Name, Line: p.Line, End: p.End}); !slices.Contains(step.Places, place) {
+			step.Places, step.Files = append(step.Places, place), distinct(append(slices.Clip(step.Files), p.File))
+		}
+	}
+}
+
+func (t *Team) planQuestion(seat Seat, brief Brief, places []locate.Place) question {
+	planner, m, criteria := t.roles[Planner], seat.Model, buildable(brief.Contract)
 	var more []section
 	if slices.ContainsFunc(criteria, func(k specs.Criterion) bool { return k.Priority != specs.Must }) {
 		more = append(more, optionalSection)
 	}
-	files := c.Files
-	if len(files) == 0 {
-		ranked := sources(repomap.Map(brief.Tree, brief.Paths, wanted, mostMap).Files)
-		files = ranked[:min(len(ranked), likelyFiles)]
-	}
 	return question{
-		role: planner, schema: planSchema(criteria).raw(), replyTokens: 1500 + 12*len(criteria), temperature: 0.1, tries: 3,
+		role: planner, schema: planSchema(criteria, len(places)).raw(), replyTokens: 600 + 60*len(criteria), temperature: 0.1, tries: 3,
 		parts: []part{
-			contractPart(c, seat.Model),
-			{needs: theCode, most: mostPlanCode, rank: 1, fill: func(room int) string { return showFiles(brief, files, wanted, room) }},
-			namedTestsPart(brief, criteria),
-			{needs: theMap, most: mostMap, fill: func(room int) string {
-				return titled("The project:", repomap.Map(brief.Tree, brief.Paths, wanted, max(room, 1)).Text)
+			contractPart(brief.Contract, m),
+			{needs: theMap, most: share(m, 24), rank: 2, fill: func(room int) string { return titled("The project:", listFiles(brief.Paths, room)) }},
+			{needs: theCode, most: share(m, 10), rank: 1, fill: func(room int) string {
+				text, _, _ := strings.Cut(showPlaces(brief, places, room), notShown)
+				return text
 			}},
+			namedTestsPart(brief, criteria),
+			placesPart(places),
 			fixed(projectLine(brief)),
 			fixed(planner.instruction(more...)),
 		},
 	}
 }
 
-func planSchema(criteria []specs.Criterion) schema {
+// choiceQuestion has no free text, which a weak model would fill with code.
+func (t *Team) choiceQuestion(seat Seat, brief Brief, places []locate.Place) question {
+	planner := t.roles[Planner]
+	return question{
+		role: planner, replyTokens: 48, tries: 1,
+		schema: object(required("kind", enum(string(specs.Fix), string(specs.Feature))), required("places", array(integer(1, len(places)), 1, mostChosen))).raw(),
+		parts:  []part{contractPart(brief.Contract, seat.Model), placesPart(places), fixed(planner.sections[chooseSection])},
+	}
+}
+
+func placesPart(places []locate.Place) part {
+	lines := make([]string, len(places))
+	for i, p := range places {
+		lines[i] = fmt.Sprintf("%d. %s: %s", i+1, placeLabel(p), p.Why)
+	}
+	return part{needs: theMap, text: titled("Places, the likeliest first:", strings.Join(lines, "\n"))}
+}
+
+func planSchema(criteria []specs.Criterion, places int) schema {
+	const mostFiles, mostSignatures = 20, 30
 	signature := object(required("file", anyText), required("name", anyText), required("text", anyText))
-	step := object(required("title", anyText), required("files", array(anyText, 0, 20)),
-		required("delete", array(anyText, 0, 20)), required("signatures", array(signature, 0, 30)))
-	places := each(criteria, func(k specs.Criterion) property {
+	step := object(required("title", anyText), required("places", array(integer(1, max(places, 1)), 0, places)), required("files", array(anyText, 0, mostFiles)),
+		optional("delete", array(anyText, 0, mostFiles)), optional("signatures", array(signature, 0, mostSignatures)))
+	accounts := each(criteria, func(k specs.Criterion) property {
 		if k.Priority == specs.Must {
-			return required(k.ID, integer(1, mostSteps))
+			return optional(k.ID, integer(1, mostSteps))
 		}
-		return required(k.ID, either(integer(1, mostSteps), enum(deferred, foundation)))
+		return optional(k.ID, either(integer(1, mostSteps), enum(deferred, foundation)))
 	})
-	return object(required("steps", array(step, 1, mostSteps)), required("criteria", object(places...)))
-}
-
-func (r planReply) plan(criteria []specs.Criterion) (specs.Plan, error) {
-	plan := specs.Plan{Steps: each(r.Steps, tidyStep)}
-	var problems []error
-	for _, k := range criteria {
-		place := strings.Trim(string(r.Criteria[k.ID]), `"`)
-		switch number, _ := strconv.Atoi(place); {
-		case place == deferred:
-			plan.Deferred = append(plan.Deferred, k.ID)
-		case place == foundation:
-			plan.Foundation = append(plan.Foundation, k.ID)
-		case number >= 1 && number <= len(plan.Steps):
-			plan.Steps[number-1].Criteria = append(plan.Steps[number-1].Criteria, k.ID)
-		default:
-			problems = append(problems, fmt.Errorf(`"criteria" must give %s a step number from 1 to %d`, k.ID, len(plan.Steps)))
-		}
-	}
-	plan.Steps = settleSteps(plan.Steps)
-	return plan, errors.Join(problems...)
-}
-
-// tidyStep keeps of a model's step only what it was asked for, in the form that code uses.
-func tidyStep(s specs.Step) specs.Step {
-	step := specs.Step{Title: strings.Join(strings.Fields(s.Title), " "), Files: each(s.Files, cleanPath), Delete: distinct(each(s.Delete, cleanPath))}
-	for _, signature := range s.Signatures {
-		name := strings.NewReplacer("(", "", ")", "", "*", "").Replace(strings.TrimSpace(signature.Name))
-		if name != "" {
-			step.Signatures = append(step.Signatures, specs.Signature{File: cleanPath(signature.File), Name: name, Text: strings.TrimSpace(signature.Text)})
-		}
-	}
-	step.Files = slices.DeleteFunc(distinct(step.Files), func(file string) bool { return slices.Contains(step.Delete, file) })
-	return step
-}
-
-func cleanPath(file string) string {
-	if file = strings.TrimSpace(file); file == "" {
-		return ""
-	}
-	return path.Clean(file)
-}
-
-// settleSteps numbers the steps and ties each to a criterion. Groundwork takes
-// the criteria of the step that it prepares, and closing steps with none join
-// the one before.
-func settleSteps(steps []specs.Step) []specs.Step {
-	for last := len(steps) - 1; last > 0 && len(steps[last].Criteria) == 0; last-- {
-		into, from := &steps[last-1], steps[last]
-		into.Title += "; " + from.Title
-		into.Files = distinct(slices.Concat(into.Files, from.Files))
-		into.Delete = distinct(slices.Concat(into.Delete, from.Delete))
-		into.Signatures = slices.Concat(into.Signatures, from.Signatures)
-		steps = steps[:last]
-	}
-	for i := len(steps) - 1; i >= 0; i-- {
-		steps[i].ID = fmt.Sprintf("S%d", i+1)
-		steps[i].Title = cmp.Or(steps[i].Title, "Change "+strings.Join(steps[i].Files, ", "))
-		if len(steps[i].Criteria) == 0 && i+1 < len(steps) {
-			steps[i].Criteria = slices.Clone(steps[i+1].Criteria)
-		}
-	}
-	return steps
+	return object(required("kind", enum(string(specs.Fix), string(specs.Feature), string(specs.Refactor))),
+		required("steps", array(step, 1, mostSteps)), optional("criteria", object(accounts...)))
 }

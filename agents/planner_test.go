@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"assay/agents/llm"
+	"assay/pipeline/lang"
 	"assay/specs"
 )
 
@@ -15,37 +17,57 @@ func TestPlanWithSeveralSteps(t *testing.T) {
 	seat, chat := seated(t, strong, `{"steps":[
 		{"title":"Types","files":["./box.go"],"delete":["old.go"],"signatures":[{"file":"box.go","name":"(*Box).Size","text":"func (b *Box) Size() int"}]},
 		{"title":"Area","files":["area.go"]},{"title":"Notes","files":["NOTES.md"]}],"criteria":{"AC-001":2,"AC-002":"deferred"}}`)
-	got := must(team(t).Plan(t.Context(), seat, brief, func(p specs.Plan) []string {
-		return specs.LintPlan(brief.Contract, p, func(string) bool { return false })
-	}))
-	want := specs.Plan{Deferred: []string{"AC-002"}, Steps: []specs.Step{
+	got := must(team(t).Plan(t.Context(), seat, brief, noneFrozen))
+	want := specs.Plan{Kind: specs.Feature, Deferred: []string{"AC-002"}, Steps: []specs.Step{
 		{
 			ID: "S1", Title: "Types", Files: []string{"box.go"}, Delete: []string{"old.go"}, Criteria: []string{"AC-001"},
 			Signatures: []specs.Signature{{File: "box.go", Name: "Box.Size", Text: "func (b *Box) Size() int"}},
 		},
-		{ID: "S2", Title: "Area; Notes", Files: []string{"area.go", "NOTES.md"}, Criteria: []string{"AC-001"}, Signatures: brief.Plan.Steps[0].Signatures},
+		{ID: "S2", Title: "Area; Notes", Files: []string{"area.go", "NOTES.md"}, Criteria: []string{"AC-001"}, Signatures: brief.Plan.Steps[0].Signatures,
+			Places: []specs.Place{{File: "area.go", Name: "Area", Line: 3, End: 5}}},
 	}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
-	contains(t, string(chat.calls[0].Schema), `"AC-001":{"type":"integer"`, `"AC-002":{"anyOf"`, `"required":["AC-001","AC-002"]`)
+	contains(t, string(chat.calls[0].Schema), `"AC-001":{"type":"integer"`, `"AC-002":{"anyOf"`)
 }
 
 func TestPlannerHearsItsProblemsABoundedNumberOfTimes(t *testing.T) {
-	seat, chat := seated(t, strong, "junk", `{"steps":[{"files":["area.go"]}],"criteria":{"AC-001":4}}`, areaPlan)
-	_, err := team(t).Plan(t.Context(), seat, areaBrief(t), func(specs.Plan) []string { return []string{"area.go is frozen"} })
+	seat, chat := seated(t, strong, "junk", `{"steps":[{"files":["area.go"]}],"criteria":{"AC-001":"soon"}}`, areaPlan)
+	_, err := team(t).Plan(t.Context(), seat, areaBrief(t), func(string) bool { return true })
 	if !errors.Is(err, ErrUnusable) || len(chat.calls) != 3 {
 		t.Fatalf("got %v after %d calls", err, len(chat.calls))
 	}
-	contains(t, err.Error(), "area.go is frozen")
-	contains(t, chat.lastPrompt(), "AC-001 a step number", "AC-002 a step number")
+	contains(t, err.Error(), `"area.go" is frozen`)
+	contains(t, chat.lastPrompt(), "AC-001 a step number")
+}
+
+func TestAPlanCannotLeaveOutWhatTheExamplesCall(t *testing.T) {
+	brief := areaBrief(t, "si.go", "package shape\n")
+	seat, _ := seated(t, strong, `{"kind":"fix","steps":[{"title":"Multiply","files":["si.go","area_test.go"]}]}`)
+	plan := must(team(t).Plan(t.Context(), seat, brief, lang.IsTest))
+	if !slices.Equal(plan.Files(), []string{"si.go", "area.go"}) || plan.Kind != specs.Fix || plan.Subject != "Multiply" || len(plan.Due(0)) != 2 {
+		t.Errorf("got %+v", plan)
+	}
+}
+
+func TestAWeakPlannerOnlyChoosesAndCodeCanDoWithout(t *testing.T) {
+	brief := areaBrief(t)
+	brief.Contract.Files = nil
+	seat, chat := seated(t, llm.Model{Parameters: 3e9, Window: 8192}, `{"kind":"fix","places":[1,1]}`)
+	for _, plan := range []specs.Plan{must(team(t).Plan(t.Context(), seat, brief, noneFrozen)), must(PlanByCode(brief, noneFrozen))} {
+		if places := plan.Steps[0].Places; len(places) != 1 || places[0].Name != "Area" {
+			t.Errorf("got %+v", plan)
+		}
+	}
+	lacks(t, string(chat.calls[0].Schema), string(anyText))
 }
 
 func TestAnExamplesFunctionNeedsAFile(t *testing.T) {
 	brief := areaBrief(t, "area.go", "package shape\n")
 	brief.Contract.Signatures = nil
 	seat, chat := seated(t, strong, `{"steps":[{"files":["a.go","b.go"]}],"criteria":{"AC-001":1,"AC-002":1}}`, areaPlan)
-	plan := must(team(t).Plan(t.Context(), seat, brief, noProblems))
+	plan := must(team(t).Plan(t.Context(), seat, brief, noneFrozen))
 	contains(t, chat.lastPrompt(), "signature of Area, with its file")
 	if got := plan.Steps[0].Signatures; !slices.Equal(got, []specs.Signature{{File: "area.go", Name: "Area", Text: "Area"}}) {
 		t.Errorf("got %+v", got)
@@ -87,7 +109,7 @@ func TestATinyPlanHasAStepForEachFunction(t *testing.T) {
 	brief.Contract.Signatures = append(brief.Contract.Signatures, specs.Signature{File: "area.go", Name: "Side", Text: "Side(n int) int"})
 	seat, _ := seated(t, tiny, `{"AC-001":"area.go","AC-002":"area.go"}`)
 	var got []string
-	for _, step := range must(team(t).Plan(t.Context(), seat, brief, noProblems)).Steps {
+	for _, step := range must(team(t).Plan(t.Context(), seat, brief, noneFrozen)).Steps {
 		function, _ := soleFunction(brief, step)
 		got = append(got, opening(function))
 	}

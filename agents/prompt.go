@@ -40,6 +40,9 @@ func window(m llm.Model) int {
 	return defaultWindow
 }
 
+// share is a part of a model's window, in bytes.
+func share(m llm.Model, parts int) int { return window(m) * bytesPerToken / parts }
+
 // compose joins the parts that the grant allows within a number of tokens.
 // Fixed parts are never shortened: when they do not fit, it is an error.
 func compose(parts []part, g grant, tokens int) (string, error) {

@@ -7,20 +7,20 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	markdown "github.com/yuin/goldmark/text"
+
+	"assay/specs"
 )
 
 // readme is the page that the documenter adds to.
 type readme struct{ path, text string }
 
-func findReadme(brief Brief) readme {
+// findReadme reports false when the README is not Markdown: a new one would be shown in its place.
+func findReadme(brief Brief) (readme, bool) {
 	path := "README.md"
 	if at := slices.IndexFunc(brief.Paths, func(file string) bool { return strings.EqualFold(file, path) }); at >= 0 {
-		path = brief.Paths[at]
-	} else if slices.ContainsFunc(brief.Paths, func(file string) bool { return strings.HasPrefix(strings.ToUpper(file), "README") }) {
-		// A new README.md would be shown in place of the project's own.
-		path = "docs/" + brief.Contract.Slug() + ".md"
+		return readme{brief.Paths[at], brief.read(brief.Paths[at])}, true
 	}
-	return readme{path, brief.read(path)}
+	return readme{path: path}, !slices.ContainsFunc(brief.Paths, func(file string) bool { return isReadme(file) && !strings.Contains(file, "/") })
 }
 
 func parseMarkdown(source []byte) ast.Node {
@@ -89,4 +89,37 @@ func (r readme) join(before, middle, after string) string {
 		middle = strings.ReplaceAll(middle, "\n", "\r\n")
 	}
 	return strings.TrimRight(before, "\r\n") + middle + after
+}
+
+const mostExamples = 8
+
+// plainProse takes off a wrapping fence and a leading heading, and keeps other headings below the section's own.
+func plainProse(text string) string {
+	text = strings.TrimSpace(text)
+	for _, opener := range []string{"```markdown\n", "```md\n"} {
+		if inner, ok := strings.CutPrefix(text, opener); ok {
+			text = strings.TrimSpace(strings.TrimSuffix(inner, "```"))
+		}
+	}
+	if strings.HasPrefix(text, "#") {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.TrimSpace(strings.NewReplacer("\n# ", "\n### ", "\n## ", "\n### ").Replace(text))
+}
+
+func examplesText(proved []specs.Criterion) string {
+	var calls []string
+	var steps []specs.ConsoleStep
+	for _, k := range proved {
+		calls = append(calls, each(k.Examples, exampleText)...)
+		if len(steps) < mostExamples {
+			steps = append(steps, k.Console...)
+		}
+	}
+	calls = distinct(calls)
+	text := bullets("Examples:\n", calls[:min(len(calls), mostExamples)])
+	if len(steps) > 0 {
+		text = paragraphs(text, fence("console", transcript(steps)))
+	}
+	return text
 }

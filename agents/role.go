@@ -21,6 +21,11 @@ const (
 	optionalSection section = "Optional"
 	removeSection   section = "Remove"
 	replaceSection  section = "Replace"
+	askSection      section = "Ask"
+	toolsSection    section = "Tools"
+	focusSection    section = "Focus"
+	chooseSection   section = "Choose"
+	editSection     section = "Edit"
 	testsSection    section = "Tests"
 	updateSection   section = "Update"
 	classifySection section = "Classify"
@@ -79,9 +84,9 @@ func (r role) override(text string) (role, error) {
 
 // instruction is the role's prompt and reply shape, then any further sections.
 func (r role) instruction(more ...section) string {
-	lines := []string{r.sections[promptSection], r.sections[replySection]}
-	for _, heading := range more {
-		lines = append(lines, r.sections[heading])
-	}
-	return strings.Join(lines, "\n")
+	return r.sectionsText(append([]section{promptSection, replySection}, more...))
+}
+
+func (r role) sectionsText(headings []section) string {
+	return strings.Join(each(headings, func(heading section) string { return r.sections[heading] }), "\n")
 }

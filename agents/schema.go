@@ -21,6 +21,8 @@ type property struct {
 
 func required(name string, s schema) property { return property{name: name, schema: s} }
 
+func optional(name string, s schema) property { return property{name, s, true} }
+
 func object(properties ...property) schema {
 	var fields, needed []string
 	for _, p := range properties {

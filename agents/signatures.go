@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/agents/repomap"
+	"assay/agents/locate"
 	"assay/specs"
 )
 
@@ -65,7 +65,11 @@ func home(brief Brief, step specs.Step, s specs.Signature) string {
 	if s.File != "" {
 		return s.File
 	}
-	found := repomap.Locate(brief.Tree, brief.Paths, s.Name)
+	places := brief.Index.Declared(s.Name)
+	if len(places) == 0 {
+		places = brief.Index.Called([]string{s.Name + "()"})
+	}
+	found := sources(distinct(each(places, func(p locate.Place) string { return p.File })))
 	if i := slices.IndexFunc(found, func(file string) bool { return slices.Contains(step.Files, file) }); i >= 0 {
 		return found[i]
 	}

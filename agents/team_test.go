@@ -26,8 +26,8 @@ func oneFunctionRun(t *testing.T, model llm.Model, replies ...string) []llm.Requ
 	roles, brief := team(t), areaBrief(t)
 	brief.Contract.Assumptions = []specs.Assumption{{Text: "Sides are metres"}}
 	seat, chat := seated(t, model, replies...)
-	brief.Plan = must(roles.Plan(t.Context(), seat, brief, noProblems))
-	files := must(roles.Implement(t.Context(), seat, brief, Order{Step: brief.Plan.Steps[0]}))
+	brief.Plan = must(roles.Plan(t.Context(), seat, brief, noneFrozen))
+	files := must(roles.Implement(t.Context(), seat, brief, orderOf(brief))).Files
 	if len(files) != 1 || files[0].Text != areaCode {
 		t.Fatalf("got %+v", files)
 	}
@@ -64,7 +64,7 @@ func TestOneFunctionIsCheapAndRepeatable(t *testing.T) {
 			t.Errorf("the %s was asked differently the second time", call.Role)
 		}
 	}
-	if uncached > 2600 {
+	if uncached > 3300 {
 		t.Errorf("four calls take %d uncached characters", uncached)
 	}
 }
@@ -96,7 +96,7 @@ func TestAnOverrideNarrows(t *testing.T) {
 	roles := team(t, ".assay/roles/implementer.md", "---\r\nreads: []\r\nnever: [db/**]\r\n---\r\nBe terse.\r\n", "AGENTS.md", "Use tabs.")
 	brief := areaBrief(t)
 	seat, chat := seated(t, strong, areaCode)
-	must(roles.Implement(t.Context(), seat, brief, Order{Step: brief.Plan.Steps[0]}))
+	must(roles.Implement(t.Context(), seat, brief, orderOf(brief)))
 	contains(t, chat.lastPrompt(), "Be terse.", "CANNOT", "Circles")
 	lacks(t, chat.lastPrompt(), "secret body", "Use tabs.")
 	_, err := roles.Implement(t.Context(), seat, brief, Order{Step: specs.Step{Delete: []string{"db/old/1.sql"}}})
@@ -117,20 +117,26 @@ func TestPromptsFitOrSaySo(t *testing.T) {
 	}
 	roles := team(t, "AGENTS.md", strings.Repeat("A convention.\n", 2000))
 	seat, chat := seated(t, small, "'''go\nfunc Area(w, h int) int { return w * h }\n'''")
-	files := must(roles.Implement(t.Context(), seat, brief, Order{Step: brief.Plan.Steps[0]}))
+	files := must(roles.Implement(t.Context(), seat, brief, orderOf(brief))).Files
 	contains(t, files[0].Text, "helper399", "return w * h")
-	contains(t, chat.lastPrompt(), "Not shown, for lack of room: Annex", "(excerpt", "secret body", "AC-002", "The rest is not shown")
+	contains(t, chat.lastPrompt(), "Not shown, for lack of room: Annex", "area.go Area (lines", "secret body", "AC-002", "The rest is not shown")
 
 	brief.Contract.Criteria[0].Text = strings.Repeat("very long ", 3000)
-	if _, err := roles.Plan(t.Context(), seat, brief, noProblems); !errors.Is(err, llm.ErrOverflow) || !errors.Is(err, ErrUnusable) {
+	if _, err := roles.Plan(t.Context(), seat, brief, noneFrozen); !errors.Is(err, llm.ErrOverflow) || !errors.Is(err, ErrUnusable) {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestBudgetFollowsSize(t *testing.T) {
-	for parameters, want := range map[int64]Budget{135e6: {12, false, false}, 4e9: {3, false, true}, 7e9: {2, true, true}, 0: {2, true, true}, 30e9: {1, true, true}} {
-		if got := BudgetFor(llm.Model{Parameters: parameters}); got != want {
-			t.Errorf("%d parameters: got %+v", parameters, got)
+func TestABudgetFollowsSizeAndTools(t *testing.T) {
+	weak, able := Budget{Candidates: 3, Turns: 4, Mends: true}, Budget{Candidates: 1, Turns: 24, Repairs: true, Mends: true}
+	withTools := able
+	withTools.Tools = true
+	for model, want := range map[llm.Model]Budget{
+		{Parameters: 135e6}: {Candidates: 12, Turns: 1}, {Parameters: 3e9, Tools: true}: weak, {Parameters: 4e9}: weak,
+		{Parameters: 4e9, Tools: true}: withTools, {Parameters: 9e9}: able, {}: able,
+	} {
+		if got := BudgetFor(model); got != want {
+			t.Errorf("%+v: got %+v", model, got)
 		}
 	}
 }

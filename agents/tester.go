@@ -50,10 +50,8 @@ func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order Test
 			return "An earlier test, to be written again:\n" + fence(language, clip(order.Previous, room))
 		}})
 	}
-	q.parts = append(q.parts, fixed(titled("Its problem:", clip(order.Problem, mostFixes/4))), fixed(tester.instruction()))
-	q.complete = func(text string) bool {
-		return reply.Finished(text, []reply.Target{{Path: order.Path}})
-	}
+	q.parts = append(q.parts, fixed(titled("Its problem:", clip(order.Problem, 1000))), fixed(tester.instruction()))
+	q.complete = reply.Rambles
 	return ask(ctx, seat, q, func(answer llm.Reply) (patch.File, error) {
 		return readTest(brief, order, answer.Text, 1)
 	})

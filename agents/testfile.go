@@ -198,7 +198,7 @@ func qualifies(long, short string) bool {
 func renameTest(body, test, name string, order TestOrder) string {
 	if language := lang.LanguageOf(order.Path); language == lang.Go || language == lang.Python {
 		own := func(name string) string { return name[strings.LastIndexAny(name, ".:")+1:] }
-		return reply.Rename(order.Path, body, own(name), own(order.Name))
+		return reply.RenameIn(order.Path, body, own(name), own(order.Name))
 	}
 	outline, err := lang.Parse(order.Path, []byte(test))
 	if err != nil || len(outline.Strings) == 0 {
@@ -206,4 +206,14 @@ func renameTest(body, test, name string, order TestOrder) string {
 	}
 	title := outline.Strings[0].Span
 	return strings.Replace(body, test, test[:title.Start]+strconv.Quote(order.Name)+test[title.End:], 1)
+}
+
+func overlaps(a, b lang.Span) bool { return a.Start < b.End && b.Start < a.End }
+
+func holdsTest(outline *lang.File, s lang.Span) bool {
+	return slices.ContainsFunc(outline.Tests, func(t lang.Test) bool { return overlaps(s, t.Span) })
+}
+
+func holdsImport(outline *lang.File, s lang.Span) bool {
+	return slices.ContainsFunc(outline.Imports, func(i lang.Import) bool { return overlaps(s, i.Span) })
 }

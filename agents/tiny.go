@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"assay/agents/llm"
+	"assay/agents/locate"
 	"assay/agents/reply"
-	"assay/agents/repomap"
 	"assay/specs"
 )
 
@@ -51,7 +51,7 @@ func (t *Team) planTiny(ctx context.Context, seat Seat, brief Brief, accept func
 	c, planner := brief.Contract, t.roles[Planner]
 	files := sources(c.Files)
 	if len(files) == 0 && planner.grant.reads(theMap) {
-		files = sources(repomap.Map(brief.Tree, brief.Paths, terms(c), mostMap).Files)
+		files = distinct(append(each(brief.Places(), func(p locate.Place) string { return p.File }), sources(brief.Paths)...))
 		files = files[:min(len(files), mostChoices)]
 	}
 	var asked []specs.Criterion

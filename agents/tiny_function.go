@@ -3,6 +3,7 @@ package agents
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,6 @@ import (
 	"assay/agents/reply"
 	"assay/pipeline/lang"
 	"assay/specs"
-	"assay/worktree/patch"
 )
 
 const tinyFunctionTokens = 160
@@ -86,8 +86,8 @@ func (c continuation) text(answer llm.Reply) (string, error) {
 }
 
 // implementTiny asks for one function in one sentence, afresh each time.
-func (t *Team) implementTiny(ctx context.Context, seat Seat, brief Brief, order Order) ([]patch.File, error) {
-	implementer := t.roles[Implementer]
+func (t *Team) implementTiny(ctx context.Context, seat Seat, work *workspace) error {
+	implementer, brief, order := t.roles[Implementer], work.Brief, work.order
 	signature, _ := soleFunction(brief, order.Step)
 	slice := brief.Contract.Slice(order.Step.Criteria)
 	task := gist(slice)
@@ -107,13 +107,40 @@ func (t *Team) implementTiny(ctx context.Context, seat Seat, brief Brief, order 
 	if order.Candidate == 0 {
 		q.temperature = 0.2
 	}
-	return ask(ctx, seat, begin.shape(q), func(answer llm.Reply) ([]patch.File, error) {
+	_, err := ask(ctx, seat, begin.shape(q), func(answer llm.Reply) (bool, error) {
 		text, err := begin.text(answer)
 		if err != nil {
-			return nil, err
+			return false, err
 		}
-		return applyChange(brief, order.Step, reply.ReadChange(text, targetsOf(brief, order.Step)), true)
+		actions := reply.Actions(text, work.known(), false)
+		for i, a := range actions {
+			actions[i].Edit.Text = completed(brief, signature, a.Edit.Text)
+		}
+		return true, work.take(actions)
 	})
+	return err
+}
+
+// commonModules are those that a tiny model uses in Python and never imports.
+var commonModules = regexp.MustCompile(`[^\w.](math|re|string|itertools|functools|collections|json|datetime|operator)\.\w`)
+
+// completed adds to a function what a tiny model leaves out: its imports, or its export.
+func completed(brief Brief, s specs.Signature, code string) string {
+	_, exists := declared(brief, s.File, s.Name)
+	switch language := lang.LanguageOf(s.File); {
+	case language == lang.Python:
+		for _, found := range commonModules.FindAllStringSubmatch(code, -1) {
+			if line := "import " + found[1] + "\n"; !strings.Contains(code, line) && !strings.Contains(s.Text, found[1]) {
+				code = line + "\n\n" + code
+			}
+		}
+	case language == lang.Go || exists || strings.Contains(code, "export"):
+	case language == lang.TypeScript || usesESM(brief):
+		code += "\nexport { " + s.Name + " };\n"
+	default:
+		code += "\nmodule.exports." + s.Name + " = " + s.Name + ";\n"
+	}
+	return code
 }
 
 // someExamples gives two of the spec's examples, a different pair for each candidate.

@@ -1,74 +1,58 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"assay/agents"
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
-	"assay/worktree/patch"
 )
 
-// candidate is an implementer's answer, and how it fared.
-type candidate struct {
-	files []patch.File
-	trial.Screening
+// draw is one round's candidates: who writes them, from what, and what measures them.
+type draw struct {
+	seat  agents.Seat
+	brief agents.Brief
+	order agents.Order
+	bench *workbench
+	count int
+	// repairs is true for a model whose next round does more good than another candidate.
+	repairs bool
 }
 
-// drawCandidates stops at the first candidate with nothing wrong. It returns nil if none was usable.
-func (w *worker) drawCandidates(d draw) (best *candidate, round run.Round, err error) {
+// candidates stops at the first with nothing wrong. The best is left on the bench, and is nil if none was usable.
+func (d draw) candidates(team *agents.Team, drawing func(number, of int)) (round run.Round, err error) {
 	round.Answers = map[string][]string{}
-	seen := map[string]candidate{}
-	for round.Candidates < d.count {
+	for d.order.Bench = d.bench; round.Candidates < d.count; d.order.Candidate++ {
 		round.Candidates++
-		w.calls.Drawing(round.Candidates, d.count)
-		files, err := w.team.Implement(w.ctx, d.seat, d.brief, d.order)
-		d.order.Candidate++
+		drawing(round.Candidates, d.count)
+		d.bench.label = fmt.Sprintf("candidate %d", round.Candidates)
+		made, err := team.Implement(d.bench.ctx, d.seat, d.brief, d.order)
+		round.Lacked = cmp.Or(made.Lacked, round.Lacked)
 		if errors.Is(err, agents.ErrUnusable) || errors.Is(err, agents.ErrCannot) {
-			if round.Problem = err.Error(); d.listens && errors.Is(err, agents.ErrCannot) {
+			if round.Problem = err.Error(); d.repairs && errors.Is(err, agents.ErrCannot) {
 				break
 			}
 			continue
 		} else if err != nil {
-			return nil, round, err
+			return round, err
 		}
-		files = patch.Layered(d.start.Files, files)
-		key := fmt.Sprint(files)
-		next, known := seen[key]
-		if !known {
-			if next, err = w.screen(d, files, round.Candidates); err != nil {
-				return nil, round, err
-			}
-			seen[key] = next
+		last, err := d.bench.screen(made.Files)
+		if err != nil {
+			return round, err
 		}
-		noteAnswers(round.Answers, d.checks, next.Results)
-		if best == nil || next.Score().Beats(best.Score()) {
-			best = &next
-		}
-		if next.Passed() {
+		noteAnswers(round.Answers, last.Checks, last.Results)
+		if last.Passed() || d.repairs && !last.Results.AnyFailed() {
 			break
 		}
 	}
-	if best != nil {
+	if d.bench.best != nil {
 		round.Problem = ""
 	}
-	return best, round, nil
-}
-
-// screen tries a candidate against the validator and its step's checks. The trial
-// does that for a lone one, unless its answers to the tester's tests are wanted.
-func (w *worker) screen(d draw, files []patch.File, number int) (candidate, error) {
-	c := candidate{files: files}
-	if d.count == 1 && !slices.ContainsFunc(d.checks, func(c evidence.Check) bool { return c.Source != "" }) {
-		return c, nil
-	}
-	var err error
-	c.Screening, err = w.bench().Screen(w.ctx, fmt.Sprintf("candidate %d", number), trial.Layout{Commit: d.start.Commit, Files: files}, w.terms(d.checks))
-	return c, err
+	return round, nil
 }
 
 // volatile is what differs between two runs of the same failure.

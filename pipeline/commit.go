@@ -6,7 +6,14 @@ import (
 	"strings"
 )
 
-const longestSubject = 60
+const longestSubject = 72
+
+// subject words the run's whole change. With no history to read, it is in the plain style.
+func (w *worker) subject() string {
+	state := w.state()
+	theirs, _ := w.repo.Subjects(w.ctx, state.Start, subjectsRead)
+	return subjectOf(state.Contract, state.Plan, theirs)
+}
 
 // message is a commit message built by code: one short line, and trailers.
 func (w *worker) message(subject string, criteria []string) string {

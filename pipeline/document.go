@@ -19,7 +19,7 @@ func (w *worker) document() (run.Event, error) {
 	}
 	verified := state.Table().Verified()
 	docs, err := w.team.Document(w.ctx, seat, brief, diff, verified)
-	event := run.Event{Ended: &run.Ending{Fallback: docs.Fallback}}
+	event := run.Event{Ended: &run.Ending{Note: docs.Note, Fallback: docs.Fallback}}
 	if slices.ContainsFunc(docs.Files, func(f patch.File) bool { return !lang.IsDoc(f.Path) || f.Delete }) {
 		docs.Files, event.Ended.Fallback = nil, "no docs: the documenter reached for a file that is not documentation"
 	}

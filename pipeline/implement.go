@@ -9,23 +9,12 @@ import (
 
 	"assay/agents"
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
 	"assay/specs"
 	"assay/worktree/patch"
 )
-
-// draw is one round's candidates: what they start from and what screens them.
-type draw struct {
-	seat   agents.Seat
-	brief  agents.Brief
-	order  agents.Order
-	start  trial.Layout
-	checks []evidence.Check
-	count  int
-	// listens is true when a refusal is better answered in the next round than drawn again.
-	listens bool
-}
 
 // implement draws a round of candidates for a step, and commits the best.
 func (w *worker) implement() (run.Event, error) {
@@ -34,62 +23,82 @@ func (w *worker) implement() (run.Event, error) {
 	if err != nil {
 		return run.Event{}, err
 	}
-	best, round, err := w.drawCandidates(d)
+	round, err := d.candidates(w.team, w.calls.Drawing)
 	if err != nil {
 		return run.Event{}, err
 	}
 	round.Step = step
 	event := run.Event{Round: &round, Ended: &run.Ending{Note: fmt.Sprintf("%d of %d candidates drawn", round.Candidates, d.count)}}
-	if best == nil {
+	if d.bench.best == nil {
 		event.Ended = &run.Ending{Failed: true, Note: round.Problem}
 		event.Decisions = decisions(evidence.Block, without(state.Plan.Due(step), state.Decided(evidence.Block)), "no usable code came: "+round.Problem)
 		return event, nil
 	}
 	subject := state.Plan.Steps[step].Title
-	if w.action.Round > 1 {
-		subject = "Fix: " + subject
+	if len(state.Plan.Steps) == 1 {
+		subject = w.subject()
 	}
-	commit, err := w.bench().Commit(w.ctx, state.Head, trial.Layout{Commit: d.start.Commit, Files: best.files}, state.ActiveChecks(), w.message(subject, state.Plan.Steps[step].Criteria))
+	best := trial.Layout{Commit: d.bench.start.Commit, Files: d.bench.best.files}
+	commit, err := w.bench().Commit(w.ctx, state.Head, best, state.ActiveChecks(), w.message(subject, state.Plan.Steps[step].Criteria))
 	event.Attempt = &run.Attempt{Action: w.action, Commit: commit, By: run.ByImplementer}
 	return event, err
 }
 
-func (w *worker) prepareDraw() (d draw, err error) {
+func (w *worker) prepareDraw() (draw, error) {
 	state, index := w.state(), w.action.Step
 	work, due := state.Work[index], state.Plan.Due(index)
-	if d.seat, err = w.seat("implementer"); err != nil {
-		return d, err
+	seat, err := w.seat("implementer")
+	if err != nil {
+		return draw{}, err
 	}
-	budget := agents.BudgetFor(d.seat.Model)
-	d.checks = evidence.Only(state.ActiveChecks(), func(c evidence.Check) bool { return slices.Contains(due, c.Criterion) })
-	if slices.ContainsFunc(d.checks, func(c evidence.Check) bool { return c.Source != "" && !c.Final }) {
-		// Only a second, independent candidate can show that a test of the tester's is wrong.
-		budget.Candidates = max(budget.Candidates, 2)
+	budget := agents.BudgetFor(seat.Model)
+	checks := evidence.Only(state.ActiveChecks(), func(c evidence.Check) bool { return slices.Contains(due, c.Criterion) })
+	order := agents.Order{
+		Step: state.Plan.Steps[index], Round: w.action.Round, Candidate: work.Candidates,
+		Faults: redOutput(checks), Hint: strings.TrimSpace(state.Tweak + "\n" + state.Hint),
 	}
-	d.count, d.listens = cmp.Or(w.Config.Candidates, budget.Candidates), budget.Repairs
-	d.order = agents.Order{Step: state.Plan.Steps[index], Candidate: work.Candidates, Hint: strings.TrimSpace(state.Tweak + "\n" + state.Hint)}
-	d.start.Commit = cmp.Or(state.Delivery.Commit, state.Base())
-	if work.Problem != "" && budget.Mends {
-		d.order.Fixes = []string{"Your last reply could not be used: " + work.Problem}
-	}
-	if state.Best != nil && (w.action.Round > 1 || state.Tweak != "") {
-		faults := state.RepairFaults(index)
-		if budget.Repairs || state.Tweak != "" || budget.Mends && (state.InheritsCode || !slices.ContainsFunc(faults, isWrongAnswer)) {
-			if work.Tip != nil {
-				d.start.Commit = work.Tip.Commit
-			}
-			d.order.Step, d.order.Fixes = widen(state, index), append(d.order.Fixes, fixes(faults)...)
-		} else if !state.InheritsCode {
-			if d.start.Files, err = w.afresh(*state.Plan, index); err != nil {
-				return d, err
-			}
+	start := trial.Layout{Commit: cmp.Or(state.Delivery.Commit, state.Base())}
+	if retrying := state.Best != nil && (w.action.Round > 1 || state.Tweak != ""); retrying && buildsOnLast(state, index, budget) {
+		if work.Tip != nil {
+			start.Commit = work.Tip.Commit
+		}
+		order.Step, order.Faults, order.Repair = widen(state, index), fixes(state.RepairFaults(index)), true
+	} else if retrying && !state.InheritsCode {
+		if start.Files, err = w.afresh(state, index); err != nil {
+			return draw{}, err
 		}
 	}
-	if d.brief, err = w.brief(d.start.Commit); err != nil {
-		return d, err
+	if work.Problem != "" && budget.Repairs {
+		order.Faults = append(order.Faults, "Your last attempt could not be used: "+work.Problem)
 	}
-	d.brief.Tree = patch.Overlay(d.brief.Tree, d.start.Files)
-	return d, nil
+	d, err := w.newDraw(seat, start, order, checks)
+	if d.count = budget.Candidates; slices.ContainsFunc(checks, func(c evidence.Check) bool { return c.IsWritten() && !c.Final }) {
+		// Only a second, independent candidate can show that a test of the tester's is wrong.
+		d.count = max(d.count, 2)
+	}
+	d.count = cmp.Or(w.Config.Candidates, d.count)
+	return d, err
+}
+
+// newDraw sets the implementer to work on a layout, to be measured by some checks.
+func (w *worker) newDraw(seat agents.Seat, start trial.Layout, order agents.Order, checks []evidence.Check) (draw, error) {
+	brief, err := w.brief(start.Commit)
+	if err != nil {
+		return draw{}, err
+	}
+	brief, repairs := brief.With(start.Files), agents.BudgetFor(seat.Model).Repairs
+	order.Barred = barredPaths(w.state(), brief.Tree)
+	bench := &workbench{ctx: w.ctx, bench: w.bench(), journal: w.journal, start: start, terms: w.terms(checks), showsTests: repairs, seen: map[string]candidate{}}
+	return draw{seat: seat, brief: brief, order: order, bench: bench, count: 1, repairs: repairs}, nil
+}
+
+// buildsOnLast reports whether a further round starts from the last attempt. A weak model does
+// better afresh after a wrong answer, unless that would lose a person's work or a follow-up's.
+func buildsOnLast(state run.State, step int, budget agents.Budget) bool {
+	if budget.Repairs || state.Tweak != "" {
+		return true
+	}
+	return budget.Mends && (state.InheritsCode || !slices.ContainsFunc(state.RepairFaults(step), isWrongAnswer))
 }
 
 // isWrongAnswer tells code that ran and was wrong from code that needs a mechanical fix.
@@ -107,16 +116,20 @@ func widen(state run.State, index int) specs.Step {
 	return step
 }
 
-// afresh puts the files that are a step's alone back as they were on the base,
+// afresh puts the files that are not another step's back as they were on the base,
 // so that a weak model is not shown its own failed code.
-func (w *worker) afresh(plan specs.Plan, index int) ([]patch.File, error) {
-	base, err := w.repo.Tree(w.ctx, w.state().Base())
+func (w *worker) afresh(state run.State, index int) ([]patch.File, error) {
+	base, err := w.repo.Tree(w.ctx, state.Base())
 	if err != nil {
 		return nil, err
 	}
-	others := specs.Plan{Steps: slices.Delete(slices.Clone(plan.Steps), index, index+1)}.Files()
+	own := state.Plan.Steps[index].Files
+	if len(state.Plan.Steps) == 1 {
+		own = slices.DeleteFunc(slices.Clone(state.Best.Trial.Changed), func(path string) bool { return lang.IsTest(path) && !slices.Contains(own, path) })
+	}
+	others := specs.Plan{Steps: slices.Delete(slices.Clone(state.Plan.Steps), index, index+1)}.Files()
 	var files []patch.File
-	for _, path := range without(plan.Steps[index].Files, others) {
+	for _, path := range without(own, others) {
 		text, err := fs.ReadFile(base, path)
 		files = append(files, patch.File{Path: path, Text: string(text), Delete: err != nil})
 	}

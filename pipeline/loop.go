@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"assay/agents"
+	"assay/agents/locate"
 	"assay/pipeline/config"
 	"assay/pipeline/journal"
 	"assay/pipeline/lang"
@@ -42,6 +43,9 @@ type worker struct {
 	home     fs.FS
 	handover *handover
 	action   run.Action
+	// index is kept for the tree whose ID is indexed, since stages in a row share it.
+	index   *locate.Index
+	indexed string
 }
 
 func (s *Service) newWorker(writer *journal.Writer, repo *worktree.Repo) *worker {
@@ -129,7 +133,7 @@ var stages = map[run.Stage]stageFunc{
 }
 
 func (w *worker) merger() merge.Merger {
-	return merge.Merger{State: w.state(), Bench: w.bench(), Message: w.message, Redo: w.redo}
+	return merge.Merger{State: w.state(), Bench: w.bench(), Subject: w.subject, Message: w.message, Redo: w.redo}
 }
 
 // stage records nothing of a stage that was cut short but its calls and logs.
@@ -181,7 +185,10 @@ func (w *worker) brief(commit string) (agents.Brief, error) {
 		return agents.Brief{}, err
 	}
 	state := w.state()
-	brief := agents.Brief{Contract: state.Contract, Tree: tree, Paths: without(tree.Paths(), state.Own), Language: w.project.Language, Framework: w.project.Framework}
+	if w.indexed != tree.ID {
+		w.index, w.indexed = locate.New(tree, tree.Paths()), tree.ID
+	}
+	brief := agents.Brief{Contract: state.Contract, Tree: tree, Paths: tree.Paths(), Index: w.index, Language: w.project.Language, Framework: w.project.Framework}
 	if state.Plan != nil {
 		brief.Plan = *state.Plan
 	}

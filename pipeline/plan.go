@@ -12,7 +12,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"assay/agents"
-	"assay/agents/repomap"
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
 	"assay/pipeline/run"
@@ -33,15 +32,14 @@ func (w *worker) plan() (run.Event, error) {
 	if err != nil {
 		return run.Event{}, err
 	}
-	frozen := frozenPaths(state, brief.Tree)
-	lint := func(p specs.Plan) []string { return specs.LintPlan(state.Contract, p, frozen) }
+	barred := barredPaths(state, brief.Tree)
+	frozen := func(path string) bool { return barred(path) != "" }
 	ending := run.Ending{}
-	plan, err := w.team.Plan(w.ctx, seat, brief, lint)
-	if errors.Is(err, agents.ErrUnusable) {
-		var made bool
-		ending.Fallback = "code made the plan from the files that the spec names: " + err.Error()
-		if plan, made = specs.FallbackPlan(state.Contract, declaringFiles(brief), lang.Known{}); !made || len(lint(plan)) > 0 {
-			return noPlan(state.Contract, err), nil
+	plan, err := w.team.Plan(w.ctx, seat, brief, frozen)
+	if unusable := err; errors.Is(unusable, agents.ErrUnusable) {
+		ending.Fallback = "code made the plan from what the spec names: " + unusable.Error()
+		if plan, err = agents.PlanByCode(brief, frozen); err != nil {
+			return noPlan(state.Contract, unusable), nil
 		}
 	} else if err != nil {
 		return run.Event{}, err
@@ -67,33 +65,27 @@ func decisions(kind evidence.DecisionKind, subjects []string, why string) []evid
 	return made
 }
 
-// declaringFiles lists the files that already declare what the spec names.
-func declaringFiles(brief agents.Brief) []string {
-	var files []string
-	for _, signature := range brief.Contract.Signatures {
-		files = append(files, repomap.Locate(brief.Tree, brief.Paths, signature.Name)...)
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
-}
-
 var asksForTests = regexp.MustCompile(`(?i)\b(add|write|extend)\w*\b[^.]*\btests?\b|\btests? (for|covers?)\b`)
 
-// frozenPaths says which files no plan may give the implementer. Tests are
+// barredPaths says why the implementer may not write a file, or gives "". Tests are
 // frozen unless the spec asks for more, and what a check runs always is.
-func frozenPaths(state run.State, tree fs.FS) func(string) bool {
+func barredPaths(state run.State, tree fs.FS) func(string) string {
 	contract := state.Contract
 	wantsTests := slices.ContainsFunc(contract.Requirements, func(i specs.Item) bool { return asksForTests.MatchString(i.Text) }) ||
 		slices.ContainsFunc(contract.Criteria, func(c specs.Criterion) bool { return asksForTests.MatchString(c.Text) })
-	return func(path string) bool {
+	return func(path string) string {
 		named := slices.Contains(contract.Files, path)
 		checked := slices.ContainsFunc(contract.Criteria, func(c specs.Criterion) bool { return strings.Contains(c.Command, path) })
 		switch {
-		case slices.Contains(state.Own, path), strings.HasPrefix(path, ".assay/"), lang.IsSecret(path):
-			return true
-		case lang.IsTest(path):
-			return checked && !exists(tree, path) || !named && !wantsTests
+		case !specs.IsPlainPath(path):
+			return "it is not a plain path inside the project"
+		case lang.IsSecret(path):
+			return "it holds secrets"
+		case lang.IsTest(path) && (checked && !exists(tree, path) || !named && !wantsTests):
+			return "tests are written for you, and old ones stay as they are"
+		case lang.IsRunnerConfig(path) && !lang.IsTest(path) && !named:
+			return "it sets how the tests are run"
 		}
-		return lang.IsRunnerConfig(path) && !named
+		return ""
 	}
 }

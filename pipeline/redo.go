@@ -2,8 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 
 	"assay/agents"
@@ -24,28 +22,26 @@ func (w *worker) redo(start trial.Layout, paths []string, code string) ([]patch.
 	}
 	seat, seatErr := w.seat("implementer")
 	diff, diffErr := w.repo.Diff(w.ctx, state.Start, code, paths...)
-	brief, briefErr := w.brief(start.Commit)
-	if err := cmp.Or(seatErr, diffErr, briefErr, w.fetchNewDependencies(start.Commit)); err != nil {
+	if err := cmp.Or(seatErr, diffErr, w.fetchNewDependencies(start.Commit)); err != nil {
 		return nil, err
 	}
-	brief.Tree = patch.Overlay(brief.Tree, start.Files)
 	whole := widen(state, len(state.Plan.Steps)-1)
 	order := agents.Order{
-		Step:  specs.Step{ID: whole.ID, Title: "Make the change again on " + state.Target, Files: paths, Criteria: state.Merging.Verified, Signatures: whole.Signatures},
-		Fixes: []string{"These files changed after your work was done. Keep all that they hold now, and make this change in them again:\n" + diff},
+		Step: specs.Step{ID: whole.ID, Title: "Make the change again on " + state.Target, Files: paths, Criteria: state.Merging.Verified, Signatures: whole.Signatures},
+		Hint: "These files changed after your work was done. Keep all that they hold now, and make this change in them again:\n" + diff,
 	}
 	checks := evidence.Only(state.ActiveChecks(), func(c evidence.Check) bool { return slices.Contains(state.Merging.Verified, c.Criterion) })
-	for order.Candidate = range run.Rounds {
-		files, err := w.team.Implement(w.ctx, seat, brief, order)
-		if errors.Is(err, agents.ErrUnusable) || errors.Is(err, agents.ErrCannot) || err == nil && len(files) != len(paths) {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		found, err := w.bench().Try(w.ctx, fmt.Sprintf("candidate %d", order.Candidate+1), trial.Layout{Commit: start.Commit, Files: patch.Layered(start.Files, files)}, checks)
-		if err != nil || !found.AnyFailed() {
-			return files, err
-		}
+	d, err := w.newDraw(seat, start, order, checks)
+	if err != nil {
+		return nil, err
 	}
-	return nil, nil
+	d.count = run.Rounds
+	if _, err := d.candidates(w.team, w.calls.Drawing); err != nil || d.bench.best == nil || d.bench.best.Results.AnyFailed() {
+		return nil, err
+	}
+	redone := slices.DeleteFunc(d.bench.best.files, func(f patch.File) bool { return slices.Contains(start.Files, f) })
+	if len(redone) != len(paths) || slices.ContainsFunc(redone, func(f patch.File) bool { return !slices.Contains(paths, f.Path) }) {
+		return nil, nil
+	}
+	return redone, nil
 }

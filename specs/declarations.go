@@ -108,7 +108,7 @@ func lastSentence(text string) string {
 
 // isTarget tells a file to write from data that the code only reads.
 func isTarget(file, before string) bool {
-	if !insideProject(file) || usesName().MatchString(before) {
+	if !IsPlainPath(file) || usesName().MatchString(before) {
 		return false
 	}
 	isData := slices.Contains([]string{".md", ".txt", ".json", ".yaml", ".yml", ".toml"}, path.Ext(file))

@@ -1,6 +1,9 @@
 package specs
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+)
 
 // Step is one atomic piece of a plan. A criterion falls due at the last step
 // that lists it.
@@ -11,11 +14,44 @@ type Step struct {
 	Delete     []string    `json:"delete,omitempty"`
 	Criteria   []string    `json:"criteria"`
 	Signatures []Signature `json:"signatures,omitempty"`
+	// Places are the parts of its files that the step is expected to change.
+	Places []Place `json:"places,omitempty"`
+}
+
+// Place is a declaration, or a run of lines, as it stood when the plan was made.
+type Place struct {
+	File string `json:"file"`
+	Name string `json:"name,omitempty"`
+	Line int    `json:"line"`
+	End  int    `json:"end"`
+}
+
+// Kind is what sort of change a plan makes. It decides the docs and the commit's subject.
+type Kind string
+
+// The kinds of change.
+const (
+	Fix      Kind = "fix"
+	Feature  Kind = "feature"
+	Refactor Kind = "refactor"
+)
+
+var reportsFault = regexp.MustCompile(`(?i)^(?:fix|bug)\b|\b(?:crash(?:es)?|panics|wrong(?:ly)?|broken|fails|regression|does not|doesn't)\b`)
+
+// KindOf is the kind of change as far as a spec's title says.
+func KindOf(c Contract) Kind {
+	if reportsFault.MatchString(c.Title) {
+		return Fix
+	}
+	return Feature
 }
 
 // Plan accounts for every criterion that is not blocked: a step covers it, or
 // it is foundation-only, or deferred.
 type Plan struct {
+	Kind Kind `json:"kind,omitempty"`
+	// Subject is the planner's title for the whole change, if it gave one.
+	Subject    string   `json:"subject,omitempty"`
 	Steps      []Step   `json:"steps"`
 	Foundation []string `json:"foundation,omitempty"`
 	Deferred   []string `json:"deferred,omitempty"`
@@ -56,29 +92,3 @@ func (p Plan) FilesOf(criterion string) []string {
 }
 
 func (s Step) paths() []string { return slices.Concat(s.Files, s.Delete) }
-
-// FallbackPlan makes a plan of one step with no model, from the files that the
-// spec names or else the given ones. It reports false when there is no file to
-// write or no criterion to build.
-func FallbackPlan(c Contract, files []string, languages Languages) (Plan, bool) {
-	if len(c.Files) > 0 {
-		files = c.Files
-	}
-	step := Step{ID: "S1", Title: c.Title, Files: distinct(files)}
-	for _, criterion := range c.Criteria {
-		if criterion.Blocked == "" {
-			step.Criteria = append(step.Criteria, criterion.ID)
-		}
-	}
-	if len(step.Files) == 0 || len(step.Criteria) == 0 {
-		return Plan{}, false
-	}
-	home := step.Files[max(0, slices.IndexFunc(step.Files, func(file string) bool { return languages.Of(file) != "" }))]
-	for _, signature := range c.Signatures {
-		if !slices.Contains(step.Files, signature.File) {
-			signature.File = home
-		}
-		step.Signatures = append(step.Signatures, signature)
-	}
-	return Plan{Steps: []Step{step}}, true
-}

@@ -1,6 +1,7 @@
 package specs
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -27,23 +28,16 @@ func TestLintPlan(t *testing.T) {
 			s.Signatures = append(s.Signatures, Signature{File: "wrap.go", Name: "Wrap", Text: "Wrap(text string) string"})
 		},
 	} {
-		plan, _ := FallbackPlan(c, nil, KnownLanguages)
+		plan := Plan{Steps: []Step{{ID: "S1", Files: c.Files, Signatures: slices.Clone(c.Signatures)}}}
+		plan.Steps[0].Signatures[0].File = "wrap.go"
+		for _, k := range c.Criteria {
+			plan.Steps[0].Criteria = append(plan.Steps[0].Criteria, k.ID)
+		}
 		spoil(&plan, &plan.Steps[0])
 		if got := LintPlan(c, plan, frozen); len(got) != min(len(want), 1) || !strings.Contains(strings.Join(got, ""), want) {
 			t.Errorf("got %q, want one problem with %q", got, want)
 		}
 	}
-}
-
-func TestFallbackPlan(t *testing.T) {
-	c := compile(t, criteria("´Half(4)´ returns ´2´", "It works well"))
-	if _, ok := FallbackPlan(c, nil, KnownLanguages); ok {
-		t.Error("made a plan with no file")
-	}
-	plan, _ := FallbackPlan(c, []string{"half.go"}, KnownLanguages)
-	same(t, "plan", plan.Steps, []Step{{ID: "S1", Title: "spec", Files: []string{"half.go"}, Criteria: []string{"AC-001"},
-		Signatures: []Signature{{File: "half.go", Name: "Half", Text: "Half"}}}})
-	same(t, "problems", LintPlan(c, plan, nil), []string{})
 }
 
 func TestPlanQueries(t *testing.T) {

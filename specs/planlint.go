@@ -44,9 +44,9 @@ func (l *planLint) report(format string, args ...any) {
 	l.problems = append(l.problems, fmt.Sprintf(format, args...))
 }
 
-// insideProject reports whether path is a clean, relative path of a file that
+// IsPlainPath reports whether path is a clean, relative path of a file that
 // is not part of git's or assay's own folders.
-func insideProject(path string) bool {
+func IsPlainPath(path string) bool {
 	if !spell.InProject(path) || path[0] == '~' || path[0] == '-' ||
 		strings.ContainsAny(path, `\:*?`) || strings.ContainsFunc(path, unicode.IsControl) {
 		return false
@@ -61,7 +61,7 @@ func (l *planLint) checkPaths(step Step) {
 	}
 	for _, path := range step.paths() {
 		switch {
-		case !insideProject(path):
+		case !IsPlainPath(path):
 			l.report("step %q: %q is not a plain path inside the project", step.ID, path)
 		case l.frozen != nil && l.frozen(path):
 			l.report("step %q: %q is frozen and may not be changed", step.ID, path)
@@ -79,7 +79,7 @@ func (l *planLint) checkPaths(step Step) {
 
 func (l *planLint) checkSignatures(step Step) {
 	for _, signature := range step.Signatures {
-		if signature.File != "" && !insideProject(signature.File) {
+		if signature.File != "" && !IsPlainPath(signature.File) {
 			l.report("step %q: %q is not a plain path inside the project", step.ID, signature.File)
 		}
 		if !strings.Contains(signature.Text, "(") {

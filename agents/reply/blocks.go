@@ -1,126 +1,163 @@
-// Package reply reads what models really write: code with or without fences,
-// under its path or not, among drafts, demos and prose. It is pure, calls no
-// model and applies nothing.
 package reply
 
 import (
+	"cmp"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"assay/pipeline/lang"
 )
 
-// block is a run of code in a reply.
-type block struct {
-	// path is the file that the reply gives it, if any.
-	path string
-	tag  string
-	text string
-	open bool
+// Files is what a reader needs to know of the project.
+type Files struct {
+	// Sole is the one file that code with no path can be meant for, if there is one.
+	Sole  string
+	Paths []string
 }
 
-// scanned is a reply split into code and the lines around it.
-type scanned struct {
-	blocks []block
-	prose  []string
-	// tail counts the bytes of prose after the last block.
-	tail int
+// part is a line of a reply, or a block of code.
+type part struct {
+	line  string
+	block *block
+}
+
+// block is a run of code, with the file and the declaration that the reply gives it.
+type block struct {
+	path, name string
+	tag, text  string
+	// open is true when the reply ends inside it.
+	open bool
 }
 
 var (
 	fenceLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^([ \t]*)(`{3,}|~{3,})[ \t]*([^`]*)$") })
-	// markerLine is the prompt's own marker, perhaps decorated or in a comment.
-	markerLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("^[\\s#/*=<!`-]*(?:FILE|File|file|Filename|filename|Path):[\\s*`]*([^\\s*`]+)[\\s*`=>-]*(?:\\(.*\\))?[\\s*`]*$")
+	// fileLine is the prompt's own marker, perhaps decorated.
+	fileLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("^[\\s#*`]*(?:FILE|File|Filename):[\\s*`]*([^\\s*`]+)[*`]*(?: +`?([\\w$.#]+)`?)?[\\s*`]*(?:\\(.*\\))?[\\s*`]*$")
 	})
 	pathWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w./@-]*\w\.[A-Za-z]\w*`) })
 )
 
-// Answer is a reply without its reasoning, which may hold drafts.
-func Answer(text string) string {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	opened := strings.HasPrefix(strings.TrimSpace(text), "<think>")
-	before, after, closed := strings.Cut(text, "</think>")
-	switch {
-	// Some templates open the block themselves, so that the reply only closes it.
-	case closed && (opened || strings.HasSuffix("\n"+before, "\n")):
-		return strings.TrimLeft(after, "\n")
-	case opened:
-		return ""
-	}
-	return text
-}
-
-// scan finds the fenced blocks of a reply. With no fence, the code is what
-// follows each file marker, or else the whole reply.
-func scan(text string, targets []Target) scanned {
-	var s scanned
+// scan splits a reply into lines and blocks. Code after a marker needs no fence.
+func scan(text string, files Files) []part {
+	var parts []part
+	var label block
 	lines := strings.Split(Answer(text), "\n")
-	// A marker holds until the next fence; a name in a sentence only for a fence that follows at once.
-	label, marked := "", false
 	for i := 0; i < len(lines); i++ {
-		opener := fenceLine().FindStringSubmatch(lines[i])
-		if opener == nil {
-			s.prose = append(s.prose, lines[i])
-			s.tail += len(lines[i])
-			if path := labelOf(lines[i], targets); path != "" {
-				label, marked = path, markerLine().MatchString(lines[i])
-			} else if !marked && !strings.HasSuffix(strings.TrimSpace(":"+lines[i]), ":") {
-				label = ""
+		if opener := fenceLine().FindStringSubmatch(lines[i]); opener != nil {
+			b := label.opened(opener[3])
+			body := lines[i+1:]
+			body = body[:closing(body, opener[1], opener[2], cmp.Or(b.path, files.Sole))]
+			i += len(body) + 1
+			b.open = i >= len(lines)
+			parts, label = append(parts, b.split(dedent(body, opener[1]), files)...), block{}
+			continue
+		}
+		if found := fileLine().FindStringSubmatch(lines[i]); found != nil {
+			label = block{path: found[1], name: found[2]}
+			if rest := untilVerb(lines[i+1:]); isUnfenced(rest) {
+				i += len(rest)
+				label.text, label.open = unfenced(rest), i == len(lines)-1
+				parts, label = append(parts, part{block: new(label)}), block{}
 			}
 			continue
 		}
-		b := block{path: label}
-		b.tag, _, _ = strings.Cut(strings.ReplaceAll(opener[3], ":", " "), " ")
-		b.tag = strings.ToLower(b.tag)
-		if path := pathWord().FindString(opener[3]); path != "" {
-			b.path, b.tag = path, strings.TrimPrefix(b.tag, strings.ToLower(path))
+		if alone := strings.Trim(lines[i], "#*`: \t"); slices.Contains(files.Paths, alone) {
+			label = block{path: alone}
 		}
-		body := fenced(lines[i+1:], opener[1], opener[2], isMarkdown(b))
-		i += len(body) + 1
-		b.open = i >= len(lines)
-		s.blocks = append(s.blocks, split(b, dedent(body, opener[1]), targets)...)
-		label, marked, s.tail = "", false, 0
+		parts = append(parts, part{line: lines[i]})
 	}
-	if len(s.blocks) == 0 {
-		return scanned{blocks: bare(lines, targets), prose: lines}
-	}
-	return s
+	return parts
 }
 
-// bare reads code that has no fence, or only a closing one.
-func bare(lines []string, targets []Target) []block {
-	var code []string
-	for _, line := range lines {
-		if !removeLine().MatchString(line) && !fenceLine().MatchString(line) {
-			code = append(code, line)
-		}
+// opened is the block that a fence begins. Its info string may give the path.
+func (b block) opened(info string) block {
+	if file := pathWord().FindString(info); file != "" {
+		b.path, info = file, strings.Replace(info, file, "", 1)
 	}
-	return split(block{open: true}, code, targets)
+	b.tag, _, _ = strings.Cut(strings.ToLower(strings.ReplaceAll(info, ":", " ")), " ")
+	return b
 }
 
-func isMarkdown(b block) bool {
-	return b.tag == "markdown" || b.tag == "md" || strings.HasSuffix(b.path, ".md")
-}
-
-// fenced gives the lines up to the closing fence. Models nest fences of one
-// length in Markdown, so there a tagged fence opens an inner block.
-func fenced(lines []string, indent, marks string, nests bool) []string {
-	inner := false
-	for i, line := range lines {
-		found := fenceLine().FindStringSubmatch(line)
-		if found == nil || !strings.HasPrefix(found[2], marks) || len(found[1]) > len(indent)+3 {
-			continue
-		}
-		switch {
-		case strings.TrimSpace(found[3]) != "":
-			inner = nests
-		case inner:
-			inner = false
-		default:
-			return lines[:i]
-		}
+func untilVerb(lines []string) []string {
+	if end := slices.IndexFunc(lines, func(line string) bool { return fileLine().MatchString(line) || verbLine().MatchString(line) }); end >= 0 {
+		return lines[:end]
 	}
 	return lines
+}
+
+// isUnfenced reports whether lines are code that no fence opens.
+func isUnfenced(lines []string) bool {
+	code := unfenced(lines)
+	first, _, _ := strings.Cut(code, "\n")
+	return code != "" && (searchMark().MatchString(first) || !slices.ContainsFunc(lines[:strings.Count(strings.TrimRight(strings.Join(lines, "\n"), "\n"), "\n")], fenceLine().MatchString))
+}
+
+// unfenced is bare code, without a closing fence that stands alone.
+func unfenced(lines []string) string {
+	text := strings.Trim(strings.TrimSuffix(strings.TrimRight(strings.Join(lines, "\n"), " \n"), "```"), "\n")
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	return text + "\n"
+}
+
+// closing finds the line that ends a block. A fence inside a replacement, a
+// string of the code or an inner block of a page ends nothing.
+func closing(lines []string, indent, marks, file string) int {
+	var closers []int
+	replacing, inner := false, false
+	for i, line := range lines {
+		replacing = searchMark().MatchString(line) || replacing && !replaceMark().MatchString(line)
+		found := fenceLine().FindStringSubmatch(line)
+		switch {
+		case len(closers) > 0 && (fileLine().MatchString(line) || verbLine().MatchString(line)):
+			return chooseCloser(lines, closers, indent, file)
+		case found == nil || replacing || !strings.HasPrefix(found[2], marks) || len(found[1]) > len(indent)+3:
+		case strings.TrimSpace(found[3]) != "":
+			if len(closers)%2 == 1 && isPage(file) {
+				return closers[len(closers)-1]
+			}
+			inner = true
+		case inner && isPage(file):
+			inner = false
+		default:
+			closers = append(closers, i)
+		}
+	}
+	if len(closers) == 0 {
+		return len(lines)
+	}
+	return chooseCloser(lines, closers, indent, file)
+}
+
+func chooseCloser(lines []string, closers []int, indent, file string) int {
+	if len(closers) == 1 || slices.ContainsFunc(lines[:closers[0]], searchMark().MatchString) {
+		return closers[0]
+	}
+	if isPage(file) {
+		return closers[len(closers)-1]
+	}
+	for _, end := range closers {
+		if _, err := parse(file, strings.Join(dedent(lines[:end], indent), "\n")+"\n"); err == nil {
+			return end
+		}
+	}
+	return closers[0]
+}
+
+func isPage(file string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(file)))
+}
+
+func parse(file, code string) (*lang.File, error) {
+	if lang.LanguageOf(file) == lang.Go && !strings.Contains("\n"+code, "\npackage ") {
+		code = "package p; " + code
+	}
+	return lang.ParseFragment(file, []byte(code))
 }
 
 func dedent(lines []string, indent string) []string {
@@ -134,61 +171,43 @@ func dedent(lines []string, indent string) []string {
 	return plain
 }
 
-// split divides a block at the file markers inside it.
-func split(b block, lines []string, targets []Target) []block {
-	var blocks []block
+// split divides a block that begins with a file's marker at each such marker.
+func (b block) split(lines []string, files Files) []part {
+	var parts []part
 	start := 0
-	flush := func(end int, open bool) {
-		if text := strings.Trim(strings.Join(lines[start:end], "\n"), "\n"); strings.TrimSpace(text) != "" {
-			blocks = append(blocks, block{path: b.path, tag: b.tag, text: text + "\n", open: open})
-		}
-	}
 	for i, line := range lines {
-		if path := innerMarker(line, i == 0, targets); path != "" {
-			flush(i, false)
-			b.path, start = path, i+1
+		if file := innerMarker(line, files); file != "" && (i == 0 || start > 0) && (b.path == "" || start > 0 || b.path == file) {
+			if i > 0 {
+				parts = append(parts, part{block: &block{path: b.path, tag: b.tag, text: unfenced(lines[start:i])}})
+			}
+			b.path, start = file, i+1
 		}
 	}
-	flush(len(lines), b.open)
-	return blocks
+	if b.text = strings.Join(lines[start:], "\n"); b.open {
+		b.text = strings.TrimRight(b.text, "\n")
+	}
+	if start < len(lines) {
+		b.text += "\n"
+	}
+	return append(parts, part{block: &b})
 }
 
-// innerMarker reads a line of code as a file marker. Only a wanted file, or the
-// prompt's own spelling, counts: "file: x" is also a line of YAML.
-func innerMarker(line string, first bool, targets []Target) string {
-	if found := markerLine().FindStringSubmatch(line); found != nil {
-		commented := strings.HasPrefix(line, "//") || strings.HasPrefix(line, "#")
-		if strings.Contains(line, "FILE:") && pathWord().MatchString(found[1]) && (commented || line[0] == 'F') || (first || commented) && isTarget(found[1], targets) {
-			return found[1]
-		}
-	}
-	if path := strings.Trim(line, "/#-= \t"); isTarget(path, targets) && (first || strings.HasPrefix(line, "//")) {
-		return path
-	}
-	return ""
-}
-
-// labelOf reads a line of prose as the name of the file that follows. In a
-// sentence only a wanted file counts, so that prose never becomes a file name.
-func labelOf(line string, targets []Target) string {
-	if found := markerLine().FindStringSubmatch(line); found != nil {
+func innerMarker(line string, files Files) string {
+	uncommented := strings.TrimLeft(line, "/# ")
+	if found := fileLine().FindStringSubmatch(uncommented); found != nil && pathWord().MatchString(found[1]) {
 		return found[1]
 	}
-	alone := strings.Trim(line, "#*`:=-> \t")
-	if isTarget(alone, targets) || alone != "" && pathWord().FindString(alone) == alone {
-		return alone
-	}
-	if removeLine().MatchString(line) {
-		return ""
-	}
-	var named []string
-	for _, word := range pathWord().FindAllString(line, -1) {
-		if isTarget(word, targets) {
-			named = append(named, word)
-		}
-	}
-	if len(named) == 1 {
-		return named[0]
+	if uncommented == files.Sole || slices.Contains(files.Paths, uncommented) {
+		return uncommented
 	}
 	return ""
+}
+
+// fits reports whether a block's tag allows that it is a file's code, and not usage or output.
+func (b block) fits(file string) bool {
+	tagged := lang.TraitsOf("a." + strings.NewReplacer("golang", "go", "python3", "py", "python", "py", "javascript", "js", "typescript", "ts", "node", "js").Replace(b.tag)).Family
+	if wanted := lang.TraitsOf(file); wanted.Name != "" {
+		return b.tag == "" || tagged == wanted.Family || b.tag == string(wanted.Name)
+	}
+	return tagged == "" && !slices.Contains([]string{"bash", "sh", "shell", "console", "output"}, b.tag) || "."+b.tag == path.Ext(file)
 }

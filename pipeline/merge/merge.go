@@ -22,6 +22,8 @@ type Merger struct {
 	Bench trial.Bench
 	// Message makes a commit message from a subject and the criteria that it meets.
 	Message func(subject string, criteria []string) string
+	// Subject words the whole change.
+	Subject func() string
 	// Redo makes the change that the commit code holds again, in some files of start. It gives nil if it cannot.
 	Redo func(start trial.Layout, paths []string, code string) ([]patch.File, error)
 }
@@ -126,7 +128,7 @@ func (m Merger) Land(ctx context.Context) (run.Event, error) {
 	case tip != "" && tip != state.Start:
 		return again, nil
 	}
-	commit, err := m.Bench.Commits.Commit(ctx, worktree.NewCommit{Parent: tip, From: state.Delivery.Commit, Message: m.Message(state.Contract.Title, table.Verified())})
+	commit, err := m.Bench.Commits.Commit(ctx, worktree.NewCommit{Parent: tip, From: state.Delivery.Commit, Message: m.Message(m.Subject(), table.Verified())})
 	if err == nil {
 		err = m.Bench.Commits.Advance(context.WithoutCancel(ctx), state.Target, tip, commit)
 	}

@@ -1,0 +1,206 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"assay/pipeline/lang"
+)
+
+// writeCode takes a block of source as the whole file where it plainly is that, and else as declarations.
+func (d *draft) writeCode(e Edit) (string, error) {
+	if blank(d.text) {
+		return d.newFile(e.Text)
+	}
+	old, err := outline(d.path, d.text)
+	if err != nil {
+		return rewriteText(d.text, e.Text)
+	}
+	reply, err := readBlock(d.path, e, old)
+	if err != nil {
+		return "", err
+	}
+	if mostlyRestated(old, reply) && reply.text == e.Text {
+		return wholly(d.text, reply.text), d.checkDropped(old, reply)
+	}
+	if kept := d.withoutDemo(reply, old); kept != reply.text {
+		if reply, err = outline(d.path, kept); err != nil {
+			return "", err
+		}
+	}
+	if accountsForAll(old, reply) && !strings.HasPrefix(reply.text, "class "+anyClass) {
+		return wholly(d.text, reply.text), nil
+	}
+	var changes []change
+	if len(old.units) > 0 {
+		if changes, err = merge(old.units, reply.units, nil); err != nil {
+			return "", err
+		}
+	} else if len(reply.units) > 0 {
+		changes = []change{{len(d.text), len(d.text), "\n" + reply.text[reply.units[0].Span.Start:]}}
+	}
+	return lang.MergeImports(d.path, splice(d.text, changes), reply.text)
+}
+
+// newFile is as written, but that Go code takes the package of the files beside it.
+func (d *draft) newFile(text string) (string, error) {
+	if lang.LanguageOf(d.path) != lang.Go {
+		return text, nil
+	}
+	name := packageBeside(d.tree, d.path)
+	if name == "" && !packageClause().MatchString(text) {
+		return "", errors.New("a new Go file needs its package clause")
+	}
+	if name == "" || strings.HasSuffix(d.path, "_test.go") && packageClause().MatchString(text) || strings.Contains(text, "//go:build ignore") {
+		return text, nil
+	}
+	text = inPackage(text, name)
+	if reply, err := outline(d.path, text); err == nil && name != "main" {
+		return d.withoutDemo(reply, &code{File: &lang.File{Package: name}}), nil
+	}
+	return text, nil
+}
+
+var packageClause = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^package \w+`) })
+
+func inPackage(text, name string) string {
+	at := packageClause().FindStringIndex(text)
+	if at == nil {
+		return "package " + name + "\n\n" + text
+	}
+	return text[:at[0]] + "package " + name + text[at[1]:]
+}
+
+func packageBeside(tree fs.FS, file string) string {
+	entries, _ := fs.ReadDir(tree, path.Dir(file))
+	for _, entry := range entries {
+		other := path.Join(path.Dir(file), entry.Name())
+		if !strings.HasSuffix(other, ".go") || strings.HasSuffix(other, "_test.go") {
+			continue
+		}
+		if text, err := fs.ReadFile(tree, other); err == nil && !strings.Contains(string(text), "//go:build ignore") && packageClause().Match(text) {
+			return strings.TrimPrefix(string(packageClause().Find(text)), "package ")
+		}
+	}
+	return ""
+}
+
+// mostlyRestated reports whether a reply copies so much of a file that it can only be all of it.
+func mostlyRestated(old, reply *code) bool {
+	const fewestCopied = 3
+	copies, sent := map[string]bool{}, reply.all()
+	for _, u := range sent {
+		copies[squeeze(u.bare())] = true
+	}
+	copied, missing := 0, 0
+	for _, u := range old.all() {
+		if copies[squeeze(u.bare())] {
+			copied++
+		} else if !slices.ContainsFunc(sent, func(r unit) bool { return r.restates(u) }) {
+			missing++
+		}
+	}
+	opening := func(c *code) string { return append(filledLines(c.text), "")[0] }
+	begins := opening(old) == opening(reply) || len(reply.Imports) > 0 && len(old.Imports) > 0 && header(old) == ""
+	return copied >= fewestCopied && copied > 2*missing && begins
+}
+
+// checkDropped refuses a whole file that leaves out a public declaration unasked.
+func (d *draft) checkDropped(old, reply *code) error {
+	var dropped, unasked []string
+	for _, u := range old.all() {
+		if u.Name == "" || len(reply.named(u.Name)) > 0 {
+			continue
+		}
+		owner, _, isMember := strings.Cut(u.Name, ".")
+		if isMember && slices.Contains(dropped, owner) {
+			continue
+		}
+		if dropped = append(dropped, u.Name); u.Exported && !strings.Contains(d.task.Words, u.ShortName()) {
+			unasked = append(unasked, u.Name)
+		}
+	}
+	if len(unasked) > 0 {
+		return fmt.Errorf("that is nearly the whole file, but leaves out %s; send only what you change, and use REMOVE to delete", strings.Join(unasked, ", "))
+	}
+	if len(dropped) > 0 {
+		d.notes = append(d.notes, "It no longer declares "+strings.Join(dropped, ", ")+".")
+	}
+	return nil
+}
+
+// header is the text above a file's package clause, first import and first declaration.
+func header(c *code) string {
+	end := len(c.text)
+	if at := packageClause().FindStringIndex(c.text); at != nil && c.Language == lang.Go {
+		end = at[0]
+	}
+	if len(c.Imports) > 0 {
+		end = min(end, lineStart(c.text, c.Imports[0].Span.Start))
+	}
+	if len(c.units) > 0 {
+		end = min(end, c.units[0].Span.Start)
+	}
+	return strings.TrimSpace(c.text[:end])
+}
+
+// accountsForAll reports whether a reply can stand for a file with nothing lost
+// but imports that it does not use, and statements of a script that it rewrites.
+func accountsForAll(old, reply *code) bool {
+	isStatement := func(u unit) bool { return len(u.names) == 0 && len(u.Exports) == 0 }
+	rewritesScript := slices.ContainsFunc(reply.units, isStatement) && (len(reply.Imports) > 0 || len(old.Imports) == 0)
+	sent := reply.all()
+	for _, u := range old.all() {
+		at := slices.IndexFunc(sent, func(r unit) bool { return r.restates(u) })
+		if at < 0 && (!isStatement(u) || !rewritesScript) || at >= 0 && u.documented() && !sent[at].documented() {
+			return false
+		}
+	}
+	for _, was := range old.Imports {
+		kept := slices.ContainsFunc(reply.Imports, func(now lang.Import) bool { return now.Path == was.Path })
+		used := slices.ContainsFunc(reply.Names, func(name lang.Token) bool { return slices.Contains(was.Names, name.Text) })
+		if !kept && (used || len(reply.Imports) == 0 && len(was.Names) == 0) {
+			return false
+		}
+	}
+	between := func(c lang.Token) bool {
+		return !strings.Contains(reply.text, c.Text) && !slices.ContainsFunc(old.units, func(u unit) bool { return u.Span.Contains(c.Span) })
+	}
+	return (header(old) == "" || header(reply) != "") && !slices.ContainsFunc(old.Comments, between)
+}
+
+var demoStatement = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:print\(|console\.log\(|assert\b|if __name__|if \(require\.main)`)
+})
+
+// withoutDemo drops a main function from a Go library, and usage code from the end of a file that had none.
+func (d *draft) withoutDemo(reply, old *code) string {
+	isDemo := func(u unit) bool { return demoStatement().MatchString(u.bare()) }
+	if at := slices.IndexFunc(reply.units, func(u unit) bool { return u.Name == "main" }); at >= 0 && old.Package != "" && old.Package != "main" && len(old.named("main")) == 0 {
+		d.notes = append(d.notes, "Its main function was left out.")
+		return strings.TrimRight(reply.text[:reply.units[at].Span.Start]+reply.text[reply.units[at].Span.End:], "\n") + "\n"
+	}
+	if d.task.Program || slices.ContainsFunc(old.units, isDemo) {
+		return reply.text
+	}
+	first := len(reply.units)
+	for first > 0 {
+		u := reply.units[first-1]
+		if u.Kind != lang.Statement && u.Kind != lang.Value || len(u.Exports) > 0 || u.Kind == lang.Value && u.Exported && reply.Language != lang.Python ||
+			slices.ContainsFunc(old.units, u.restates) {
+			break
+		}
+		first--
+	}
+	if first == 0 || !slices.ContainsFunc(reply.units[first:], isDemo) {
+		return reply.text
+	}
+	d.notes = append(d.notes, "The usage code at its end was left out; SEARCH and REPLACE can add it.")
+	return strings.TrimRight(reply.text[:reply.units[first-1].Span.End], "\n") + "\n"
+}

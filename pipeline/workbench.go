@@ -1,0 +1,123 @@
+package pipeline
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/trial"
+	"assay/worktree/patch"
+)
+
+// candidate is a state of the implementer's files, and how it fared.
+type candidate struct {
+	files []patch.File
+	trial.Screening
+}
+
+// workbench measures the implementer's edits as they come, and keeps the best state that it has seen.
+type workbench struct {
+	ctx     context.Context
+	bench   trial.Bench
+	journal record
+	start   trial.Layout
+	terms   trial.Terms
+	// label names the candidate in logs. showsTests adds the text of a failing test of the tester's.
+	label      string
+	showsTests bool
+
+	seen map[string]candidate
+	best *candidate
+}
+
+// screen measures each state once. Of equals the later is the best, since it is the more finished.
+func (b *workbench) screen(files []patch.File) (candidate, error) {
+	files = patch.Layered(b.start.Files, files)
+	key := fmt.Sprint(files)
+	c, known := b.seen[key]
+	if !known {
+		screening, err := b.bench.Screen(b.ctx, b.label, trial.Layout{Commit: b.start.Commit, Files: files}, b.terms)
+		if err != nil {
+			return c, err
+		}
+		c = candidate{files, screening}
+		b.seen[key] = c
+	}
+	if b.best == nil || !b.best.Score().Beats(c.Score()) {
+		b.best = &c
+	}
+	return c, nil
+}
+
+// Try implements agents.Workbench.
+func (b *workbench) Try(files []patch.File) ([]string, error) {
+	c, err := b.screen(files)
+	if err != nil {
+		return nil, err
+	}
+	return b.told(fmt.Sprint(c.files), func() ([]string, error) { return faultsOf(c.Screening, b.showsTests), nil })
+}
+
+// Run implements agents.Workbench.
+func (b *workbench) Run(files []patch.File, command string) (string, error) {
+	layout := trial.Layout{Commit: b.start.Commit, Files: patch.Layered(b.start.Files, files)}
+	told, err := b.told(fmt.Sprint(layout.Files, command), func() ([]string, error) {
+		out, err := b.bench.Run(b.ctx, b.label+" runs", layout, b.terms.Checks, command)
+		ending := fmt.Sprintf("(exit %d)", out.ExitCode)
+		if out.TimedOut {
+			ending = "(stopped at the time limit)"
+		}
+		return []string{out.Text + ending}, err
+	})
+	if err != nil {
+		return "", err
+	}
+	return told[0], nil
+}
+
+// told keeps an answer beside the journal. Output varies from run to run, and a
+// resumed conversation finds its recorded replies only if it is told the same again.
+func (b *workbench) told(question string, answer func() ([]string, error)) ([]string, error) {
+	name := fmt.Sprintf("calls/%03d-answer-%.16s.json", b.journal.State().Turn, digest(question))
+	var lines []string
+	if data, err := os.ReadFile(filepath.Join(b.journal.Dir, name)); err == nil && json.Unmarshal(data, &lines) == nil {
+		return lines, nil
+	}
+	lines, err := answer()
+	if err != nil {
+		return nil, err
+	}
+	data, _ := json.Marshal(lines) // Strings always encode.
+	if _, err = b.journal.Save(name, data); err != nil {
+		return nil, err
+	}
+	return lines, json.Unmarshal(data, &lines)
+}
+
+// faultsOf words each failure for the implementer, with the output that shows it.
+func faultsOf(s trial.Screening, showsTests bool) []string {
+	var faults []string
+	for _, failure := range s.Failures() {
+		faults = append(faults, failure.What+"\n"+failure.Output)
+	}
+	failing := slices.IndexFunc(s.Checks, func(c evidence.Check) bool { return c.IsWritten() && s.Results[c.ID].Outcome.Broken() })
+	if showsTests && failing >= 0 {
+		faults = append(faults, "The test of "+s.Checks[failing].Criterion+", which a model wrote from the spec, is:\n"+s.Checks[failing].Source)
+	}
+	return faults
+}
+
+// redOutput words how the checks failed on the base. A test of the tester's that could not even build says nothing yet.
+func redOutput(checks []evidence.Check) []string {
+	red := trial.Screening{Checks: checks, Results: evidence.Results{}}
+	for _, check := range checks {
+		if check.Base != nil && check.Base.Outcome == evidence.Failed {
+			red.Results[check.ID] = *check.Base
+		}
+	}
+	return faultsOf(red, false)
+}
