@@ -79,12 +79,20 @@ func environment(work, host string) []string {
 // scripted answers a role's nth call from the first of these files that exists:
 // ROLE.MODEL, ROLE.n, ROLE. With none it answers junk. A first line of CUT ends
 // the stream early, and HANG never ends it. Each prompt is kept as ROLE.n.prompt.
+// The later turns of the implementer's nth conversation are implementer.n.TURN, or else DONE.
 func scripted(dir string) func(llmtest.Call) llmtest.Answer {
 	var mu sync.Mutex
 	calls := map[string]int{}
 	return func(call llmtest.Call) llmtest.Answer {
 		mu.Lock()
 		defer mu.Unlock()
+		if call.Role == "implementer" && call.Turns > 0 {
+			nth := fmt.Sprintf("%s.%d.%d", call.Role, calls[call.Role], call.Turns+1)
+			_ = os.WriteFile(filepath.Join(dir, nth+".prompt"), []byte(call.Last), 0o600)
+			data, _ := os.ReadFile(filepath.Join(dir, nth))
+			text, hang := strings.CutPrefix(cmp.Or(string(data), "DONE"), "HANG\n")
+			return llmtest.Answer{Text: text, Hang: hang}
+		}
 		calls[call.Role]++
 		nth := fmt.Sprintf("%s.%d", call.Role, calls[call.Role])
 		_ = os.MkdirAll(dir, 0o700)
