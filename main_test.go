@@ -18,9 +18,10 @@ var (
 var mayImport = map[string][]string{
 	"specs":              {"pipeline/lang/spell"},
 	"specs/source":       {"specs"},
-	"worktree":           {"worktree/", "pipeline/lang"},
+	"worktree":           {"worktree/", "pipeline/lang", "pipeline/lang/glob"},
+	"worktree/disk":      nil,
 	"worktree/patch":     {"pipeline/lang"},
-	"worktree/proc":      nil,
+	"worktree/proc":      {"worktree/disk"},
 	"agents":             append([]string{"agents/edit", "agents/llm", "agents/locate", "agents/reply", "agents/repomap"}, judgeKit...),
 	"agents/llm":         nil,
 	"agents/llm/llmtest": {"agents/llm"},

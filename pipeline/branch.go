@@ -14,7 +14,7 @@ func (h *handover) followBranch(ctx context.Context) error {
 	if h.tipKnown || state.Branch == "" || state.Stop != nil {
 		return nil
 	}
-	tip, err := h.repo.Tip(ctx, state.Branch)
+	tip, err := h.repo.Branches().Tip(ctx, state.Branch)
 	if err == nil && tip != "" && tip != state.Head {
 		err = h.takeCommits(ctx, tip)
 	}
@@ -31,7 +31,7 @@ func (h *handover) moveBranch(ctx context.Context) error {
 	if !h.tipKnown || h.tip == state.Head || h.tip == "" && state.Head == state.Start {
 		return nil
 	}
-	err := h.repo.SetBranch(context.WithoutCancel(ctx), state.Branch, h.tip, state.Head)
+	err := h.repo.Branches().Set(context.WithoutCancel(ctx), state.Branch, h.tip, state.Head)
 	switch {
 	case err == nil:
 		h.tip = state.Head
@@ -49,7 +49,7 @@ func (h *handover) moveBranch(ctx context.Context) error {
 
 // takeCommits makes an attempt of what the branch holds and the run lacks.
 func (h *handover) takeCommits(ctx context.Context, tip string) error {
-	fork, err := h.repo.MergeBase(ctx, tip, h.journal.State().Head)
+	fork, err := h.repo.History().MergeBase(ctx, tip, h.journal.State().Head)
 	if err != nil || fork == tip {
 		return err
 	}

@@ -28,7 +28,7 @@ func (s *Service) RunRules(base string, paths []string) ([]evidence.Finding, err
 		if base, err = s.repo.Resolve(s.ctx, base); err != nil {
 			return nil, InputError{err}
 		}
-	} else if base, err = s.repo.ForkPoint(s.ctx); err != nil {
+	} else if base, err = s.repo.History().ForkPoint(s.ctx); err != nil {
 		return nil, err
 	}
 	now, err := s.repo.Snapshot(s.ctx)

@@ -11,7 +11,7 @@ const longestSubject = 72
 // subject words the run's whole change. With no history to read, it is in the plain style.
 func (w *worker) subject() string {
 	state := w.state()
-	theirs, _ := w.repo.Subjects(w.ctx, state.Start, subjectsRead)
+	theirs, _ := w.repo.History().Subjects(w.ctx, state.Start, subjectsRead)
 	return subjectOf(state.Contract, state.Plan, theirs)
 }
 

@@ -98,7 +98,7 @@ func (h *handover) join(ctx context.Context, base, tip string) (string, error) {
 // personsSide settles conflicts with the run in a person's favour. Where their
 // commit predates a rebase that would undo the target's work, so the markers stay.
 func personsSide(ctx context.Context, repo *worktree.Repo, start, tip string, conflicts []string) ([]patch.File, error) {
-	current, err := repo.IsAncestor(ctx, start, tip)
+	current, err := repo.History().IsAncestor(ctx, start, tip)
 	if err != nil || !current {
 		return nil, err
 	}

@@ -171,7 +171,7 @@ func (s *Service) fromBase(base string) (run.Origin, error) {
 	case head == "":
 		return origin, InputError{errors.New("there is no commit to verify. Commit the work first")}
 	case base == "":
-		origin.Start, err = s.repo.ForkPoint(s.ctx)
+		origin.Start, err = s.repo.History().ForkPoint(s.ctx)
 	default:
 		if origin.Start, err = s.repo.Resolve(s.ctx, base); err != nil {
 			return origin, InputError{err}

@@ -15,7 +15,7 @@ import (
 func discard(ctx context.Context, pool worktree.Pool, journal record) error {
 	state := journal.State()
 	message := "Discarded."
-	tip, err := pool.Repo.Tip(ctx, state.Branch)
+	tip, err := pool.Repo.Branches().Tip(ctx, state.Branch)
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func discard(ctx context.Context, pool worktree.Pool, journal record) error {
 		}
 	}
 	if tip != "" {
-		if err := pool.Repo.DeleteBranch(ctx, state.Branch); err != nil {
+		if err := pool.Repo.Branches().Delete(ctx, state.Branch); err != nil {
 			return err
 		}
 	}
@@ -131,13 +131,13 @@ func (s *Service) forget(id string) error {
 	if err != nil {
 		return err
 	}
-	tip, err := s.repo.Tip(s.ctx, state.Branch)
+	tip, err := s.repo.Branches().Tip(s.ctx, state.Branch)
 	ours := false
 	if err == nil && tip != "" && state.Status() == string(run.Merged) {
-		ours, err = s.repo.IsAncestor(s.ctx, tip, state.Head)
+		ours, err = s.repo.History().IsAncestor(s.ctx, tip, state.Head)
 	}
 	if ours {
-		err = s.repo.DeleteBranch(s.ctx, state.Branch)
+		err = s.repo.Branches().Delete(s.ctx, state.Branch)
 	}
 	if err != nil && !errors.Is(err, worktree.ErrCheckedOut) {
 		return err

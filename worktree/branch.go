@@ -16,37 +16,51 @@ const (
 	abandonedAfter = 2 * time.Second
 )
 
-// SetBranch moves one of assay's own branches from one commit ("" for a new
+// Branches reads and moves a repository's branches.
+type Branches struct{ repo *Repo }
+
+// Branches gives the repository's branches.
+func (r *Repo) Branches() Branches { return Branches{r} }
+
+// Tip gives a branch's commit, or "" if there is no such branch.
+func (b Branches) Tip(ctx context.Context, branch string) (string, error) {
+	if branch == "" {
+		return "", nil
+	}
+	return b.repo.find(ctx, heads+branch)
+}
+
+// Set moves one of assay's own branches from one commit ("" for a new
 // branch) to another. It gives ErrMoved if someone else has moved it, and
 // ErrCheckedOut rather than move it under a person's feet.
-func (r *Repo) SetBranch(ctx context.Context, name, from, to string) error {
-	err := r.changeBranch(ctx, name, to, "-m", "assay", "--end-of-options", heads+name, to, from)
+func (b Branches) Set(ctx context.Context, name, from, to string) error {
+	err := b.change(ctx, name, to, "-m", "assay", "--end-of-options", heads+name, to, from)
 	if said(err, "but expected") || said(err, "reference already exists") || said(err, "unable to resolve reference") {
 		return fmt.Errorf("change %s: %w", name, ErrMoved)
 	}
 	return err
 }
 
-// DeleteBranch removes one of assay's own branches, if it exists and is not checked out.
-func (r *Repo) DeleteBranch(ctx context.Context, name string) error {
-	return r.changeBranch(ctx, name, "", "-d", heads+name)
+// Delete removes one of assay's own branches, if it exists and is not checked out.
+func (b Branches) Delete(ctx context.Context, name string) error {
+	return b.change(ctx, name, "", "-d", heads+name)
 }
 
-func (r *Repo) changeBranch(ctx context.Context, name, commit string, args ...string) error {
-	return r.exclusively(ctx, func(g git) error {
-		dir, err := r.checkoutOf(ctx, name)
+func (b Branches) change(ctx context.Context, name, commit string, args ...string) error {
+	return b.repo.exclusively(ctx, func(g git) error {
+		dir, err := b.checkoutOf(ctx, name)
 		if err != nil {
 			return err
 		}
 		if dir != "" {
-			if tip, err := r.find(ctx, heads+name); err != nil || tip == commit {
+			if tip, err := b.repo.find(ctx, heads+name); err != nil || tip == commit {
 				return err
 			}
 			return fmt.Errorf("change %s: %w in %s; switch to another branch there, then try again", name, ErrCheckedOut, dir)
 		}
 		args = append([]string{"update-ref"}, args...)
 		err = g.run(ctx, args...)
-		if said(err, "File exists") && removeAbandoned(ctx, filepath.Join(r.GitDir, heads+name+".lock")) {
+		if said(err, "File exists") && removeAbandoned(ctx, filepath.Join(b.repo.GitDir, heads+name+".lock")) {
 			return g.run(ctx, args...)
 		}
 		return err
@@ -69,18 +83,18 @@ func removeAbandoned(ctx context.Context, lock string) bool {
 }
 
 // checkoutOf gives the folder in which branch is checked out, or "".
-func (r *Repo) checkoutOf(ctx context.Context, branch string) (string, error) {
-	out, err := r.git.output(ctx, "worktree", "list", "--porcelain")
+func (b Branches) checkoutOf(ctx context.Context, branch string) (string, error) {
+	out, err := b.repo.git.output(ctx, "worktree", "list", "--porcelain")
 	for record := range strings.SplitSeq(out, "\n\n") {
 		if !strings.Contains(record+"\n", "\nbranch "+heads+branch+"\n") || strings.Contains(record, "\nprunable") {
 			continue
 		}
 		first, _, _ := strings.Cut(record, "\n")
 		// For a submodule, or a separate git directory, git names that directory.
-		if dir := strings.TrimPrefix(first, "worktree "); dir != r.GitDir {
+		if dir := strings.TrimPrefix(first, "worktree "); dir != b.repo.GitDir {
 			return dir, nil
 		}
-		return r.Root, nil
+		return b.repo.Root, nil
 	}
 	return "", err
 }
@@ -88,9 +102,9 @@ func (r *Repo) checkoutOf(ctx context.Context, branch string) (string, error) {
 // Advance moves branch to the commit to, only if it is still at from ("" for a
 // branch with no commit). Where the branch is checked out, the files follow, and
 // uncommitted, untracked or ignored work in their way gives ErrWouldOverwrite.
-func (r *Repo) Advance(ctx context.Context, branch, from, to string) error {
-	return r.exclusively(ctx, func(g git) error {
-		tip, err := r.find(ctx, heads+branch)
+func (b Branches) Advance(ctx context.Context, branch, from, to string) error {
+	return b.repo.exclusively(ctx, func(g git) error {
+		tip, err := b.repo.find(ctx, heads+branch)
 		if err != nil || tip == to {
 			return err
 		}
@@ -98,7 +112,7 @@ func (r *Repo) Advance(ctx context.Context, branch, from, to string) error {
 		if tip != from {
 			return moved
 		}
-		dir, err := r.checkoutOf(ctx, branch)
+		dir, err := b.checkoutOf(ctx, branch)
 		if err != nil {
 			return err
 		}
@@ -106,7 +120,7 @@ func (r *Repo) Advance(ctx context.Context, branch, from, to string) error {
 			err = g.run(ctx, "update-ref", "-m", "assay merge", "--end-of-options", heads+branch, to, from)
 		} else {
 			g.dir = dir
-			err = r.fastForward(ctx, g, from, to)
+			err = b.fastForward(ctx, g, from, to)
 		}
 		if said(err, "but expected") || said(err, "Not possible to fast-forward") {
 			return moved
@@ -115,13 +129,13 @@ func (r *Repo) Advance(ctx context.Context, branch, from, to string) error {
 	})
 }
 
-func (r *Repo) fastForward(ctx context.Context, g git, from, to string) error {
+func (b Branches) fastForward(ctx context.Context, g git, from, to string) error {
 	blocked := func(cause string) error {
 		return fmt.Errorf("update %s: %w (%s); commit it or move it aside, then merge again", g.dir, ErrWouldOverwrite, cause)
 	}
 	// Git would replace an ignored file on a branch that has no commit yet.
 	if from == "" {
-		added, err := r.changes(ctx, from, to)
+		added, err := b.repo.changes(ctx, from, to)
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"assay/worktree/disk"
 )
 
 // checkout is a linked worktree of the pool. One process at a time holds it.
@@ -82,7 +84,7 @@ func (c *checkout) save() error {
 // replace puts at name the whole of what create makes, or nothing. It replaces a link, never its target.
 func (c *checkout) replace(name string, create func(spare string) error) error {
 	spare := c.Root + spareSuffix
-	if err := errors.Join(removeAll(spare), os.MkdirAll(filepath.Dir(name), 0o777)); err != nil {
+	if err := errors.Join(disk.RemoveAll(spare), os.MkdirAll(filepath.Dir(name), 0o777)); err != nil {
 		return err
 	}
 	if err := create(spare); err != nil {
@@ -102,7 +104,7 @@ func (c *checkout) Release() {
 // destroy removes the record last, so that a crash leaves it to be tried again.
 func (c *checkout) destroy() error {
 	for _, name := range []string{c.Root, c.admin(), c.Root + spareSuffix, c.Root + leaseSuffix, c.Root + lockSuffix, c.Root + recordSuffix} {
-		if err := removeAll(name); err != nil {
+		if err := disk.RemoveAll(name); err != nil {
 			return fmt.Errorf("remove a worktree: %w", err)
 		}
 	}
@@ -114,7 +116,7 @@ func (c *checkout) link() error {
 	if linkedTo(c.Root) == c.admin() {
 		return nil
 	}
-	if err := removeAll(c.path(".git")); err != nil {
+	if err := disk.RemoveAll(c.path(".git")); err != nil {
 		return err
 	}
 	return os.WriteFile(c.path(".git"), []byte("gitdir: "+c.admin()+"\n"), 0o666)

@@ -6,17 +6,15 @@ import (
 	"strings"
 )
 
-// Tip gives a branch's commit, or "" if there is no such branch.
-func (r *Repo) Tip(ctx context.Context, branch string) (string, error) {
-	if branch == "" {
-		return "", nil
-	}
-	return r.find(ctx, heads+branch)
-}
+// History answers questions about a repository's commits.
+type History struct{ repo *Repo }
+
+// History gives the repository's history.
+func (r *Repo) History() History { return History{r} }
 
 // IsAncestor says whether one commit is in the history of another.
-func (r *Repo) IsAncestor(ctx context.Context, commit, of string) (bool, error) {
-	err := r.git.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, of)
+func (h History) IsAncestor(ctx context.Context, commit, of string) (bool, error) {
+	err := h.repo.git.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, of)
 	if exited(err, 1) {
 		return false, nil
 	}
@@ -24,14 +22,14 @@ func (r *Repo) IsAncestor(ctx context.Context, commit, of string) (bool, error) 
 }
 
 // MergeBase gives the commit at which two histories part, or "" if they share none.
-func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
-	return r.git.lookup(ctx, "merge-base", "--end-of-options", a, b)
+func (h History) MergeBase(ctx context.Context, a, b string) (string, error) {
+	return h.repo.git.lookup(ctx, "merge-base", "--end-of-options", a, b)
 }
 
 // WithTree finds, on the main line of tip and after since, a commit that has
 // this tree. It gives "" if there is none.
-func (r *Repo) WithTree(ctx context.Context, since, tip, tree string) (string, error) {
-	out, err := r.git.output(ctx, "rev-list", "--first-parent", "--format=%T %H", tip, "^"+since, "--")
+func (h History) WithTree(ctx context.Context, since, tip, tree string) (string, error) {
+	out, err := h.repo.git.output(ctx, "rev-list", "--first-parent", "--format=%T %H", tip, "^"+since, "--")
 	for line := range strings.SplitSeq(out, "\n") {
 		if commit, ok := strings.CutPrefix(line, tree+" "); ok {
 			return commit, nil
@@ -42,10 +40,48 @@ func (r *Repo) WithTree(ctx context.Context, since, tip, tree string) (string, e
 
 // Subjects gives the subjects of the latest commits up to commit, newest first
 // and without merges. The commit "" has none.
-func (r *Repo) Subjects(ctx context.Context, commit string, most int) ([]string, error) {
+func (h History) Subjects(ctx context.Context, commit string, most int) ([]string, error) {
 	if commit == "" {
 		return nil, nil
 	}
-	return r.git.list(ctx, "log", "-z", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%s",
+	return h.repo.git.list(ctx, "log", "-z", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%s",
 		fmt.Sprint("--max-count=", most), "--end-of-options", commit, "--")
+}
+
+// ForkPoint gives the commit at which HEAD left the default branch. It is ""
+// when HEAD has not left it, or there is no default branch.
+func (h History) ForkPoint(ctx context.Context) (string, error) {
+	head, err := h.repo.find(ctx, "HEAD")
+	if err != nil || head == "" {
+		return "", err
+	}
+	tips, err := h.defaultTips(ctx)
+	if err != nil || len(tips) == 0 {
+		return "", err
+	}
+	fork, err := h.repo.git.lookup(ctx, append([]string{"merge-base", head}, tips...)...)
+	if fork == head {
+		return "", nil
+	}
+	return fork, err
+}
+
+// defaultTips gives the local and the remote tip of the default branch, since
+// either may be ahead of the other.
+func (h History) defaultTips(ctx context.Context) ([]string, error) {
+	const origin = "refs/remotes/origin/"
+	remote, err := h.repo.git.lookup(ctx, "symbolic-ref", "--quiet", origin+"HEAD")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range []string{strings.TrimPrefix(remote, origin), "main", "master", "trunk"} {
+		if name == "" {
+			continue
+		}
+		out, err := h.repo.git.output(ctx, "for-each-ref", "--format=%(objectname)", heads+name, origin+name)
+		if err != nil || out != "" {
+			return strings.Fields(out), err
+		}
+	}
+	return nil, nil
 }

@@ -2,11 +2,11 @@ package worktree
 
 import (
 	"os"
-	"path"
 	"slices"
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/glob"
 )
 
 // dependencies are the names under which set-up commands install things. They
@@ -23,7 +23,7 @@ var leavings = []string{
 // a slash when it is another repository, which no commit can hold.
 func isJunk(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
-		if part == "" || matchesAny(dependencies, part) || matchesAny(leavings, part) {
+		if part == "" || glob.Match(part, dependencies...) || glob.Match(part, leavings...) {
 			return true
 		}
 	}
@@ -44,13 +44,6 @@ func isProgram(name string) bool {
 	return head == "\x7fELF" || head == "\xcf\xfa\xed\xfe"
 }
 
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matched, _ := path.Match(pattern, name)
-		return matched
-	})
-}
-
 // within says whether name is one of paths, or lies under one.
 func within(name string, paths []string) bool {
 	return slices.ContainsFunc(paths, func(top string) bool { return name == top || strings.HasPrefix(name, top+"/") })
@@ -61,9 +54,8 @@ func excludes(paths []string) (flags []string) {
 	for _, pattern := range dependencies {
 		flags = append(flags, "--exclude="+pattern)
 	}
-	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
 	for _, name := range paths {
-		flags = append(flags, "--exclude=/"+literal.Replace(name))
+		flags = append(flags, "--exclude=/"+glob.Quote(name))
 	}
 	return flags
 }

@@ -34,7 +34,7 @@ func TestAdvanceNeverOverwrites(t *testing.T) {
 			t.Parallel()
 			f := setUp(t, plain+script)
 			before := f.users()
-			err := f.Advance(t.Context(), "main", f.base, f.commit(f.base, file("a.txt", "x"), file("n.txt", "x"), file("n.log", "x")))
+			err := f.Branches().Advance(t.Context(), "main", f.base, f.commit(f.base, file("a.txt", "x"), file("n.txt", "x"), file("n.log", "x")))
 			if !errors.Is(err, ErrWouldOverwrite) {
 				t.Errorf("got %v", err)
 			}
@@ -48,27 +48,27 @@ func TestAdvance(t *testing.T) {
 	next, rival := f.commit(f.base, file("a.txt", "next")), f.commit(f.base, file("a.txt", "rival"))
 	for _, branch := range []string{"side", "main"} {
 		equal(t, onDisk(f.Root, "a.txt"), "one\n")
-		check(f.Advance(ctx, branch, f.base, next))
-		equal(t, errors.Is(f.Advance(ctx, branch, f.base, rival), ErrMoved), true)
-		equal(t, must(f.IsAncestor(ctx, next, branch)), true)
-		equal(t, must(f.IsAncestor(ctx, rival, branch)), false)
+		check(f.Branches().Advance(ctx, branch, f.base, next))
+		equal(t, errors.Is(f.Branches().Advance(ctx, branch, f.base, rival), ErrMoved), true)
+		equal(t, must(f.History().IsAncestor(ctx, next, branch)), true)
+		equal(t, must(f.History().IsAncestor(ctx, rival, branch)), false)
 	}
 	equal(t, onDisk(f.Root, "a.txt")+onDisk(f.Root, "lib/b.txt"), "nextmine\n")
 }
 
 func TestBranches(t *testing.T) {
 	f, ctx := setUp(t, plain+"mkdir .git/refs/heads/assay; touch -t 202001010000 .git/refs/heads/assay/x.lock"), t.Context()
-	check(f.SetBranch(ctx, "assay/x", "", f.base))
+	check(f.Branches().Set(ctx, "assay/x", "", f.base))
 	other := f.commit(f.base)
-	equal(t, errors.Is(f.SetBranch(ctx, "assay/x", "", other), ErrMoved), true)
-	equal(t, errors.Is(f.SetBranch(ctx, "assay/x", other, other), ErrMoved), true)
-	equal(t, errors.Is(f.SetBranch(ctx, "assay/deleted", f.base, other), ErrMoved), true)
+	equal(t, errors.Is(f.Branches().Set(ctx, "assay/x", "", other), ErrMoved), true)
+	equal(t, errors.Is(f.Branches().Set(ctx, "assay/x", other, other), ErrMoved), true)
+	equal(t, errors.Is(f.Branches().Set(ctx, "assay/deleted", f.base, other), ErrMoved), true)
 	sh(t, f.Root, "git switch -q assay/x")
-	check(f.SetBranch(ctx, "assay/x", f.base, f.base))
-	equal(t, errors.Is(f.SetBranch(ctx, "assay/x", f.base, other), ErrCheckedOut), true)
-	equal(t, errors.Is(f.DeleteBranch(ctx, "assay/x"), ErrCheckedOut), true)
+	check(f.Branches().Set(ctx, "assay/x", f.base, f.base))
+	equal(t, errors.Is(f.Branches().Set(ctx, "assay/x", f.base, other), ErrCheckedOut), true)
+	equal(t, errors.Is(f.Branches().Delete(ctx, "assay/x"), ErrCheckedOut), true)
 	sh(t, f.Root, "git switch -q main")
-	check(f.DeleteBranch(ctx, "assay/x"))
-	check(f.DeleteBranch(ctx, "assay/x"))
-	equal(t, must(f.Tip(ctx, "assay/x")), "")
+	check(f.Branches().Delete(ctx, "assay/x"))
+	check(f.Branches().Delete(ctx, "assay/x"))
+	equal(t, must(f.Branches().Tip(ctx, "assay/x")), "")
 }

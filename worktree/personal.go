@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"assay/worktree/disk"
 )
 
 // Personal is the checkout in which a person sees and edits a run's files. assay
@@ -101,7 +103,7 @@ func (p Personal) put(ctx context.Context, commit string, changes []Change) erro
 	spare := p.Root + spareSuffix
 	err := withSpareIndex(func(index string) error {
 		g := p.git().withIndex(index).withConfig("core.sparseCheckout=false")
-		if err := errors.Join(removeAll(spare), g.run(ctx, "read-tree", commit)); err != nil {
+		if err := errors.Join(disk.RemoveAll(spare), g.run(ctx, "read-tree", commit)); err != nil {
 			return err
 		}
 		return g.withPaths(incoming).run(ctx, "checkout-index", "--prefix="+spare+"/", "-z", "--stdin")
@@ -116,7 +118,7 @@ func (p Personal) put(ctx context.Context, commit string, changes []Change) erro
 			err = p.moveIn(filepath.Join(spare, name), name)
 		}
 	}
-	return errors.Join(err, removeAll(spare))
+	return errors.Join(err, disk.RemoveAll(spare))
 }
 
 // deleteFile also removes the folders that are left empty, as git does.

@@ -73,7 +73,7 @@ func TestManyOwnersAtOnce(t *testing.T) {
 			name := fmt.Sprint("run", i)
 			w := f.acquire(name)
 			next := f.commit(f.base, file("a.txt", name))
-			check(f.SetBranch(ctx, "assay/"+name, "", next))
+			check(f.Branches().Set(ctx, "assay/"+name, "", next))
 			check(w.Reset(ctx, next))
 			equal(t, onDisk(w.Dir, "a.txt")+f.read(next, "a.txt"), name+name)
 			w.Release()

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"assay/worktree/disk"
 )
 
 // includeFile names, as a .gitignore would, untracked files that worktrees need.
@@ -44,7 +46,7 @@ func provision(ctx context.Context, c *checkout, commit string, sameOwner bool) 
 		if free, err := isFree(ctx, c, commit, name); err != nil {
 			return err
 		} else if free {
-			if err := removeAll(c.path(name)); err != nil {
+			if err := disk.RemoveAll(c.path(name)); err != nil {
 				return err
 			}
 		}
@@ -54,7 +56,7 @@ func provision(ctx context.Context, c *checkout, commit string, sameOwner bool) 
 		if was.Source == fingerprint(filepath.Join(c.repo.Root, name)) && exists(c.path(name)) && (sameOwner || was.Copy == fingerprint(c.path(name))) {
 			continue
 		}
-		if err := errors.Join(removeAll(c.path(name)), copyIn(ctx, c, c.repo.Root, name)); err != nil {
+		if err := errors.Join(disk.RemoveAll(c.path(name)), copyIn(ctx, c, c.repo.Root, name)); err != nil {
 			return err
 		}
 	}

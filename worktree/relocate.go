@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/pipeline/lang/glob"
 )
 
 const (
@@ -82,7 +84,7 @@ func (r relocation) copyLink(from, to, inside string) error {
 func holdsPaths(name string) bool {
 	dir, base := filepath.Base(filepath.Dir(name)), filepath.Base(name)
 	return dir == "bin" || dir == ".bin" ||
-		matchesAny([]string{"*.pth", "*.egg-link", "_*editable*.py", "direct_url.json", "pyvenv.cfg"}, base)
+		glob.Match(base, "*.pth", "*.egg-link", "_*editable*.py", "direct_url.json", "pyvenv.cfg")
 }
 
 func (r relocation) copyRewritten(from, to string) error {

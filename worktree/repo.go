@@ -96,7 +96,7 @@ func Create(ctx context.Context, dir string, files []patch.File) (*Repo, error) 
 	if err != nil {
 		return nil, err
 	}
-	return r, r.Advance(ctx, "main", "", commit)
+	return r, r.Branches().Advance(ctx, "main", "", commit)
 }
 
 // Dir is the project folder in the user's checkout.
@@ -137,42 +137,4 @@ func (r *Repo) Resolve(ctx context.Context, rev string) (string, error) {
 
 func (r *Repo) find(ctx context.Context, rev string) (string, error) {
 	return r.git.lookup(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
-}
-
-// ForkPoint gives the commit at which HEAD left the default branch. It is ""
-// when HEAD has not left it, or there is no default branch.
-func (r *Repo) ForkPoint(ctx context.Context) (string, error) {
-	head, err := r.find(ctx, "HEAD")
-	if err != nil || head == "" {
-		return "", err
-	}
-	tips, err := r.defaultTips(ctx)
-	if err != nil || len(tips) == 0 {
-		return "", err
-	}
-	fork, err := r.git.lookup(ctx, append([]string{"merge-base", head}, tips...)...)
-	if fork == head {
-		return "", nil
-	}
-	return fork, err
-}
-
-// defaultTips gives the local and the remote tip of the default branch, since
-// either may be ahead of the other.
-func (r *Repo) defaultTips(ctx context.Context) ([]string, error) {
-	const origin = "refs/remotes/origin/"
-	remote, err := r.git.lookup(ctx, "symbolic-ref", "--quiet", origin+"HEAD")
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range []string{strings.TrimPrefix(remote, origin), "main", "master", "trunk"} {
-		if name == "" {
-			continue
-		}
-		out, err := r.git.output(ctx, "for-each-ref", "--format=%(objectname)", heads+name, origin+name)
-		if err != nil || out != "" {
-			return strings.Fields(out), err
-		}
-	}
-	return nil, nil
 }

@@ -44,7 +44,7 @@ func TestARunOnEveryKindOfRepository(t *testing.T) {
 			equal(t, onDisk(w.Dir, "lib/b.txt"), "two\n")
 
 			next := f.commit(f.base, file("lib/b.txt", "changed\n"), file("new/n.txt", "new\n"))
-			check(f.SetBranch(ctx, "assay/run", "", next))
+			check(f.Branches().Set(ctx, "assay/run", "", next))
 			check(w.Reset(ctx, next))
 			equal(t, onDisk(w.Dir, "lib/b.txt")+onDisk(w.Dir, "new/n.txt"), "changed\nnew\n")
 			equal(t, f.read(f.base, "lib/b.txt")+f.read(next, "lib/b.txt"), "two\nchanged\n")
@@ -100,16 +100,16 @@ func TestRepositoryWithNoCommit(t *testing.T) {
 	f, ctx := setUp(t, "git init -qb main ."), t.Context()
 	commit, branch, err := f.Head(ctx)
 	check(err)
-	equal(t, commit+branch+must(f.ForkPoint(ctx))+must(f.Snapshot(ctx)), "main")
+	equal(t, commit+branch+must(f.History().ForkPoint(ctx))+must(f.Snapshot(ctx)), "main")
 	same(t, must(f.Tree(ctx, "")).Paths())
 	f.base = f.commit("")
 	next := f.commit(f.base, file("a.log", "new"))
 	rebased := must(f.acquire("run").Rebase(ctx, f.base, next, "", "First")).Commit
 
 	sh(t, f.Root, "echo mine >a.log")
-	equal(t, errors.Is(f.Advance(ctx, "main", "", rebased), ErrWouldOverwrite), true)
+	equal(t, errors.Is(f.Branches().Advance(ctx, "main", "", rebased), ErrWouldOverwrite), true)
 	sh(t, f.Root, "rm a.log")
-	check(f.Advance(ctx, "main", "", rebased))
+	check(f.Branches().Advance(ctx, "main", "", rebased))
 	equal(t, onDisk(f.Root, "a.log"), "new")
 }
 
@@ -163,9 +163,9 @@ func TestSnapshotTakesWorkOnly(t *testing.T) {
 
 func TestForkPoint(t *testing.T) {
 	f := setUp(t, plain)
-	equal(t, must(f.ForkPoint(t.Context())), "")
+	equal(t, must(f.History().ForkPoint(t.Context())), "")
 	sh(t, f.Root, "git commit -q --allow-empty -m later; git switch -qc topic HEAD~; git commit -q --allow-empty -m mine")
-	equal(t, must(f.ForkPoint(t.Context())), f.base)
+	equal(t, must(f.History().ForkPoint(t.Context())), f.base)
 	_, err := f.Resolve(t.Context(), "--all")
 	equal(t, err != nil, true)
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+
+	"assay/worktree/disk"
 )
 
 // Slot describes one checkout of the pool.
@@ -76,7 +78,7 @@ func remove(ctx context.Context, c *checkout) error {
 		if err := c.save(); err != nil {
 			return err
 		}
-		return removeAll(c.admin())
+		return disk.RemoveAll(c.admin())
 	})
 	if err != nil {
 		return err

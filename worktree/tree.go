@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"assay/worktree/patch"
 )
 
 var (
@@ -95,7 +96,7 @@ func (t *Tree) Open(name string) (fs.File, error) {
 		return nil, err
 	}
 	if n.IsDir() {
-		return &openFolder{node: n, unread: n.children()}, nil
+		return patch.OpenFolder(unreadable{n}, n.children()), nil
 	}
 	data, err := t.ReadFile(name)
 	if err != nil {
@@ -175,23 +176,9 @@ type openFile struct {
 	*bytes.Reader
 }
 
-type openFolder struct {
-	node
-	unread []fs.DirEntry
-}
+// unreadable is an open folder, without its entries.
+type unreadable struct{ node }
 
-func (f *openFolder) Read([]byte) (int, error) {
-	return 0, &fs.PathError{Op: "read", Path: f.name, Err: errIsFolder}
-}
-
-func (f *openFolder) ReadDir(count int) ([]fs.DirEntry, error) {
-	if count > 0 && len(f.unread) == 0 {
-		return nil, io.EOF
-	}
-	if count <= 0 || count > len(f.unread) {
-		count = len(f.unread)
-	}
-	read := f.unread[:count:count]
-	f.unread = f.unread[count:]
-	return read, nil
+func (u unreadable) Read([]byte) (int, error) {
+	return 0, &fs.PathError{Op: "read", Path: u.name, Err: errIsFolder}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"assay/worktree/disk"
 	"assay/worktree/patch"
 )
 
@@ -34,7 +35,7 @@ func (t *Trial) prepare(ctx context.Context, owner, commit string) error {
 		// The pattern is well formed.
 		stale, _ := fs.Glob(os.DirFS(dir), "*.lock")
 		for _, name := range stale {
-			if err := removeAll(filepath.Join(dir, name)); err != nil {
+			if err := disk.RemoveAll(filepath.Join(dir, name)); err != nil {
 				return err
 			}
 		}
@@ -69,9 +70,9 @@ func (t *Trial) Reset(ctx context.Context, commit string) error {
 func (t *Trial) reset(ctx context.Context, commit string, ignoredToo bool) error {
 	// Git would leave a written file that the project ignores.
 	for name := range t.written {
-		if t.checkParents(name) == nil && removeAll(t.path(name)) != nil {
-			makeWritable(t.Root)
-			if err := removeAll(t.path(name)); err != nil {
+		if t.checkParents(name) == nil && disk.RemoveAll(t.path(name)) != nil {
+			disk.MakeWritable(t.Root)
+			if err := disk.RemoveAll(t.path(name)); err != nil {
 				return err
 			}
 		}
@@ -79,8 +80,8 @@ func (t *Trial) reset(ctx context.Context, commit string, ignoredToo bool) error
 	notes, err := overwrite(ctx, t.checkout, commit, ignoredToo)
 	if err != nil && ctx.Err() == nil {
 		// A test may have left a folder read-only, or the index damaged.
-		makeWritable(t.Root)
-		if err = removeAll(filepath.Join(t.admin(), "index")); err == nil {
+		disk.MakeWritable(t.Root)
+		if err = disk.RemoveAll(filepath.Join(t.admin(), "index")); err == nil {
 			notes, err = overwrite(ctx, t.checkout, commit, ignoredToo)
 		}
 	}
@@ -118,7 +119,7 @@ func (t *Trial) checkWritable(name string, file patch.File) error {
 
 func (t *Trial) write(name string, file patch.File) error {
 	if t.written[name] = file.Delete; file.Delete {
-		return removeAll(t.path(name))
+		return disk.RemoveAll(t.path(name))
 	}
 	mode := fs.FileMode(0o666)
 	if info, err := os.Lstat(t.path(name)); err == nil && info.Mode().IsRegular() {

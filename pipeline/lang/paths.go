@@ -3,9 +3,9 @@ package lang
 import (
 	"bytes"
 	"path"
-	"slices"
 	"strings"
 
+	"assay/pipeline/lang/glob"
 	"assay/pipeline/lang/spell"
 )
 
@@ -25,7 +25,7 @@ func IsTest(file string) bool {
 
 // IsManifest reports whether a file lists a project's dependencies.
 func IsManifest(file string) bool {
-	_, found := find(func(t Traits) bool { return matchesName(t.Dependencies, path.Base(file)) })
+	_, found := find(func(t Traits) bool { return glob.Match(path.Base(file), t.Dependencies...) })
 	return found || path.Base(file) == "Cargo.toml"
 }
 
@@ -33,16 +33,9 @@ func IsManifest(file string) bool {
 // run. Manifests that also have other jobs, such as package.json, are not included.
 func IsRunnerConfig(file string) bool {
 	base := strings.ToLower(path.Base(file))
-	_, found := find(func(t Traits) bool { return matchesName(t.RunnerConfigs, base) })
+	_, found := find(func(t Traits) bool { return glob.Match(base, t.RunnerConfigs...) })
 	return found || spell.OneOf(base, "makefile", "gnumakefile", "justfile", "taskfile.yml", "taskfile.yaml", ".gitlab-ci.yml") ||
 		strings.HasPrefix(file, ".github/workflows/") || spell.Under(file, ".ci", ".circleci", ".assay")
-}
-
-func matchesName(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matched, _ := path.Match(pattern, name)
-		return matched
-	})
 }
 
 // IsDoc reports whether a file is documentation.
@@ -105,15 +98,7 @@ func marksGenerated(line string) bool {
 }
 
 // Covers reports whether a glob matches a file, its base name, or a folder that holds it.
-func Covers(glob, file string) bool {
-	glob = path.Clean(strings.TrimSuffix(glob, "/**"))
-	if ok, _ := path.Match(glob, path.Base(file)); ok {
-		return true
-	}
-	for ; file != "." && file != "/"; file = path.Dir(file) {
-		if ok, _ := path.Match(glob, file); ok {
-			return true
-		}
-	}
-	return false
+func Covers(pattern, file string) bool {
+	pattern = path.Clean(strings.TrimSuffix(pattern, "/**"))
+	return glob.Match(path.Base(file), pattern) || glob.Match(file, pattern, pattern+"/**")
 }

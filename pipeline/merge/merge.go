@@ -74,12 +74,12 @@ func (m Merger) replay(ctx context.Context, code, onto string) (result trial.Lay
 // first commit, or else the stop that ends the merge.
 func (m Merger) target(ctx context.Context) (tip string, over *run.Stop, err error) {
 	state := m.State
-	if tip, err = m.Bench.Commits.Tip(ctx, state.Target); err != nil || tip == state.Start {
+	if tip, err = m.Bench.Commits.Branches().Tip(ctx, state.Target); err != nil || tip == state.Start {
 		return tip, nil, err
 	}
 	// A crash can come between moving the target and recording that.
 	if tip != "" && (state.Pending == nil || state.Pending.By == run.ByAssay) {
-		if commit, err := m.Bench.Commits.WithTree(ctx, state.Start, tip, state.Delivery.Tree); err != nil || commit != "" {
+		if commit, err := m.Bench.Commits.History().WithTree(ctx, state.Start, tip, state.Delivery.Tree); err != nil || commit != "" {
 			return tip, merged(state, commit), err
 		}
 	}
@@ -96,7 +96,7 @@ func (m Merger) target(ctx context.Context) (tip string, over *run.Stop, err err
 func (m Merger) borrowed(ctx context.Context, tip string) (paths []string, err error) {
 	start, fork := m.State.Start, ""
 	if tip != "" {
-		if fork, err = m.Bench.Commits.MergeBase(ctx, start, tip); err != nil || fork == start {
+		if fork, err = m.Bench.Commits.History().MergeBase(ctx, start, tip); err != nil || fork == start {
 			return nil, err
 		}
 	}
@@ -130,7 +130,7 @@ func (m Merger) Land(ctx context.Context) (run.Event, error) {
 	}
 	commit, err := m.Bench.Commits.Commit(ctx, worktree.NewCommit{Parent: tip, From: state.Delivery.Commit, Message: m.Message(m.Subject(), table.Verified())})
 	if err == nil {
-		err = m.Bench.Commits.Advance(context.WithoutCancel(ctx), state.Target, tip, commit)
+		err = m.Bench.Commits.Branches().Advance(context.WithoutCancel(ctx), state.Target, tip, commit)
 	}
 	switch {
 	case errors.Is(err, worktree.ErrMoved):

@@ -46,7 +46,7 @@ func (o overlay) Open(name string) (fs.File, error) {
 	}
 	if info, err := file.Stat(); err == nil && info.IsDir() {
 		entries, err := o.ReadDir(name)
-		return &folder{file, entries}, err
+		return OpenFolder(file, entries), err
 	}
 	return file, nil
 }
@@ -66,7 +66,9 @@ func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 	return slices.SortedFunc(maps.Values(entries), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
 }
 
-// folder is an open directory that lists the entries of both layers.
+// OpenFolder is an open file that lists entries.
+func OpenFolder(file fs.File, entries []fs.DirEntry) fs.ReadDirFile { return &folder{file, entries} }
+
 type folder struct {
 	fs.File
 	entries []fs.DirEntry

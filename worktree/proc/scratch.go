@@ -2,9 +2,10 @@ package proc
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+
+	"assay/worktree/disk"
 )
 
 // scratchHome is the folder of a scratch folder that stands in for the home.
@@ -22,16 +23,4 @@ func newScratch() (string, error) {
 	return dir, nil
 }
 
-// removeScratch also removes read-only folders, which Go's module cache is made of.
-func removeScratch(dir string) {
-	if os.RemoveAll(dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir)
-}
+func removeScratch(dir string) { _ = disk.RemoveAll(dir) }

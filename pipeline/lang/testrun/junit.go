@@ -12,6 +12,7 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang/cmdline"
+	"assay/pipeline/lang/glob"
 )
 
 // maxReport is as much of one XML file as is read.
@@ -38,7 +39,7 @@ func ReadJUnitReports(root, hookDir, command string) Tally {
 	files := []string{filepath.Join(hookDir, "junit.xml")}
 	for _, pattern := range patterns {
 		if !filepath.IsAbs(pattern) {
-			pattern = filepath.Join(globQuote(root), pattern)
+			pattern = filepath.Join(glob.Quote(root), pattern)
 		}
 		matches, _ := filepath.Glob(pattern)
 		files = append(files, matches...)
@@ -50,11 +51,6 @@ func ReadJUnitReports(root, hookDir, command string) Tally {
 		}
 	}
 	return results
-}
-
-// globQuote is the pattern that matches just that path.
-func globQuote(name string) string {
-	return strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`).Replace(name)
 }
 
 type junitNote struct {

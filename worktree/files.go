@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"golang.org/x/sys/unix"
 )
@@ -31,25 +30,6 @@ func readHead(name string, size int64) []byte {
 	defer file.Close()
 	head, _ := io.ReadAll(io.LimitReader(file, size))
 	return head
-}
-
-// removeAll also removes read-only folders, such as Go's module cache has.
-func removeAll(name string) error {
-	if os.RemoveAll(name) == nil {
-		return nil
-	}
-	makeWritable(name)
-	return os.RemoveAll(name)
-}
-
-// makeWritable does what it can; the step that needed it reports what is left.
-func makeWritable(dir string) {
-	_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(name, 0o755)
-		}
-		return nil
-	})
 }
 
 // copyFile makes a new file with the same mode and time. The two share blocks
