@@ -2,23 +2,22 @@ package ui
 
 import (
 	"context"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 )
 
-// app is the one Bubble Tea model. What is in front takes the keys: a prompt,
-// a reader, the new-run form, a run, and behind them all the list of runs.
+// app is the one Bubble Tea model. It knows which screen is in front, and routes
+// each message to the part that owns it. A prompt takes the keys from any screen.
 type app struct {
 	ctx      context.Context
 	backend  Backend
 	readOnly bool
-	lend     func() (takeBack func())
-	keys     []binding
-	look     look
+	keys     keymap
 
-	width, height int
+	window window
+	outbox outbox
+	lender lender
 
 	prompt *prompt
 	reader *reader
@@ -28,82 +27,34 @@ type app struct {
 	notice notice
 
 	lastRun string
-	// sending is the command that the backend has not answered yet, and sent the one before it.
-	sending, sent order
-	// away is set while the terminal is lent to a shell or an editor.
-	away         bool
-	quitting     bool
-	ticking      bool
-	frame        int
-	captureMouse bool
-	lentWheel    bool
 }
 
-// event is the result of a command. Applying it does no I/O.
+// screen is what fills the window between its header and its foot.
+type screen interface {
+	scope() scope
+	view(l look, width, height int) []string
+	// scroll moves whatever has the focus.
+	scroll(rows int, in area)
+}
+
+// area is the room that a screen is drawn in.
+type area struct {
+	look          look
+	width, height int
+}
+
+// event is what a key or a finished command does to the app. Applying it does no I/O.
 type event interface{ apply(*app) tea.Cmd }
 
 // These travel only as a tea.Msg, so nothing else would notice one that stopped being an event.
-var _ = []event{answered{}, copied{}, formEvent{}, laidOut{}, listed{}, paged{}, pollDue(0), returned{}, started{}, ticked{}, watched{}}
+var _ = []event{answered{}, formEvent{}, laidOut{}, listed{}, paged{}, pollDue(0), returned{}, started{}, ticked{}, watched{}}
 
-// wheelAsArrows is the mode in which a terminal sends the wheel as arrow keys,
-// and so keeps the mouse for selecting text.
-const wheelAsArrows = ansi.DECMode(1007)
+// change is an event that needs no command.
+type change func(*app)
 
-func newApp(ctx context.Context, backend Backend, o Options) *app {
-	return &app{ctx: ctx, backend: backend, readOnly: o.ReadOnly, keys: keyTable(), look: look{o.Theme}, lastRun: o.Run, lend: o.Lend}
-}
-
-func (a *app) Init() tea.Cmd {
-	first := a.pollRuns
-	if a.lastRun != "" {
-		first = func() tea.Cmd { return a.openRun(a.lastRun) }
-	}
-	return tea.Batch(first(), tea.RequestBackgroundColor, tea.Raw(ansi.RequestMode(wheelAsArrows)))
-}
-
-func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	return a, tea.Batch(a.route(msg), a.readOutput(), a.tick())
-}
-
-func (a *app) route(msg tea.Msg) tea.Cmd {
-	switch msg := msg.(type) {
-	case event:
-		return msg.apply(a)
-	case tea.KeyPressMsg:
-		return a.press(msg)
-	case tea.PasteMsg:
-		return a.typeIn(msg)
-	case tea.MouseWheelMsg:
-		a.wheel(msg.Button)
-	case tea.WindowSizeMsg:
-		a.width, a.height = msg.Width, msg.Height
-		return a.relayout()
-	case tea.BackgroundColorMsg:
-		a.look = look{a.look.On(msg.IsDark())}
-		return a.relayout()
-	case tea.ModeReportMsg:
-		if msg.Mode == wheelAsArrows && msg.Value == ansi.ModeReset {
-			a.lentWheel = true
-			return tea.Raw(ansi.SetMode(wheelAsArrows))
-		}
-	}
+func (c change) apply(a *app) tea.Cmd {
+	c(a)
 	return nil
-}
-
-func (a *app) relayout() tea.Cmd {
-	var cmds []tea.Cmd
-	if a.reader != nil {
-		cmds = append(cmds, a.reader.load(a.look, a.width))
-	}
-	if a.form != nil {
-		cmds = append(cmds, a.form.resize(a))
-	}
-	return tea.Batch(cmds...)
-}
-
-func (a *app) read(title string, layout layout) tea.Cmd {
-	a.reader = &reader{title: title, layout: layout}
-	return a.reader.load(a.look, a.width)
 }
 
 // notice is a line that takes the place of the sentence until the next key.
@@ -119,30 +70,114 @@ func (n notice) apply(a *app) tea.Cmd {
 	return nil
 }
 
-const tickEvery = 125 * time.Millisecond
-
-type ticked struct{}
-
-// tick keeps clocks, spinners and a growing log moving. An idle screen has no timer.
-func (a *app) tick() tea.Cmd {
-	working := a.sending.Kind != "" || a.form != nil && a.form.starting || a.run != nil && a.run.State.Live
-	if a.ticking || !working {
-		return nil
+func newApp(ctx context.Context, backend Backend, o Options) *app {
+	return &app{
+		ctx: ctx, backend: backend, readOnly: o.ReadOnly, keys: keyTable(), lastRun: o.Run,
+		window: window{look: look{Theme: o.Theme}}, outbox: outbox{backend: backend}, lender: lender{lend: o.Lend}, home: newHome(backend),
 	}
-	a.ticking = true
-	return tea.Tick(tickEvery, func(time.Time) tea.Msg { return ticked{} })
 }
 
-func (ticked) apply(a *app) tea.Cmd {
-	a.ticking = false
-	a.frame++
-	if a.run != nil {
-		a.run.output.move()
+func (a *app) Init() tea.Cmd {
+	first := a.home.refresh
+	if a.lastRun != "" {
+		first = func() tea.Cmd { return a.openRun(a.lastRun) }
+	}
+	return tea.Batch(first(), tea.RequestBackgroundColor, tea.Raw(ansi.RequestMode(wheelAsArrows)))
+}
+
+func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	return a, tea.Batch(a.route(msg), a.readOutput(), a.window.tick(a.working()))
+}
+
+func (a *app) route(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case event:
+		return msg.apply(a)
+	case tea.KeyPressMsg:
+		return a.press(msg)
+	case tea.PasteMsg:
+		return a.typeIn(msg)
+	case tea.MouseWheelMsg:
+		if rows := wheelRows[msg.Button]; rows != 0 && a.prompt == nil {
+			a.front().scroll(rows, a.body())
+		}
+	case tea.WindowSizeMsg:
+		a.window.width, a.window.height = msg.Width, msg.Height
+		return a.relayout()
+	case tea.BackgroundColorMsg:
+		a.window.look.Theme = a.window.look.On(msg.IsDark())
+		return a.relayout()
+	case tea.ModeReportMsg:
+		return a.window.claimWheel(msg)
 	}
 	return nil
 }
 
-func (a *app) spinner() string {
-	frames := a.look.Glyphs.Spinner
-	return a.look.Accent.Render(frames[a.frame/2%len(frames)])
+func (a *app) front() screen {
+	switch {
+	case a.reader != nil:
+		return a.reader
+	case a.form != nil:
+		return a.form
+	case a.run != nil:
+		return a.run
+	}
+	return &a.home
+}
+
+func (a *app) press(msg tea.KeyPressMsg) tea.Cmd {
+	if a.lender.away {
+		return nil
+	}
+	a.notice = notice{}
+	key := msg.String()
+	b, bound := a.keys.within(a.front().scope()).find(key)
+	if !bound || a.prompt != nil && key != "ctrl+c" && key != "ctrl+z" {
+		return a.typeIn(msg)
+	}
+	if a.outbox.repeats(b.command) {
+		return nil
+	}
+	if err := b.refusal(a.run, a.readOnly); err != nil {
+		return notice{text: "Not now: " + err.Error() + "."}.apply(a)
+	}
+	return b.apply(a)
+}
+
+// typeIn hands a key or a paste to whatever takes text.
+func (a *app) typeIn(msg tea.Msg) tea.Cmd {
+	_, pasted := msg.(tea.PasteMsg)
+	switch scope := a.front().scope(); {
+	case a.prompt != nil:
+		if answer := a.prompt.take(msg, a.window.width); answer != nil {
+			a.prompt = nil
+			return answer.apply(a)
+		}
+	case scope == inEditor, scope == inPicker && pasted:
+		a.form.typeIn(msg)
+	}
+	return nil
+}
+
+// working reports whether a clock, a spinner or a log may be moving.
+func (a *app) working() bool {
+	return a.outbox.busy() || a.form != nil && a.form.starting || a.run != nil && a.run.State.Live
+}
+
+func (a *app) relayout() tea.Cmd {
+	var cmds []tea.Cmd
+	if a.reader != nil {
+		cmds = append(cmds, a.reader.load(a.window.look, a.window.width))
+	}
+	if a.form != nil {
+		cmds = append(cmds, a.form.resize(a.window))
+	}
+	return tea.Batch(cmds...)
+}
+
+func (a *app) readOutput() tea.Cmd {
+	if a.run == nil || a.window.width < minWidth {
+		return nil
+	}
+	return a.run.readOutput(a.body())
 }

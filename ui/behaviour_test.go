@@ -215,3 +215,20 @@ func TestAnyKeysInAnyOrderKeepTheFrameSound(t *testing.T) {
 		}
 	})
 }
+
+func TestPagesShowMarkupAsItWasWritten(t *testing.T) {
+	const text = `a & b &lt; $1 ~x~ *y* _z_ <i> [k] \& | #`
+	drive(t, func(t testing.TB) *story {
+		s := partial(t)
+		s.State.Plan.Steps[0].Title, s.State.Opinions[1].Fix, s.State.Contract.Title = text, text, text
+		return s
+	}, func(d *driver) {
+		for _, page := range []string{"2", "3", "4"} {
+			d.press(page)
+			if _, body, _ := strings.Cut(d.screen(), "\n"); !strings.Contains(body, text) {
+				t.Errorf("page %s:\n%s", page, body)
+			}
+			d.press("esc")
+		}
+	})
+}

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"assay/pipeline/run"
 	"assay/ui/report"
@@ -26,6 +28,9 @@ const (
 	browsing = inHome | inRun | inReader | inPicker | inContract
 )
 
+// action is what a key does.
+type action func(*app) tea.Cmd
+
 // binding is all that there is to know of a key. Dispatch, the footer, the help
 // screen and docs/keys.md all come from these.
 type binding struct {
@@ -44,26 +49,16 @@ type binding struct {
 	inWorktree bool
 	// useful narrows when the footer offers a key that is allowed.
 	useful func(*app) bool
-	do     func(*app) tea.Cmd
-}
-
-func (a *app) scope() scope {
-	switch {
-	case a.reader != nil:
-		return inReader
-	case a.form != nil:
-		return a.form.step
-	case a.run != nil:
-		return inRun
-	}
-	return inHome
+	// decide is the action of a key with a command, and do that of any other.
+	decide decision
+	do     action
 }
 
 var errWatching = errors.New("this screen only watches: run `assay` to act on runs")
 
 // offered is cheap enough for every frame: it uses the refusals that came with the snapshot.
 func (b binding) offered(a *app) bool {
-	if b.label == "" || b.scope&a.scope() == 0 {
+	if b.label == "" {
 		return false
 	}
 	if b.command != "" && (a.readOnly || !a.run.allowed[b.command]) {
@@ -73,62 +68,76 @@ func (b binding) offered(a *app) bool {
 }
 
 // refusal says why a key does not apply to the run as it stands.
-func (b binding) refusal(a *app) error {
+func (b binding) refusal(r *runScreen, readOnly bool) error {
 	switch {
 	case b.command == "":
 		return nil
-	case a.readOnly:
+	case readOnly:
 		return errWatching
-	case !a.run.loaded:
+	case !r.loaded:
 		return errors.New("the run is still being read")
-	case b.inWorktree && report.Worktree(a.run.State) == "":
-		return cmp.Or(run.Allowed(a.run.State, run.Command{Kind: b.command}),
-			fmt.Errorf("the run passed and gave its worktree back: commit on %s, then v or `assay resume` verifies it", a.run.State.Branch))
-	case !b.onRow:
-		return run.Allowed(a.run.State, run.Command{Kind: b.command})
-	case a.run.selected().id() == "":
+	case b.inWorktree && report.Worktree(r.State) == "":
+		return cmp.Or(run.Allowed(r.State, run.Command{Kind: b.command}),
+			fmt.Errorf("the run passed and gave its worktree back: commit on %s, then v or `assay resume` verifies it", r.State.Branch))
+	case b.onRow && r.selected().id() == "":
 		return errors.New("select a criterion or a finding first")
 	}
-	return run.Allowed(a.run.State, run.Command{Kind: b.command, Subject: a.run.selected().id()})
+	return run.Allowed(r.State, b.order(r).Command)
 }
 
-func (a *app) press(msg tea.KeyPressMsg) tea.Cmd {
-	if a.away {
-		return nil
+func (b binding) order(r *runScreen) order {
+	o := order{Command: run.Command{Kind: b.command}, run: r.id}
+	if b.onRow {
+		o.Subject = r.selected().id()
 	}
-	a.notice = notice{}
-	key := msg.String()
-	if a.prompt != nil && key != "ctrl+c" && key != "ctrl+z" {
-		return a.answerPrompt(msg)
-	}
-	i := slices.IndexFunc(a.keys, func(b binding) bool { return b.scope&a.scope() != 0 && slices.Contains(b.keys, key) })
-	if i < 0 {
-		return a.typeIn(msg)
-	}
-	b := a.keys[i]
-	if a.repeats(b.command) {
-		return nil
-	}
-	if err := b.refusal(a); err != nil {
-		a.notice = notice{text: "Not now: " + err.Error() + "."}
-		return nil
-	}
-	return b.do(a)
+	return o
 }
 
-// typeIn hands a key or a paste to whatever takes text.
-func (a *app) typeIn(msg tea.Msg) tea.Cmd {
-	_, pasted := msg.(tea.PasteMsg)
-	switch {
-	case a.prompt != nil:
-		return a.answerPrompt(msg)
-	case a.scope() == inEditor, a.scope() == inPicker && pasted:
-		a.form.typeIn(msg)
+func (b binding) apply(a *app) tea.Cmd {
+	if b.command == "" {
+		return b.do(a)
 	}
-	return nil
+	return b.decide(a.run, b.order(a.run)).apply(a)
 }
 
-// keyOf names the key that leads to a command, as the first such entry of the table has it.
-func (a *app) keyOf(command run.CommandKind) string {
-	return a.keys[slices.IndexFunc(a.keys, func(b binding) bool { return b.command == command })].keys[0]
+// keymap is bindings in the order in which the footer offers them.
+type keymap []binding
+
+// within gives a copy that has only the keys of one screen.
+func (m keymap) within(s scope) keymap {
+	return slices.DeleteFunc(slices.Clone(m), func(b binding) bool { return b.scope&s == 0 })
+}
+
+func (m keymap) find(key string) (binding, bool) {
+	for _, b := range m {
+		if slices.Contains(b.keys, key) {
+			return b, true
+		}
+	}
+	return binding{}, false
+}
+
+// keyOf names the first key that leads to a command.
+func (m keymap) keyOf(command run.CommandKind) string {
+	return m[slices.IndexFunc(m, func(b binding) bool { return b.command == command })].keys[0]
+}
+
+// footer names the keys for as long as they fit.
+func (m keymap) footer(l look, width int) string {
+	var left, right string
+	var hints []string
+	for _, b := range m {
+		if hint := l.hint(b.keys[0], b.label); b.pinned {
+			right += hint + "  "
+		} else {
+			hints = append(hints, hint)
+		}
+	}
+	right = strings.TrimSuffix(right, " ")
+	for _, hint := range hints {
+		if ansi.StringWidth(left+hint+right)+3 <= width {
+			left += " " + hint + " "
+		}
+	}
+	return l.spread(left, right, width)
 }

@@ -7,6 +7,7 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/specs"
+	"assay/ui/report"
 )
 
 // sheet is a list of labelled facts.
@@ -48,7 +49,7 @@ func (r *runScreen) evidence(l look, width int) []string {
 	case it.finding != nil:
 		s.add("finding", l.join(l.severity(*it.finding), oneLine(it.finding.Rule)))
 		s.add("why", paragraph(it.finding.Message))
-		s.add("where", cite(specs.Source{File: it.finding.File, Line: it.finding.Line}))
+		s.add("where", oneLine(report.Cite(specs.Source{File: it.finding.File, Line: it.finding.Line})))
 		s.add("concerns", l.join(oneLine(it.finding.Criterion), oneLine(it.finding.Test)))
 	default:
 		s.add("note", paragraph(it.remark))
@@ -56,16 +57,9 @@ func (r *runScreen) evidence(l look, width int) []string {
 	return s.rows
 }
 
-func cite(source specs.Source) string {
-	if source.Line == 0 {
-		return oneLine(source.File)
-	}
-	return fmt.Sprintf("%s:%d", oneLine(source.File), source.Line)
-}
-
 func (r *runScreen) describeRow(s *sheet, row evidence.Row) {
 	l, criterion := s.look, row.Criterion
-	s.add("spec", l.Strong.Render(withoutTicks(criterion.Text))+"  "+l.Muted.Render(strings.TrimSpace(oneLine(criterion.Label)+" "+cite(criterion.Source))))
+	s.add("spec", l.Strong.Render(withoutTicks(criterion.Text))+"  "+l.Muted.Render(strings.TrimSpace(oneLine(criterion.Label+" "+report.Cite(criterion.Source)))))
 	if row.Status == evidence.Verified || row.Pending {
 		s.add("note", oneLine(row.Reason))
 	} else {
@@ -84,7 +78,7 @@ func (r *runScreen) describeRow(s *sheet, row evidence.Row) {
 		s.add("files", oneLine(strings.Join(plan.FilesOf(criterion.ID), ", ")))
 	}
 	if o := row.Opinion; o != nil {
-		s.add("reviewer", l.join(l.Model.Render(metWord(o.Met))+l.Muted.Render(" (an opinion)"), oneLine(o.Fix), oneLine(o.Quote)))
+		s.add("reviewer", l.join(l.Model.Render(report.MetWord(o.Met))+l.Muted.Render(" (an opinion)"), oneLine(o.Fix), oneLine(o.Quote)))
 	}
 	for _, d := range r.State.Decisions {
 		if d.Subject == criterion.ID && !d.Lapsed {

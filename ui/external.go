@@ -21,73 +21,91 @@ const (
 	shellScript  = `cd "$1" || exit; echo "This is the run's worktree. Exit the shell to have your work verified."; "${SHELL:-sh}"; exit 0`
 )
 
-// returned ends a hand-over. Until then keys are ignored, so one that was
-// pressed twice does not open its program again.
-type returned struct{ then event }
-
-func (m returned) apply(a *app) tea.Cmd {
-	a.away = false
-	return m.then.apply(a)
+// lender gives the terminal to the person's own programs.
+type lender struct {
+	lend func() (takeBack func())
+	// away is set while one of them has it. Keys are ignored until then, so one
+	// that was pressed twice does not open its program again.
+	away bool
 }
 
-// handOver gives the terminal to one of the scripts, and calls then if it ends well.
-func (a *app) handOver(script, path, advice string, then func() event) tea.Cmd {
-	a.away = true
+// program is one of the scripts with its path. then is called if it ends well, and advice given if not.
+type program struct {
+	script, path, advice string
+	then                 func() event
+}
+
+func always(e event) func() event { return func() event { return e } }
+
+func pager(path string) program {
+	return program{pagerScript, path, "set PAGER to a pager that is installed", always(notice{})}
+}
+
+func editor(path string, then func() event) program {
+	return program{editorScript, path, "set EDITOR to an editor that is installed", then}
+}
+
+func shell(dir string, then func() event) program {
+	return program{shellScript, dir, "check that the worktree is still there", then}
+}
+
+func (p program) apply(a *app) tea.Cmd { return a.lender.run(p) }
+
+func (l *lender) run(p program) tea.Cmd {
+	l.away = true
 	takeBack := func() {}
-	if a.lend != nil {
-		takeBack = a.lend()
+	if l.lend != nil {
+		takeBack = l.lend()
 	}
-	return tea.ExecProcess(exec.Command("sh", "-c", script, "sh", path), func(err error) tea.Msg {
+	return tea.ExecProcess(exec.Command("sh", "-c", p.script, "sh", p.path), func(err error) tea.Msg {
 		takeBack()
 		if err != nil {
-			return returned{failure(fmt.Errorf("open %s: %w; %s", path, err, advice))}
+			return returned{failure(fmt.Errorf("open %s: %w; %s", p.path, err, p.advice))}
 		}
-		return returned{then()}
+		return returned{p.then()}
 	})
 }
 
-func (a *app) page(path string) tea.Cmd {
-	return a.handOver(pagerScript, path, "set PAGER to a pager that is installed", func() event { return notice{} })
+// returned says that the terminal is the app's again.
+type returned struct{ then event }
+
+func (m returned) apply(a *app) tea.Cmd {
+	a.lender.away = false
+	return m.then.apply(a)
 }
 
-func (a *app) edit(path string, then func() event) tea.Cmd {
-	return a.handOver(editorScript, path, "set EDITOR to an editor that is installed", then)
+// draft is text for the person to edit as a temporary file with that name. The
+// file stays if the editor fails, since the message names it.
+type draft struct {
+	name, text string
+	then       func(edited string) event
 }
 
-// editCopy lets the person edit text as a temporary file with that name. The
-// copy stays if the editor fails, since the message names it.
-func (a *app) editCopy(name, text string, then func(edited string) event) tea.Cmd {
-	a.away = true
+func (d draft) apply(a *app) tea.Cmd {
+	a.lender.away = true
 	return func() tea.Msg {
 		dir, err := os.MkdirTemp("", "assay-")
-		path := filepath.Join(dir, filepath.Base(name))
+		path := filepath.Join(dir, filepath.Base(d.name))
 		if err == nil {
-			err = os.WriteFile(path, []byte(text), 0o600)
+			err = os.WriteFile(path, []byte(d.text), 0o600)
 		}
 		if err != nil {
 			return returned{failure(fmt.Errorf("make a copy to edit: %w; check TMPDIR", err))}
 		}
-		return copied{path, text, then}
+		return editor(path, func() event { return d.readBack(path) })
 	}
 }
 
-type copied struct {
-	path, text string
-	then       func(edited string) event
-}
-
-func (m copied) apply(a *app) tea.Cmd {
-	return a.edit(m.path, func() event {
-		defer os.RemoveAll(filepath.Dir(m.path))
-		edited, err := os.ReadFile(m.path)
-		if err != nil {
-			return failure(fmt.Errorf("read the edited copy: %w; edit it again", err))
-		}
-		if string(edited) == m.text {
-			return notice{text: "Nothing was changed."}
-		}
-		return m.then(string(edited))
-	})
+func (d draft) readBack(path string) event {
+	defer os.RemoveAll(filepath.Dir(path))
+	edited, err := os.ReadFile(path)
+	if err != nil {
+		return failure(fmt.Errorf("read the edited copy: %w; edit it again", err))
+	}
+	if string(edited) == d.text {
+		return notice{text: "Nothing was changed."}
+	}
+	return d.then(string(edited))
 }
 
 // maxCopy is about what terminals accept in one clipboard sequence.

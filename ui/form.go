@@ -13,14 +13,16 @@ import (
 	"assay/pipeline/run"
 	"assay/specs"
 	"assay/themes"
+	"assay/ui/report"
 )
 
 // form starts a run: pick or write a spec, see its contract, choose a model.
 type form struct {
-	step   scope
-	specs  []string
-	cursor cursor
-	editor textarea.Model
+	backend Backend
+	step    scope
+	specs   []string
+	cursor  cursor
+	editor  textarea.Model
 
 	request run.Request
 	// contract shows what the request compiled to, and compiled whether it can run.
@@ -35,51 +37,61 @@ type form struct {
 
 // formEvent is an answer for one form, which may have been closed meanwhile.
 type formEvent struct {
-	form   *form
-	change func(*app) tea.Cmd
+	form *form
+	then action
 }
 
 func (m formEvent) apply(a *app) tea.Cmd {
 	if a.form != m.form {
 		return nil
 	}
-	return m.change(a)
+	return m.then(a)
 }
 
-func (a *app) openForm() tea.Cmd {
-	if a.readOnly {
-		return failure(errWatching).apply(a)
-	}
-	f := &form{step: inPicker, editor: textarea.New(), models: []string{""}}
+func newForm(backend Backend, l look) *form {
+	f := &form{backend: backend, step: inPicker, editor: textarea.New(), models: []string{""}}
 	f.editor.Prompt, f.editor.ShowLineNumbers, f.editor.MaxHeight, f.editor.MaxWidth = " ", false, 0, 0
 	f.editor.Placeholder = "A title, what to build, and its acceptance criteria. Plain prose works too."
-	f.editor.SetStyles(textarea.Styles{Focused: textarea.StyleState{Placeholder: a.look.Muted}})
+	f.editor.SetStyles(textarea.Styles{Focused: textarea.StyleState{Placeholder: l.Muted}})
 	f.editor.Focus()
-	a.form = f
-	backend := a.backend
-	return tea.Batch(f.resize(a), func() tea.Msg {
-		found := backend.Specs()
-		return formEvent{f, plain(func(*app) { f.specs = found })}
-	}, func() tea.Msg {
-		models, err := backend.Models()
-		return formEvent{f, plain(func(*app) { f.models, f.modelsErr = append(f.models, models...), err })}
-	})
+	return f
 }
 
-func (f *form) resize(a *app) tea.Cmd {
-	f.editor.SetWidth(a.width - 1)
-	f.editor.SetHeight(a.height - 3)
+func (f *form) listSpecs() tea.Msg {
+	found := f.backend.Specs()
+	return formEvent{f, change(func(*app) { f.specs = found }).apply}
+}
+
+func (f *form) listModels() tea.Msg {
+	models, err := f.backend.Models()
+	return formEvent{f, change(func(*app) { f.models, f.modelsErr = append(f.models, models...), err }).apply}
+}
+
+func (f *form) scope() scope { return f.step }
+
+func (f *form) scroll(rows int, in area) {
+	switch f.step {
+	case inContract:
+		f.contract.scroll(rows, in)
+	case inPicker:
+		f.cursor.move(rows, len(f.specs)+1)
+	}
+}
+
+func (f *form) resize(w window) tea.Cmd {
+	f.editor.SetWidth(w.width - 1)
+	f.editor.SetHeight(w.height - 3)
 	if f.contract == nil || f.contract.layout == nil {
 		return nil
 	}
-	return f.contract.load(a.look, a.width)
+	return f.contract.load(w.look, w.width)
 }
 
-func (a *app) pickSpec() tea.Cmd {
-	if f := a.form; int(f.cursor) < len(f.specs) {
-		return a.preview(run.Request{Spec: f.specs[f.cursor]})
+func (f *form) pick() tea.Cmd {
+	if int(f.cursor) < len(f.specs) {
+		return f.preview(run.Request{Spec: f.specs[f.cursor]})
 	}
-	a.form.step = inEditor
+	f.step = inEditor
 	return nil
 }
 
@@ -94,24 +106,24 @@ func (f *form) typeIn(msg tea.Msg) {
 	f.editor, _ = f.editor.Update(msg)
 }
 
-func (a *app) finishSpec() tea.Cmd {
-	if text := strings.ReplaceAll(a.form.editor.Value(), tabMark, "\t"); strings.TrimSpace(text) != "" {
-		return a.preview(run.Request{Text: text})
+func (f *form) finish() tea.Cmd {
+	if text := strings.ReplaceAll(f.editor.Value(), tabMark, "\t"); strings.TrimSpace(text) != "" {
+		return f.preview(run.Request{Text: text})
 	}
 	return nil
 }
 
-func (a *app) preview(request run.Request) tea.Cmd {
-	f, backend, pane := a.form, a.backend, &reader{title: "Contract"}
+func (f *form) preview(request run.Request) tea.Cmd {
+	pane := &reader{title: "Contract"}
 	f.step, f.request, f.contract, f.compiled = inContract, request, pane, false
 	return func() tea.Msg {
-		contract, err := backend.Preview(request)
+		contract, err := f.backend.Preview(request)
 		return formEvent{f, func(a *app) tea.Cmd {
 			if f.contract != pane {
 				return nil
 			}
 			pane.layout, f.compiled = previewOf(contract, err)
-			return f.resize(a)
+			return f.resize(a.window)
 		}}
 	}
 }
@@ -123,7 +135,7 @@ func previewOf(contract specs.Contract, err error) (page layout, runnable bool) 
 	case err != nil:
 		return func(look, int) (document, error) { return document{}, err }, false
 	}
-	return markdown(contractPage(contract)), true
+	return markdown(report.ContractPage(contract)), true
 }
 
 func (f *form) ready() bool { return f.compiled && !f.starting }
@@ -134,8 +146,7 @@ func (f *form) turnModel(by int) {
 	}
 }
 
-func (a *app) start() tea.Cmd {
-	f, backend := a.form, a.backend
+func (f *form) start() tea.Cmd {
 	if !f.ready() {
 		return nil
 	}
@@ -143,7 +154,7 @@ func (a *app) start() tea.Cmd {
 	request := f.request
 	request.Model = f.models[f.model]
 	return func() tea.Msg {
-		id, err := backend.Start(request)
+		id, err := f.backend.Start(request)
 		return started{f, id, err}
 	}
 }
@@ -195,12 +206,12 @@ func (f *form) view(l look, width, height int) []string {
 	}))
 }
 
-func (f *form) sentence(l look, spinner string) string {
+func (f *form) sentence(l look) string {
 	switch {
 	case f.step != inContract:
 		return ""
 	case f.starting:
-		return spinner + " Starting the run. A spec in free prose is drafted first, which takes a while."
+		return l.spinner() + " Starting the run. A spec in free prose is drafted first, which takes a while."
 	case f.modelsErr != nil:
 		return l.Warn.Render("No models to choose from: " + oneLine(f.modelsErr.Error()))
 	}

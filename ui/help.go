@@ -10,18 +10,16 @@ import (
 const helpColumn = 78
 
 // showKeys lists the keys of the screen in front, and dims the decisions that do not apply now.
-func (a *app) showKeys() tea.Cmd {
+func showKeys(a *app) tea.Cmd {
 	type entry struct {
 		binding
 		dim bool
 	}
 	var entries []entry
-	for _, b := range a.keys {
-		if b.scope&a.scope() != 0 {
-			entries = append(entries, entry{b, b.refusal(a) != nil})
-		}
+	for _, b := range a.keys.within(a.front().scope()) {
+		entries = append(entries, entry{b, b.refusal(a.run, a.readOnly) != nil})
 	}
-	return a.read("Keys", func(l look, width int) (document, error) {
+	return a.openReader("Keys", func(l look, width int) (document, error) {
 		columns := min(max(width/helpColumn, 1), 2)
 		var rows []string
 		split := 0

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
@@ -15,9 +16,10 @@ import (
 
 // home is the list of runs, with those that need the person first.
 type home struct {
-	runs   []run.Summary
-	cursor cursor
-	loaded bool
+	backend Backend
+	runs    []run.Summary
+	cursor  cursor
+	loaded  bool
 	// live holds the runs that were running when last seen.
 	live map[string]bool
 	// poll numbers the latest request, so that only one chain of them goes on.
@@ -37,9 +39,16 @@ type listed struct {
 
 type pollDue int
 
-func (a *app) pollRuns() tea.Cmd {
-	a.home.poll++
-	poll, backend := a.home.poll, a.backend
+func newHome(backend Backend) home { return home{backend: backend, live: map[string]bool{}} }
+
+func (h *home) scope() scope { return inHome }
+
+func (h *home) scroll(rows int, _ area) { h.cursor.move(rows, len(h.runs)) }
+
+// refresh asks for the runs, and goes on asking while that is of use.
+func (h *home) refresh() tea.Cmd {
+	h.poll++
+	poll, backend := h.poll, h.backend
 	return func() tea.Msg {
 		runs, err := backend.Runs()
 		return listed{poll, runs, err}
@@ -50,7 +59,7 @@ func (m pollDue) apply(a *app) tea.Cmd {
 	if int(m) != a.home.poll || a.run != nil && len(a.home.live) == 0 {
 		return nil
 	}
-	return a.pollRuns()
+	return a.home.refresh()
 }
 
 func (m listed) apply(a *app) tea.Cmd {
@@ -65,7 +74,7 @@ func (m listed) apply(a *app) tea.Cmd {
 	var cmds []tea.Cmd
 	for _, s := range m.runs {
 		if a.run == nil || a.run.id != s.ID {
-			cmds = append(cmds, a.announce(s))
+			cmds = append(cmds, a.home.announce(s))
 		}
 	}
 	wait := pollIdle
@@ -73,6 +82,21 @@ func (m listed) apply(a *app) tea.Cmd {
 		wait = pollLive
 	}
 	return tea.Batch(append(cmds, tea.Tick(wait, func(time.Time) tea.Msg { return pollDue(m.poll) }))...)
+}
+
+// announce rings and notifies when a run that was last seen live has stopped.
+func (h *home) announce(s run.Summary) tea.Cmd {
+	wasLive := h.live[s.ID]
+	if s.Live {
+		h.live[s.ID] = true
+		return nil
+	}
+	delete(h.live, s.ID)
+	if !wasLive {
+		return nil
+	}
+	body := fmt.Sprintf("%s: %d of %d verified", oneLine(s.Title), s.Verified, s.Criteria)
+	return tea.Batch(tea.Raw("\a"), tea.Notify("assay: "+standing(s), body))
 }
 
 // set keeps the cursor on its run when the order changes.
@@ -95,13 +119,6 @@ func urgency(s run.Summary) int {
 		return 1
 	}
 	return 0
-}
-
-func (a *app) openSelected() tea.Cmd {
-	if len(a.home.runs) == 0 {
-		return nil
-	}
-	return a.openRun(a.home.runs[a.home.cursor].ID)
 }
 
 // standing is a run's state in a word or two.
@@ -146,6 +163,18 @@ func (h *home) tally(l look) string {
 		live = l.Accent.Render(fmt.Sprintf("%d running", n))
 	}
 	return l.join(waiting, live)
+}
+
+func (h *home) title(l look) string {
+	return strings.TrimPrefix(ansi.Strip(h.tally(l))+" - assay", " - ")
+}
+
+func (h *home) header(l look, width int) string {
+	name := " " + l.Accent.Bold(true).Render("assay")
+	if width >= roomyWidth {
+		name += l.Muted.Render("  spec in, verified code out")
+	}
+	return l.spread(name, h.tally(l)+" ", width)
 }
 
 func (h *home) view(l look, width, height int) []string {

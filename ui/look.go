@@ -13,7 +13,16 @@ import (
 )
 
 // look draws the small parts that every screen shares.
-type look struct{ themes.Theme }
+type look struct {
+	themes.Theme
+	// ticks counts the timer's beats, which turn the spinner.
+	ticks int
+}
+
+func (l look) spinner() string {
+	frames := l.Glyphs.Spinner
+	return l.Accent.Render(frames[l.ticks/2%len(frames)])
+}
 
 // maxText bounds the bytes of foreign text that one field lays out.
 const maxText = 4000
@@ -165,4 +174,8 @@ func hang(label, text string, width int) []string {
 
 func (l look) clip(text string, width int) string {
 	return ansi.Truncate(text, width, l.Glyphs.Ellipsis)
+}
+
+func (l look) hint(key, label string) string {
+	return l.Accent.Bold(true).Render(key) + " " + label
 }

@@ -1,102 +1,50 @@
 package ui
 
 import (
+	"context"
+
 	tea "charm.land/bubbletea/v2"
 
 	"assay/pipeline/run"
 	"assay/ui/logview"
 )
 
-// plain makes a key's action of a change that needs no command.
-func plain(change func(*app)) func(*app) tea.Cmd {
-	return func(a *app) tea.Cmd {
-		change(a)
+func (a *app) openReader(title string, layout layout) tea.Cmd {
+	a.reader = &reader{title: title, layout: layout}
+	return a.reader.load(a.window.look, a.window.width)
+}
+
+func (a *app) openRun(id string) tea.Cmd {
+	a.closeRun()
+	ctx, stop := context.WithCancel(a.ctx)
+	a.run, a.lastRun = &runScreen{id: id, stop: stop}, id
+	screen, backend, keys := a.run, a.backend, a.keys
+	return func() tea.Msg { return watched{screen: screen, feed: backend.Watch(ctx, id)}.next(keys) }
+}
+
+func (a *app) closeRun() {
+	if a.run != nil {
+		a.run.stop()
+		a.run = nil
+	}
+}
+
+func openSelected(a *app) tea.Cmd {
+	if len(a.home.runs) == 0 {
 		return nil
 	}
+	return a.openRun(a.home.runs[a.home.cursor].ID)
 }
 
-func onRun(change func(*runScreen)) func(*app) tea.Cmd {
-	return plain(func(a *app) { change(a.run) })
-}
-
-func moves(move logview.Move) func(*app) tea.Cmd {
-	return onRun(func(r *runScreen) { r.moveOutput(move) })
-}
-
-func withLog(open func(a *app, path string) tea.Cmd) func(*app) tea.Cmd {
-	return func(a *app) tea.Cmd {
-		if path := a.run.output.path; path != "" {
-			return open(a, path)
-		}
-		return notice{text: "No command has run yet."}.apply(a)
+func openForm(a *app) tea.Cmd {
+	if a.readOnly {
+		return failure(errWatching).apply(a)
 	}
+	a.form = newForm(a.backend, a.window.look)
+	return tea.Batch(a.form.resize(a.window), a.form.listSpecs, a.form.listModels)
 }
 
-func shows(title string, write func(run.State) string) func(*app) tea.Cmd {
-	return func(a *app) tea.Cmd {
-		state := a.run.State
-		return a.read(title, func(l look, width int) (document, error) { return markdown(write(state))(l, width) })
-	}
-}
-
-func (a *app) showDiff() tea.Cmd {
-	backend, id := a.backend, a.run.id
-	return a.read("Diff", diffOf(func() (string, error) { return backend.Diff(id) }))
-}
-
-func (a *app) search() tea.Cmd {
-	r := a.run
-	a.prompt = ask("Search the output", false, func(text string) tea.Cmd {
-		r.moveOutput(logview.Search(text))
-		return nil
-	})
-	return nil
-}
-
-// scroll moves whatever has the focus.
-func (a *app) scroll(rows int) {
-	switch a.scope() {
-	case inReader:
-		a.reader.scroll(rows, a.bodyHeight())
-	case inContract:
-		a.form.contract.scroll(rows, a.bodyHeight())
-	case inPicker:
-		a.form.cursor.move(rows, len(a.form.specs)+1)
-	case inRun:
-		a.run.scroll(a.look, rows, a.run.arrange(a.width, a.bodyHeight()))
-	case inHome:
-		a.home.cursor.move(rows, len(a.home.runs))
-	}
-}
-
-func (a *app) pageHeight() int {
-	if a.scope() != inRun {
-		return max(a.bodyHeight()-2, 1)
-	}
-	panes := a.run.arrange(a.width, a.bodyHeight())
-	return max([...]int{onTable: panes.table, onEvidence: panes.evidence, onOutput: panes.output}[a.run.focus]-2, 1)
-}
-
-func (a *app) wheel(button tea.MouseButton) {
-	switch {
-	case a.prompt != nil:
-	case button == tea.MouseWheelUp:
-		a.scroll(-1)
-	case button == tea.MouseWheelDown:
-		a.scroll(1)
-	}
-}
-
-func (a *app) toggleMouse() tea.Cmd {
-	a.captureMouse = !a.captureMouse
-	a.notice = notice{text: "The mouse is the terminal's again."}
-	if a.captureMouse {
-		a.notice = notice{text: "The mouse is captured. Hold Shift to select text."}
-	}
-	return nil
-}
-
-func (a *app) back() tea.Cmd {
+func back(a *app) tea.Cmd {
 	switch {
 	case a.reader != nil:
 		a.reader = nil
@@ -106,16 +54,56 @@ func (a *app) back() tea.Cmd {
 		}
 	case !a.run.back():
 		a.closeRun()
-		return a.pollRuns()
+		return a.home.refresh()
 	}
 	return nil
 }
 
-// quit waits for a command under way, so that a merge is not left half done.
-func (a *app) quit() tea.Cmd {
-	if a.sending.Kind == "" {
-		return tea.Quit
+func shows(title string, write func(run.State) string) action {
+	return func(a *app) tea.Cmd {
+		state := a.run.State
+		return a.openReader(title, func(l look, width int) (document, error) { return markdown(write(state))(l, width) })
 	}
-	a.quitting = true
-	return notice{text: "Quitting once the " + string(a.sending.Kind) + " is done."}.apply(a)
+}
+
+func showDiff(a *app) tea.Cmd {
+	backend, id := a.backend, a.run.id
+	return a.openReader("Diff", diffOf(func() (string, error) { return backend.Diff(id) }))
+}
+
+func onForm(do func(*form) tea.Cmd) action { return func(a *app) tea.Cmd { return do(a.form) } }
+
+func onRun(do func(*runScreen)) action { return change(func(a *app) { do(a.run) }).apply }
+
+func moves(move logview.Move) action { return onRun(func(r *runScreen) { r.moveOutput(move) }) }
+
+func withLog(open func(a *app, path string) tea.Cmd) action {
+	return func(a *app) tea.Cmd {
+		if path := a.run.output.path; path != "" {
+			return open(a, path)
+		}
+		return notice{text: "No command has run yet."}.apply(a)
+	}
+}
+
+func search(a *app) tea.Cmd {
+	r := a.run
+	return ask("Search the output", false, func(text string) event {
+		return change(func(*app) { r.moveOutput(logview.Search(text)) })
+	}).apply(a)
+}
+
+func scrolls(rows int) action { return change(func(a *app) { a.front().scroll(rows, a.body()) }).apply }
+
+// pages scrolls by the height of what has the focus, less its rules.
+func pages(direction int) action {
+	return func(a *app) tea.Cmd {
+		body := a.body()
+		height := body.height
+		if r, ok := a.front().(*runScreen); ok {
+			panes := r.arrange(body.width, body.height)
+			height = [...]int{onTable: panes.table, onEvidence: panes.evidence, onOutput: panes.output}[r.focus]
+		}
+		return scrolls(direction * max(height-2, 1))(a)
+	}
 }

@@ -15,14 +15,14 @@ type prompt struct {
 	question string
 	input    *textinput.Model
 	required bool
-	answer   func(text string) tea.Cmd
+	answer   func(text string) event
 }
 
-func confirm(question string, yes func() tea.Cmd) *prompt {
-	return &prompt{question: question, answer: func(string) tea.Cmd { return yes() }}
+func confirm(question string, yes event) *prompt {
+	return &prompt{question: question, answer: func(string) event { return yes }}
 }
 
-func ask(question string, required bool, answer func(text string) tea.Cmd) *prompt {
+func ask(question string, required bool, answer func(text string) event) *prompt {
 	input := textinput.New()
 	input.Prompt = ""
 	input.SetStyles(textinput.Styles{})
@@ -31,23 +31,26 @@ func ask(question string, required bool, answer func(text string) tea.Cmd) *prom
 	return &prompt{question: question, input: &input, required: required, answer: answer}
 }
 
-func (a *app) answerPrompt(msg tea.Msg) tea.Cmd {
-	p := a.prompt
+func (p *prompt) apply(a *app) tea.Cmd {
+	a.prompt = p
+	return nil
+}
+
+// take is given a key or a paste. It returns what follows the prompt, or nil while that stays open.
+func (p *prompt) take(msg tea.Msg, width int) event {
 	key, _ := msg.(tea.KeyPressMsg)
 	switch pressed := key.String(); {
 	case p.input == nil && pressed == "y":
-		a.prompt = nil
 		return p.answer("")
 	case pressed == "esc", p.input == nil && (pressed == "n" || pressed == "q"):
-		a.prompt = nil
+		return notice{}
 	case p.input == nil:
 	case pressed == "enter":
 		if text := strings.TrimSpace(p.input.Value()); text != "" || !p.required {
-			a.prompt = nil
 			return p.answer(text)
 		}
 	default:
-		p.input.SetWidth(max(a.width-5, 1))
+		p.input.SetWidth(max(width-5, 1))
 		*p.input, _ = p.input.Update(msg)
 	}
 	return nil
@@ -59,8 +62,4 @@ func (p *prompt) view(l look, width int) []string {
 		return append(rows, " "+l.hint("y", "yes")+"  "+l.hint("n", "no"))
 	}
 	return append(rows, " "+l.Accent.Render(l.Glyphs.Cursor)+" "+themes.KeepColors(p.input.View()), " "+l.hint("enter", "go")+"  "+l.hint("esc", "cancel"))
-}
-
-func (l look) hint(key, label string) string {
-	return l.Accent.Bold(true).Render(key) + " " + label
 }

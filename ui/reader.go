@@ -52,14 +52,16 @@ func (r *reader) load(l look, width int) tea.Cmd {
 func (m laidOut) apply(a *app) tea.Cmd {
 	if m.version == m.reader.version {
 		m.reader.doc = m.doc
-		m.reader.scroll(0, a.bodyHeight())
+		m.reader.scroll(0, a.body())
 	}
 	return nil
 }
 
+func (r *reader) scope() scope { return inReader }
+
 // scroll goes far enough for the last section to reach the top.
-func (r *reader) scroll(by, height int) {
-	last := len(r.doc.rows) - (height - 2)
+func (r *reader) scroll(by int, in area) {
+	last := len(r.doc.rows) - (in.height - 2)
 	if n := len(r.doc.sections); n > 0 {
 		last = max(last, r.doc.sections[n-1].row)
 	}

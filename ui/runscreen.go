@@ -39,6 +39,8 @@ type runScreen struct {
 	held bool
 }
 
+func (r *runScreen) scope() scope { return inRun }
+
 func (r *runScreen) show(d digest) {
 	selected := r.selected().id()
 	r.digest, r.loaded = d, true
@@ -110,7 +112,7 @@ func (r *runScreen) moveOutput(moves ...logview.Move) {
 
 func (r *runScreen) toggleEvidence() {
 	if r.focus == onEvidence {
-		r.rest()
+		r.backToTable()
 		return
 	}
 	r.focus, r.opened, r.zoomed, r.steered = onEvidence, true, false, true
@@ -136,8 +138,8 @@ func (r *runScreen) nextPane() {
 
 func (r *runScreen) toggleZoom() { r.focus, r.zoomed = onOutput, !r.zoomed }
 
-// rest returns to the table, and lets the output follow the run again.
-func (r *runScreen) rest() {
+// backToTable also lets the output follow the run again.
+func (r *runScreen) backToTable() {
 	r.focus, r.opened, r.zoomed, r.held, r.evidenceTop = onTable, false, false, false, 0
 	r.output.move(logview.Search(""), logview.End)
 	r.output.revealed = ""
@@ -147,17 +149,18 @@ func (r *runScreen) rest() {
 // back reports whether there was anything to back out of.
 func (r *runScreen) back() bool {
 	away := r.focus != onTable
-	r.rest()
+	r.backToTable()
 	return away
 }
 
-func (r *runScreen) scroll(l look, rows int, panes arrangement) {
+func (r *runScreen) scroll(rows int, in area) {
 	switch {
 	case r.focus == onTable:
 		r.cursor.move(rows, len(r.items))
 		r.steered, r.evidenceTop = true, 0
 	case r.focus == onEvidence:
-		hidden := len(r.evidence(l, panes.main)) - (panes.evidence - 1)
+		panes := r.arrange(in.width, in.height)
+		hidden := len(r.evidence(in.look, panes.main)) - (panes.evidence - 1)
 		r.evidenceTop = max(min(r.evidenceTop+rows, hidden), 0)
 	case rows == -far:
 		r.moveOutput(logview.Start)
@@ -170,9 +173,6 @@ func (r *runScreen) scroll(l look, rows int, panes arrangement) {
 	}
 }
 
-func (a *app) readOutput() tea.Cmd {
-	if a.run == nil || a.width < minWidth {
-		return nil
-	}
-	return a.run.output.read(a.width, a.run.arrange(a.width, a.bodyHeight()).output-2)
+func (r *runScreen) readOutput(in area) tea.Cmd {
+	return r.output.read(in.width, r.arrange(in.width, in.height).output-2)
 }

@@ -48,28 +48,28 @@ func (r *runScreen) arrange(width, height int) arrangement {
 	return p
 }
 
-func (r *runScreen) view(l look, spinner string, width, height int) []string {
+func (r *runScreen) view(l look, width, height int) []string {
 	if !r.loaded {
 		return []string{l.rule(oneLine(r.id), "", "", width, false)}
 	}
-	p := r.arrange(width, height)
+	p, t := r.arrange(width, height), timeline{&r.State}
 	top := slices.Concat(r.tablePane(l, p.main, p.table), r.evidencePane(l, p.main, p.evidence))
 	if p.wide {
-		top = l.beside(r.sidePane(l, spinner, len(top)), sideWidth, top)
+		top = l.beside(t.sidePane(l, len(top)), sideWidth, top)
 	}
-	stages := []string{l.rule("Stages", r.round(l), r.sandbox(l), width, false), r.strip(l, spinner, width)}
-	return slices.Concat(stages[2-p.stages:], top, r.outputPane(l, spinner, width, p.output))
+	stages := []string{l.rule("Stages", t.round(l), t.sandbox(l), width, false), t.strip(l, width)}
+	return slices.Concat(stages[2-p.stages:], top, r.outputPane(l, width, p.output))
 }
 
 // header drops its least important facts first when the window is narrow.
-func (r *runScreen) header(l look, spinner string, width int) string {
+func (r *runScreen) header(l look, width int) string {
 	s := r.State
-	left, right := " "+l.Strong.Render(l.clip(oneLine(cmp.Or(s.Contract.Title, s.ID)), width/2)), l.badge(r.summary, spinner)
+	left, right := " "+l.Strong.Render(l.clip(oneLine(cmp.Or(s.Contract.Title, s.ID)), width/2)), l.badge(r.summary, l.spinner())
 	if s.Replay {
 		right = l.Model.Reverse(true).Render(" REPLAY ") + " " + right
 	}
 	worked, usage := s.Worked(), s.Usage()
-	if stage, ok := r.running(); ok {
+	if stage, ok := (timeline{&s}).running(); ok {
 		worked += time.Since(stage.At) - stage.Took
 	}
 	add := func(side *string, fact string) {
@@ -90,30 +90,19 @@ func (r *runScreen) header(l look, spinner string, width int) string {
 	return l.spread(left, right+" ", width)
 }
 
-func (r *runScreen) sandbox(l look) string {
-	switch level := r.State.Sandbox.Level; level {
-	case "":
-		return ""
-	case "none", "off":
-		return l.Warn.Render("no sandbox")
-	default:
-		return l.Muted.Render("sandbox " + oneLine(level))
-	}
-}
-
-func (r *runScreen) outputPane(l look, spinner string, width, height int) []string {
+func (r *runScreen) outputPane(l look, width, height int) []string {
 	if height < 3 {
 		return block(nil, height)
 	}
 	if r.Progress.Phase != "" && r.State.Live && !r.held && r.focus != onOutput {
-		return l.reply(r.Progress, spinner, width, height)
+		return l.reply(r.Progress, width, height)
 	}
 	var log run.Log
 	var note, source string
 	if i := r.logIndex(); i >= 0 {
 		log = r.State.Logs[i]
 		source = l.Muted.Render(fmt.Sprintf("command %d of %d", i+1, len(r.State.Logs)))
-		note = l.join(oneLine(log.Label), roundOf(log.Action), l.exit(log, r.State.Live, spinner))
+		note = l.join(oneLine(log.Label), roundOf(log.Action), l.exit(log, r.State.Live))
 	}
 	rows := r.output.rows(l, width, height-2)
 	switch {
@@ -136,10 +125,10 @@ func roundOf(action run.Action) string {
 	return fmt.Sprintf("round %d", action.Round)
 }
 
-func (l look) exit(log run.Log, live bool, spinner string) string {
+func (l look) exit(log run.Log, live bool) string {
 	switch {
 	case !log.Done && live:
-		return spinner + " running"
+		return l.spinner() + " running"
 	case !log.Done:
 		return l.Warn.Render("unfinished")
 	case log.ExitCode == 0:
@@ -155,7 +144,7 @@ var waitingFor = map[string]string{
 }
 
 // reply shows the end of what a model is writing. Its margin tells it from a command's output.
-func (l look) reply(p run.Progress, spinner string, width, height int) []string {
+func (l look) reply(p run.Progress, width, height int) []string {
 	tail := p.Reply
 	if len(tail) > maxText {
 		tail = strings.ToValidUTF8(tail[len(tail)-maxText:], "")
@@ -180,8 +169,26 @@ func (l look) reply(p run.Progress, spinner string, width, height int) []string 
 		window = fmt.Sprintf("window %s %d%%", l.gauge(used, p.Window, 8), used*100/p.Window)
 	}
 	return slices.Concat(
-		[]string{l.rule("Model's reply", l.join(l.Model.Render(oneLine(p.Role)), candidate), spinner+" "+oneLine(p.Phase), width, false)},
+		[]string{l.rule("Model's reply", l.join(l.Model.Render(oneLine(p.Role)), candidate), l.spinner()+" "+oneLine(p.Phase), width, false)},
 		rows,
 		[]string{l.rule("", speed, window, width, false)},
 	)
+}
+
+func (r *runScreen) title(look) string {
+	return standing(r.summary) + ": " + ansi.Truncate(oneLine(r.summary.Title), 60, "") + " - assay"
+}
+
+// advise says why the run stopped, and what the key that helps is for.
+func (d digest) advise(l look, key string) string {
+	purpose := purposes[d.advice]
+	if d.stopped(run.NeedsRelease) {
+		purpose = "to release them"
+	}
+	return strings.TrimSuffix(oneLine(d.sentence), ".") + ". Press " + l.hint(key, purpose) + "."
+}
+
+var purposes = map[run.CommandKind]string{
+	run.Resume: "to continue", run.Approve: "to approve", run.Recheck: "for a shell in the worktree", run.Merge: "to merge",
+	run.FixSpec: "to fix the spec", run.EditTest: "on its row to edit the test", run.Escalate: "to escalate", run.Retry: "to retry",
 }

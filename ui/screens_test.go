@@ -85,12 +85,12 @@ func (d *driver) expectSoundFrame() {
 	d.t.Helper()
 	view := d.app.View()
 	rows := strings.Split(view.Content, "\n")
-	if len(rows) != d.app.height {
-		d.t.Errorf("%d rows in a window of %d", len(rows), d.app.height)
+	if len(rows) != d.app.window.height {
+		d.t.Errorf("%d rows in a window of %d", len(rows), d.app.window.height)
 	}
 	for _, row := range rows {
-		if ansi.StringWidth(row) != d.app.width {
-			d.t.Errorf("a row of %d cells in a window of %d: %q", ansi.StringWidth(row), d.app.width, row)
+		if ansi.StringWidth(row) != d.app.window.width {
+			d.t.Errorf("a row of %d cells in a window of %d: %q", ansi.StringWidth(row), d.app.window.width, row)
 		}
 	}
 	text := colour.ReplaceAllString(strings.Join(rows, ""), "") + view.WindowTitle
@@ -152,7 +152,7 @@ func TestForeignTextIsShownAndNeverObeyed(t *testing.T) {
 func TestASCIIModeDrawsNothingElse(t *testing.T) {
 	for _, s := range scenes {
 		s.play(t, func(d *driver) {
-			d.app.look = look{testTheme(t, true)}
+			d.app.window.look.Theme = testTheme(t, true)
 			for _, size := range [][2]int{{60, 20}, {160, 45}} {
 				d.resize(size[0], size[1])
 				if strings.ContainsFunc(d.screen(), func(r rune) bool { return r > unicode.MaxASCII }) {

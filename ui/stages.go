@@ -17,6 +17,9 @@ var (
 	verifyStages  = []run.Stage{run.StageBaseline, run.StageChecks, run.StageTest}
 )
 
+// timeline draws the stages that a run has been through.
+type timeline struct{ state *run.State }
+
 // cell sums up some runs of a stage. Its mark is that of the last.
 type cell struct {
 	mark   string
@@ -25,24 +28,24 @@ type cell struct {
 	begun  bool
 }
 
-func (r *runScreen) running() (run.StageRun, bool) {
-	stages := r.State.Stages
-	if n := len(stages); n > 0 && r.State.Live && stages[n-1].Ending == nil {
+func (t timeline) running() (run.StageRun, bool) {
+	stages := t.state.Stages
+	if n := len(stages); n > 0 && t.state.Live && stages[n-1].Ending == nil {
 		return stages[n-1], true
 	}
 	return run.StageRun{}, false
 }
 
-func (r *runScreen) cell(l look, spinner string, match func(run.Action) bool) cell {
+func (t timeline) cell(l look, match func(run.Action) bool) cell {
 	c := cell{mark: l.Muted.Render(l.Glyphs.Pending)}
-	planned := r.lastPlan()
-	for i, stage := range r.State.Stages {
+	planned := t.lastPlan()
+	for i, stage := range t.state.Stages {
 		if !match(stage.Action) || i < planned && slices.Contains(roundStages, stage.Stage) {
 			continue
 		}
 		switch ending := stage.Ending; {
-		case ending == nil && r.State.Live && i == len(r.State.Stages)-1:
-			c.mark, stage.Took = spinner, time.Since(stage.At)
+		case ending == nil && t.state.Live && i == len(t.state.Stages)-1:
+			c.mark, stage.Took = l.spinner(), time.Since(stage.At)
 		case ending == nil:
 			c.mark = l.Warn.Render(l.Glyphs.Attention)
 		case ending.Fallback != "":
@@ -68,12 +71,12 @@ func (c cell) cost(l look) string {
 }
 
 // stages lists what this run does, in order.
-func (r *runScreen) stages() []run.Stage {
-	if r.State.Verify != "" {
+func (t timeline) stages() []run.Stage {
+	if t.state.Verify != "" {
 		return verifyStages
 	}
 	stages := slices.Concat(openingStages, roundStages, []run.Stage{run.StageDocument})
-	if slices.ContainsFunc(r.State.Stages, func(s run.StageRun) bool { return s.Stage == run.StageMerge }) {
+	if slices.ContainsFunc(t.state.Stages, func(s run.StageRun) bool { return s.Stage == run.StageMerge }) {
 		stages = append(stages, run.StageMerge)
 	}
 	return stages
@@ -82,11 +85,11 @@ func (r *runScreen) stages() []run.Stage {
 var shortNames = strings.NewReplacer(string(run.StageBaseline), "base", string(run.StageDocument), "docs")
 
 // strip is the stages on one row. To fit, it gives up times, the least telling first, and then names.
-func (r *runScreen) strip(l look, spinner string, width int) string {
+func (t timeline) strip(l look, width int) string {
 	var variants [5]string
-	stages := r.stages()
+	stages := t.stages()
 	for _, stage := range stages {
-		c := r.cell(l, spinner, func(a run.Action) bool { return a.Stage == stage })
+		c := t.cell(l, func(a run.Action) bool { return a.Stage == stage })
 		name, took := shortNames.Replace(string(stage)), ""
 		if c.begun {
 			took = " " + l.Muted.Render(duration(c.took))
@@ -95,16 +98,16 @@ func (r *runScreen) strip(l look, spinner string, width int) string {
 		}
 		named := " " + c.mark + " " + name
 		variants[0] += named + took + " "
-		if c.tokens == 0 && c.mark != spinner {
+		if c.tokens == 0 && c.mark != l.spinner() {
 			took = ""
 		}
 		variants[1] += named + took + " "
-		if c.mark != spinner && stage != run.StageImplement {
+		if c.mark != l.spinner() && stage != run.StageImplement {
 			took = ""
 		}
 		variants[2] += named + took + " "
 		variants[3] += named
-		if n := len(r.State.Stages); n == 0 || r.State.Stages[n-1].Stage != stage {
+		if n := len(t.state.Stages); n == 0 || t.state.Stages[n-1].Stage != stage {
 			named = " " + c.mark
 		}
 		variants[4] += named
@@ -113,9 +116,9 @@ func (r *runScreen) strip(l look, spinner string, width int) string {
 }
 
 // round says which step and round the run reached last.
-func (r *runScreen) round(l look) string {
-	work := r.State.Work
-	for _, stage := range slices.Backward(r.State.Stages) {
+func (t timeline) round(l look) string {
+	work := t.state.Work
+	for _, stage := range slices.Backward(t.state.Stages) {
 		if stage.Round == 0 || stage.Step >= len(work) {
 			continue
 		}
@@ -129,13 +132,13 @@ func (r *runScreen) round(l look) string {
 }
 
 // grid is the stages with a row for each round. The earliest rounds give way when it is too tall.
-func (r *runScreen) grid(l look, spinner string, height int) []string {
+func (t timeline) grid(l look, height int) []string {
 	var before, after []string
-	for _, stage := range r.stages() {
-		if r.State.Verify == "" && slices.Contains(roundStages, stage) {
+	for _, stage := range t.stages() {
+		if t.state.Verify == "" && slices.Contains(roundStages, stage) {
 			continue
 		}
-		c := r.cell(l, spinner, func(a run.Action) bool { return a.Stage == stage })
+		c := t.cell(l, func(a run.Action) bool { return a.Stage == stage })
 		row := " " + c.mark + " " + l.fit(string(stage), 11) + c.cost(l)
 		if slices.Contains(openingStages, stage) {
 			before = append(before, row)
@@ -143,20 +146,20 @@ func (r *runScreen) grid(l look, spinner string, height int) []string {
 			after = append(after, row)
 		}
 	}
-	if r.State.Verify != "" {
+	if t.state.Verify != "" {
 		return slices.Concat(before, after)
 	}
-	rounds := r.rounds()
+	rounds := t.rounds()
 	before = append(before, l.Muted.Render("   round implement    test    review"))
 	for _, round := range rounds[max(len(rounds)-max(height-len(before)-len(after), 1), 0):] {
 		label := fmt.Sprint(round.Round)
-		if len(r.State.Work) > 1 {
+		if len(t.state.Work) > 1 {
 			label = fmt.Sprintf("%d.%d", round.Step+1, round.Round)
 		}
 		row := "   " + l.fit(label, 6)
 		for i, stage := range roundStages {
 			round.Stage = stage
-			c := r.cell(l, spinner, func(a run.Action) bool { return a == round })
+			c := t.cell(l, func(a run.Action) bool { return a == round })
 			row += l.fit(c.mark+" "+c.cost(l), []int{13, 8, 13}[i])
 		}
 		before = append(before, row)
@@ -165,8 +168,8 @@ func (r *runScreen) grid(l look, spinner string, height int) []string {
 }
 
 // lastPlan is where the stages of the current plan begin. Each plan counts its rounds afresh.
-func (r *runScreen) lastPlan() int {
-	for i, stage := range slices.Backward(r.State.Stages) {
+func (t timeline) lastPlan() int {
+	for i, stage := range slices.Backward(t.state.Stages) {
 		if stage.Stage == run.StagePlan {
 			return i
 		}
@@ -174,10 +177,10 @@ func (r *runScreen) lastPlan() int {
 	return 0
 }
 
-func (r *runScreen) rounds() []run.Action {
+func (t timeline) rounds() []run.Action {
 	var rounds []run.Action
 	seen := map[run.Action]bool{}
-	for _, stage := range r.State.Stages[r.lastPlan():] {
+	for _, stage := range t.state.Stages[t.lastPlan():] {
 		if round := (run.Action{Step: stage.Step, Round: stage.Round}); stage.Round > 0 && !seen[round] {
 			rounds, seen[round] = append(rounds, round), true
 		}
@@ -186,13 +189,13 @@ func (r *runScreen) rounds() []run.Action {
 }
 
 // sidePane is the grid, and under it the files that changed or are planned to.
-func (r *runScreen) sidePane(l look, spinner string, height int) []string {
-	rows := slices.Concat([]string{l.rule("Stages", "", r.sandbox(l), sideWidth, false)}, r.grid(l, spinner, height-4))
+func (t timeline) sidePane(l look, height int) []string {
+	rows := slices.Concat([]string{l.rule("Stages", "", t.sandbox(l), sideWidth, false)}, t.grid(l, height-4))
 	var files []string
 	title := "Changed files"
-	if best := r.State.Best; best != nil {
+	if best := t.state.Best; best != nil {
 		files = best.Trial.Changed
-	} else if plan := r.State.Plan; plan != nil {
+	} else if plan := t.state.Plan; plan != nil {
 		title, files = "Planned files", plan.Files()
 	}
 	if len(files) > 0 {
@@ -202,4 +205,15 @@ func (r *runScreen) sidePane(l look, spinner string, height int) []string {
 		rows = append(rows, " "+oneLine(file))
 	}
 	return block(rows, height)
+}
+
+func (t timeline) sandbox(l look) string {
+	switch level := t.state.Sandbox.Level; level {
+	case "":
+		return ""
+	case "none", "off":
+		return l.Warn.Render("no sandbox")
+	default:
+		return l.Muted.Render("sandbox " + oneLine(level))
+	}
 }

@@ -95,9 +95,9 @@ func (r *runScreen) tablePane(l look, width, height int) []string {
 	return append([]string{l.rule("Criteria", place, r.score(l), width, r.focus == onTable)}, rows...)
 }
 
-func (r *runScreen) score(l look) string {
-	score := fmt.Sprintf("%d of %d verified", r.summary.Verified, r.summary.Criteria)
-	if n := len(r.table.Errors()); n > 0 {
+func (d digest) score(l look) string {
+	score := fmt.Sprintf("%d of %d verified", d.summary.Verified, d.summary.Criteria)
+	if n := len(d.table.Errors()); n > 0 {
 		return score + ", " + l.Bad.Render(count(n, "error"))
 	}
 	return score
@@ -106,12 +106,8 @@ func (r *runScreen) score(l look) string {
 const idWidth, statusWidth, originWidth = 7, 13, 7
 
 // gistWidth gives the last column the room that the criteria's texts leave.
-func (r *runScreen) gistWidth(width int) int {
-	longest := 0
-	for _, row := range r.table.Rows {
-		longest = max(longest, len(row.Criterion.Text))
-	}
-	return max(width/6, min(width/3, width-idWidth-statusWidth-originWidth-longest-2))
+func (d digest) gistWidth(width int) int {
+	return max(width/6, min(width/3, width-idWidth-statusWidth-originWidth-d.longestText-2))
 }
 
 func (l look) tableRow(it item, width, gistWidth int) string {

@@ -55,7 +55,7 @@ func Run(ctx context.Context, backend Backend, o Options) (lastShownRun string, 
 	defer stop()
 	a := newApp(watching, backend, o)
 	_, err = tea.NewProgram(a, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
-	if a.lentWheel {
+	if a.window.claimedWheel {
 		fmt.Fprint(os.Stdout, ansi.ResetMode(wheelAsArrows))
 	}
 	switch {

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"fmt"
 
 	tea "charm.land/bubbletea/v2"
@@ -21,13 +20,18 @@ type digest struct {
 	items    []item
 	allowed  map[run.CommandKind]bool
 	advice   run.CommandKind
+	// longestText is the length of the longest criterion.
+	longestText int
 }
 
-func digestOf(snapshot run.Snapshot, keys []binding) digest {
+func digestOf(snapshot run.Snapshot, keys keymap) digest {
 	state := snapshot.State
 	d := digest{Snapshot: snapshot, table: state.Table(), summary: state.Summary(), sentence: state.Sentence(), allowed: map[run.CommandKind]bool{}}
 	d.advice = report.Advice(state, d.table).Kind
 	d.items = itemsOf(state, d.table)
+	for _, row := range d.table.Rows {
+		d.longestText = max(d.longestText, len(row.Criterion.Text))
+	}
 	for _, b := range keys {
 		if _, known := d.allowed[b.command]; b.command != "" && !known {
 			d.allowed[b.command] = run.Allowed(state, run.Command{Kind: b.command}) == nil
@@ -45,22 +49,7 @@ type watched struct {
 	digest *digest
 }
 
-func (a *app) openRun(id string) tea.Cmd {
-	a.closeRun()
-	ctx, stop := context.WithCancel(a.ctx)
-	a.run, a.lastRun = &runScreen{id: id, stop: stop}, id
-	screen, backend, keys := a.run, a.backend, a.keys
-	return func() tea.Msg { return watched{screen: screen, feed: backend.Watch(ctx, id)}.next(keys) }
-}
-
-func (a *app) closeRun() {
-	if a.run != nil {
-		a.run.stop()
-		a.run = nil
-	}
-}
-
-func (m watched) next(keys []binding) watched {
+func (m watched) next(keys keymap) watched {
 	m.digest = nil
 	if snapshot, ok := <-m.feed; ok {
 		m.digest = new(digestOf(snapshot, keys))
@@ -76,7 +65,7 @@ func (m watched) apply(a *app) tea.Cmd {
 		a.closeRun()
 		a.reader, a.prompt, a.lastRun = nil, nil, ""
 		a.notice = failure(fmt.Errorf("run %s cannot be read: `assay show %[1]s` says why", m.screen.id))
-		return a.pollRuns()
+		return a.home.refresh()
 	}
 	if a.run.State.Live && !m.digest.State.Live && !a.notice.bad {
 		// Why the run stopped matters more than the answer to a key pressed while it worked.
@@ -84,23 +73,5 @@ func (m watched) apply(a *app) tea.Cmd {
 	}
 	a.run.show(*m.digest)
 	keys := a.keys
-	return tea.Batch(a.announce(m.digest.summary), func() tea.Msg { return m.next(keys) })
-}
-
-// announce rings and notifies when a run that was last seen live has stopped.
-func (a *app) announce(s run.Summary) tea.Cmd {
-	if a.home.live == nil {
-		a.home.live = map[string]bool{}
-	}
-	wasLive := a.home.live[s.ID]
-	if s.Live {
-		a.home.live[s.ID] = true
-		return nil
-	}
-	delete(a.home.live, s.ID)
-	if !wasLive {
-		return nil
-	}
-	body := fmt.Sprintf("%s: %d of %d verified", oneLine(s.Title), s.Verified, s.Criteria)
-	return tea.Batch(tea.Raw("\a"), tea.Notify("assay: "+standing(s), body))
+	return tea.Batch(a.home.announce(m.digest.summary), func() tea.Msg { return m.next(keys) })
 }

@@ -46,11 +46,8 @@ func score(table evidence.Table) string {
 // describeFinding puts a finding on one line, with the ID by which it is waived.
 func describeFinding(f evidence.Finding) string {
 	text := fmt.Sprintf("%s %s [%s] ", f.ID, f.Severity, f.Rule)
-	switch {
-	case f.Line > 0:
-		text += fmt.Sprintf("%s:%d: ", f.File, f.Line)
-	case f.File != "":
-		text += f.File + ": "
+	if place := Cite(specs.Source{File: f.File, Line: f.Line}); place != "" {
+		text += place + ": "
 	}
 	if text += f.Message; f.Waived {
 		text += " (waived)"
@@ -91,9 +88,25 @@ func opinion(o *evidence.Opinion) string {
 	case o == nil:
 		return ""
 	case o.Met:
+		return MetWord(o.Met)
+	}
+	return MetWord(o.Met) + ": " + cmp.Or(o.Fix, o.Quote)
+}
+
+// MetWord is a reviewer's opinion in a word or two.
+func MetWord(met bool) string {
+	if met {
 		return "met"
 	}
-	return "not met: " + cmp.Or(o.Fix, o.Quote)
+	return "not met"
+}
+
+// Cite names a file, and its line if that is known.
+func Cite(source specs.Source) string {
+	if source.Line == 0 {
+		return source.File
+	}
+	return fmt.Sprintf("%s:%d", source.File, source.Line)
 }
 
 func notes(s run.State) []string {
@@ -138,8 +151,8 @@ func detail(row evidence.Row) string {
 	return ""
 }
 
-// open says whether a row is one that the run reached and could not verify.
-func open(row evidence.Row) bool { return row.Status != evidence.Verified && !row.Pending }
+// fellShort says whether a row is one that the run reached and could not verify.
+func fellShort(row evidence.Row) bool { return row.Status != evidence.Verified && !row.Pending }
 
 // Fallback is a stage in which code stood in for a model.
 type Fallback struct {

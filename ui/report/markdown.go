@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -23,7 +24,7 @@ func markdown(s run.State, criteria func(*page, [][]string)) string {
 	p.line("# %s\n\n**%s**\n", escape(s.Contract.Title), score(table))
 	criteria(&p, append([][]string{{"ID", "Status", "Criterion", "Origin", "Evidence"}}, each(table.Rows, func(row evidence.Row) []string {
 		proof := each(row.Proofs, func(p evidence.Proof) string { return code(p.Check.Name()) })
-		if !open(row) && row.Reason != "" {
+		if !fellShort(row) && row.Reason != "" {
 			proof = append(proof, escape(row.Reason))
 		}
 		return []string{escape(row.Criterion.ID), string(row.Status), escape(wording(row.Criterion)), string(row.Origin), strings.Join(proof, ", ")}
@@ -33,7 +34,7 @@ func markdown(s run.State, criteria func(*page, [][]string)) string {
 	}
 	var opinions []string
 	for _, row := range table.Rows {
-		if open(row) {
+		if fellShort(row) {
 			p.unverified(row)
 		}
 		if row.Opinion != nil {
@@ -56,8 +57,8 @@ func markdown(s run.State, criteria func(*page, [][]string)) string {
 func (p *page) unverified(row evidence.Row) {
 	p.line("\n## %s is %s\n", escape(row.Criterion.ID), row.Status)
 	p.line("- Reason: %s\n- Likely cause: %s\n- Next: %s", escape(row.Reason), row.Cause, escape(row.Next))
-	if output := themes.Visible(detail(row)); output != "" {
-		p.line("\n%stext\n%s\n%[1]s", fence(output, "```"), output)
+	if output := detail(row); output != "" {
+		p.line("\n%s", codeBlock(output))
 	}
 }
 
@@ -103,10 +104,17 @@ func escape(text string) string {
 		if end > 0 && at[0] == end {
 			out.WriteString(" ")
 		}
-		out.WriteString(markup().ReplaceAllString(text[end:at[0]], `\$0`) + code(strings.Trim(text[at[0]:at[1]], "`")))
+		out.WriteString(disarm(text[end:at[0]]) + code(strings.Trim(text[at[0]:at[1]], "`")))
 		end = at[1]
 	}
-	return out.String() + markup().ReplaceAllString(text[end:], `\$0`)
+	return out.String() + disarm(text[end:])
+}
+
+// references spell the markup whose backslash Glamour would show.
+var references = map[string]string{"&": "&amp;", "~": "&#126;", "$": "&#36;"}
+
+func disarm(text string) string {
+	return markup().ReplaceAllStringFunc(text, func(mark string) string { return cmp.Or(references[mark], `\`+mark) })
 }
 
 func code(text string) string {
@@ -118,6 +126,12 @@ func code(text string) string {
 		text = " " + text + " "
 	}
 	return ticks + text + ticks
+}
+
+func codeBlock(text string) string {
+	text = themes.Visible(text)
+	ticks := fence(text, "```")
+	return ticks + "text\n" + text + "\n" + ticks
 }
 
 // fence lengthens ticks until text cannot close it.

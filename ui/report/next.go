@@ -32,7 +32,7 @@ func remedies(s run.State, table evidence.Table) []run.Command {
 		return []run.Command{{Kind: run.Merge}}
 	}
 	retry := run.Command{Kind: run.Retry}
-	i := slices.IndexFunc(table.Rows, func(row evidence.Row) bool { return open(row) && row.Status != evidence.Deferred })
+	i := slices.IndexFunc(table.Rows, func(row evidence.Row) bool { return fellShort(row) && row.Status != evidence.Deferred })
 	if i < 0 {
 		return []run.Command{retry}
 	}

@@ -105,7 +105,7 @@ func (p *page) explain(row evidence.Row, said map[string]string) {
 	if row.Opinion != nil && !row.Opinion.Met {
 		say("opinion", opinion(row.Opinion))
 	}
-	if !open(row) {
+	if !fellShort(row) {
 		return
 	}
 	lines := strings.FieldsFunc(detail(row), func(r rune) bool { return r == '\n' })
@@ -150,7 +150,7 @@ func cited(text string, source specs.Source) string {
 	if source.Line == 0 {
 		return text
 	}
-	return fmt.Sprintf("%s  (%s:%d)", text, source.File, source.Line)
+	return text + "  (" + Cite(source) + ")"
 }
 
 func describeSetting(s specs.Setting) string {

@@ -1,4 +1,4 @@
-package ui
+package report
 
 import (
 	"cmp"
@@ -9,25 +9,11 @@ import (
 	"assay/specs"
 )
 
-// literal keeps foreign text from being read as Markdown.
-func literal(text string) string {
-	var out strings.Builder
-	for _, r := range oneLine(text) {
-		if strings.ContainsRune("\\`*_[]<>#|", r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
-}
+// SpecPage is the ContractPage of a run.
+func SpecPage(s run.State) string { return ContractPage(s.Contract) }
 
-func fenced(code string) string {
-	return "    " + strings.ReplaceAll(strings.TrimSpace(code), "\n", "\n    ") + "\n\n"
-}
-
-func specPage(s run.State) string { return contractPage(s.Contract) }
-
-func contractPage(c specs.Contract) string {
+// ContractPage is Markdown for the app to show. The spec's own Markdown stays live in it.
+func ContractPage(c specs.Contract) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s\n\n%s\n", c.Title, c.Goal)
 	list := func(heading string, length int, entry func(i int) string) {
@@ -41,7 +27,7 @@ func contractPage(c specs.Contract) string {
 	items := func(heading string, items []specs.Item) {
 		list(heading, len(items), func(i int) string { return "**" + items[i].ID + "** " + items[i].Text })
 	}
-	list("Warnings", len(c.Warnings), func(i int) string { return literal(c.Warnings[i].Text) })
+	list("Warnings", len(c.Warnings), func(i int) string { return escape(c.Warnings[i].Text) })
 	list("Acceptance criteria", len(c.Criteria), func(i int) string {
 		criterion, check := c.Criteria[i], string(c.Criteria[i].Check)
 		if criterion.Check == specs.CheckNone {
@@ -60,18 +46,19 @@ func contractPage(c specs.Contract) string {
 	return out.String()
 }
 
-func planPage(s run.State) string {
+// PlanPage is the steps and the checks, as Markdown.
+func PlanPage(s run.State) string {
 	if s.Plan == nil {
 		return "There is no plan yet."
 	}
 	var out strings.Builder
 	field := func(name string, values []string) {
 		if len(values) > 0 {
-			fmt.Fprintf(&out, "- **%s** %s\n", name, literal(strings.Join(values, ", ")))
+			fmt.Fprintf(&out, "- **%s** %s\n", name, escape(strings.Join(values, ", ")))
 		}
 	}
 	for i, step := range s.Plan.Steps {
-		fmt.Fprintf(&out, "\n## Step %d: %s\n\n", i+1, literal(step.Title))
+		fmt.Fprintf(&out, "\n## Step %d: %s\n\n", i+1, escape(step.Title))
 		field("Files", step.Files)
 		field("Deletes", step.Delete)
 		field("Criteria", step.Criteria)
@@ -83,15 +70,16 @@ func planPage(s run.State) string {
 	field("Foundation only", s.Plan.Foundation)
 	field("Deferred", s.Plan.Deferred)
 	for _, check := range s.Frozen.Checks {
-		fmt.Fprintf(&out, "\n**%s** %s *(from the %s)*\n\n", check.Criterion, literal(cmp.Or(check.Unusable, check.Name())), check.Origin)
+		fmt.Fprintf(&out, "\n**%s** %s *(from the %s)*\n\n", check.Criterion, escape(cmp.Or(check.Unusable, check.Name())), check.Origin)
 		if check.Source != "" {
-			out.WriteString(fenced(check.Source))
+			out.WriteString(codeBlock(strings.TrimSpace(check.Source)) + "\n\n")
 		}
 	}
 	return out.String()
 }
 
-func reviewPage(s run.State) string {
+// ReviewPage is the reviewer's opinions, as Markdown.
+func ReviewPage(s run.State) string {
 	if len(s.Opinions) == 0 {
 		return "There is no usable review of this code."
 	}
@@ -99,20 +87,13 @@ func reviewPage(s run.State) string {
 	out.WriteString("These are a model's opinions. They can lower a row, and never raise one.\n\n")
 	for _, opinion := range s.Opinions {
 		criterion, _ := s.Contract.Criterion(opinion.Criterion)
-		fmt.Fprintf(&out, "## %s: %s\n\n%s\n\n", opinion.Criterion, metWord(opinion.Met), criterion.Text)
+		fmt.Fprintf(&out, "## %s: %s\n\n%s\n\n", opinion.Criterion, MetWord(opinion.Met), criterion.Text)
 		if opinion.Quote != "" {
-			out.WriteString(fenced(opinion.Quote))
+			out.WriteString(codeBlock(strings.TrimSpace(opinion.Quote)) + "\n\n")
 		}
 		if opinion.Fix != "" {
-			fmt.Fprintf(&out, "**Fix** %s\n\n", literal(opinion.Fix))
+			fmt.Fprintf(&out, "**Fix** %s\n\n", escape(opinion.Fix))
 		}
 	}
 	return out.String()
-}
-
-func metWord(met bool) string {
-	if met {
-		return "met"
-	}
-	return "not met"
 }
