@@ -1,8 +1,11 @@
-// A global fixture for mocha, which calls it with the runner as `this`.
+// Listens to mocha's runner.
+const { realpathSync } = require("node:fs");
+const { createRequire } = require("node:module");
 const { claim, emit } = require("./events.cjs");
 
 claim();
 
+// Mocha calls a global fixture with the runner as `this`.
 exports.mochaGlobalSetup = function () {
   const goOn = (suite) => {
     suite.bail(false);
@@ -17,3 +20,13 @@ exports.mochaGlobalSetup = function () {
   this.on("pending", record("skipped"));
   this.on("end", () => emit("end"));
 };
+
+// Before version 8.2 there are no global fixtures.
+const Mocha = createRequire(realpathSync(process.argv[1]))("mocha");
+if (!Mocha.prototype.globalSetup && !process.env.MOCHA_WORKER_ID) {
+  const { run } = Mocha.Runner.prototype;
+  Mocha.Runner.prototype.run = function (...args) {
+    exports.mochaGlobalSetup.call(this);
+    return run.apply(this, args);
+  };
+}

@@ -21,8 +21,28 @@ function watchExit() {
   };
 }
 
+// Tape has no process of its own: any script that loads it runs tests.
+function awaitTape() {
+  const Module = require("node:module");
+  const load = Module._load;
+  Module._load = function (request, parent) {
+    const loaded = load.apply(this, arguments);
+    if (request === "./lib/results" && parent?.filename?.endsWith("/tape/index.js")) require("./tape.cjs")(loaded);
+    return loaded;
+  };
+}
+
+function realPath(file) {
+  try {
+    return require("node:fs").realpathSync(file);
+  } catch {
+    return file;
+  }
+}
+
 function hookRunner() {
   const script = process.argv[1] ?? "";
+  const [, home, name] = /^(.*\/node_modules\/(ava|tape|tap))\//.exec(realPath(script)) ?? [];
   const runner = /node_modules\/.*\b_?(jest|vitest|mocha)(\.[cm]?js)?$/.exec(script)?.[1];
   const reported = process.execArgv.includes("--test-reporter=" + hook("node-test.cjs"));
   if (process.env.NODE_TEST_CONTEXT || (reported && !process.execArgv.includes("--test"))) {
@@ -39,6 +59,15 @@ function hookRunner() {
     const reporter = (name, to) => ["--test-reporter=" + name, "--test-reporter-destination=" + to];
     process.argv.splice(2, 0, ...reporter("spec", "stdout"), ...reporter(hook("node-test.cjs"), "stderr"));
     begin();
+  } else if (name === "ava") {
+    begin("--no-fail-fast");
+    require("./ava.cjs")(home);
+  } else if (name === "tap") {
+    require("./events.cjs").claim();
+    process.argv.push("--reporter=tap", "--no-bail");
+  } else {
+    if (name === "tape") require("./tape.cjs");
+    awaitTape();
   }
 }
 
