@@ -53,7 +53,7 @@ func TestDetect(t *testing.T) {
 		{name: "two manifests", content: files{"go.mod": goMod + "require example.com/x v1.0.0\n", "a.js": "", "package.json": `{"devDependencies": {"jest": "1"}}`}, named: []string{"a.ts", "server.go"}, tools: "go node npm", gates: "jest; go vet ./...; go test ./...", setup: "--no-fund) && (go mod download)"},
 		{name: "script in a crate", content: files{"Cargo.toml": ""}, named: []string{"gen.py"}, tools: "python3 cargo", gates: "python3 -m unittest; cargo test --offline --no-fail-fast", setup: "cargo fetch"},
 		{name: "packages absent", content: files{"package.json": `{"devDependencies": {"vitest": "1"}}`}, tools: "node npm", gates: "vitest run", setup: "npm install --no-package-lock"},
-		{name: "packages present", content: files{"package.json": `{"scripts": {"pretest": "x", "test": "jest"}, "devDependencies": {"jest": "1"}}`, "node_modules/jest/x": ""}, tools: "node", gates: "npm test"},
+		{name: "packages present", content: files{"package.json": `{"scripts": {"pretest": "x", "test": "jest"}, "devDependencies": {"jest": "1"}}`, "node_modules/jest/x": ""}, tools: "node", gates: "x && jest"},
 		{name: "make", content: files{"Makefile": "all test: a.o\n", "a.c": "", "gen.py": ""}, tools: "make", gates: "make test"},
 		{name: "nothing", content: files{"README.md": ""}},
 	} {

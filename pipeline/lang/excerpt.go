@@ -19,10 +19,22 @@ const (
 )
 
 // position matches where compilers and linters say a problem is:
-// a.go:3:7:, a.ts(3,7):, eslint's leading 3:7, and line=3,col=7.
+// a.go:3:7:, a.ts(3,7):, the leading 3:7 of eslint and xo, and line=3,col=7.
 var position = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\.\w+)(?::\d+){1,2}(:| -|$)|(\.\w+)\(\d+,\d+\)(:)|^\s+\d+:\d+\s|,(?:line|endLine|col|endColumn)=\d+`)
+	return regexp.MustCompile(`(\.\w+)(?::\d+){1,2}(:| -|$)|(\.\w+)\(\d+,\d+\)(:)|^\s+(?:[✖⚠]\s+)?\d+:\d+\s|,(?:line|endLine|col|endColumn)=\d+`)
 })
+
+// headingOf is the file on a line that holds nothing else: eslint's whole path, or xo's indented one.
+func headingOf(line string) string {
+	if path.IsAbs(line) && path.Ext(line) != "" && !position().MatchString(line) {
+		return line
+	}
+	file, _, _ := strings.Cut(strings.TrimPrefix(line, "  "), ":")
+	if strings.HasPrefix(line, "  ") && !strings.Contains(line[2:], " ") && LanguageOf(file) != "" {
+		return file
+	}
+	return ""
+}
 
 // excerpt keeps the start and end of some output, and its lines with positions.
 type excerpt struct {
@@ -51,10 +63,13 @@ func (e *excerpt) add(line string) {
 		e.compileErrors = true
 	}
 	// Searching stops on a flood of output, where it would take most of the time.
-	if len(e.located) < testrun.MaxComplaints && e.count < 50*testrun.MaxComplaints && strings.ContainsAny(line, ":(") && position().MatchString(line) {
+	if len(e.located) >= testrun.MaxComplaints || e.count >= 50*testrun.MaxComplaints {
+		return
+	}
+	if file := headingOf(line); file != "" {
+		e.file = file
+	} else if strings.ContainsAny(line, ":(") && position().MatchString(line) {
 		e.located = append(e.located, e.withFile(line))
-	} else if path.IsAbs(line) && path.Ext(line) != "" {
-		e.file = line
 	}
 }
 

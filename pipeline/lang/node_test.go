@@ -47,6 +47,48 @@ it("quits", async () => { if (process.env.QUIT) { await new Promise((done) => se
 	}
 }
 
+func TestResultsOfRunnersThatPassATestObject(t *testing.T) {
+	const sum = "test/a.js sum > adds: passed"
+	for _, c := range []struct{ name, script, load, nested, end string }{
+		{"ava", "ava --fail-fast", `require("ava")`, `test("sum > adds", (t) => t.pass());`, ""},
+		{"tape", "tape 'test/*.js'", `require("tape")`, `test("sum", (t) => t.test("adds", async (t) => t.pass()));`, "t.end();"},
+		{"tap", "tap -j1", `Object.assign(require("tap").test, { skip: require("tap").skip })`, `test("sum", async (t) => t.test("adds", async (t) => t.pass()));`, "t.end();"},
+		{"tap", "tap -j2", `Object.assign(require("tap").test, { skip: require("tap").skip })`, `test("sum", async (t) => t.test("adds", async (t) => t.pass()));`, "t.end();"},
+	} {
+		t.Run(c.script, func(t *testing.T) {
+			s := newSample(t, files{"package.json": `{"scripts": {"test": "` + c.script + `"}, "devDependencies": {"` + c.name + `": "16"}}`, "test/a.js": "const test = " + c.load + `;
+test("throws", () => { throw new Error("wrong sum"); });
+test("differs #1", (t) => { t.ok ? t.equal("left", "right") : t.is("left", "right"); ` + c.end + ` });
+test.skip("later", () => {});
+test("quits!", (t) => { if (process.env.QUIT) process.exit(0); t.pass(); ` + c.end + ` });
+` + c.nested}, "node")
+			want := []string{"test/a.js throws: failed", "test/a.js differs #1: failed", "test/a.js later: skipped", "test/a.js quits!: passed", sum}
+			if c.name != "ava" {
+				want = append(want, "test/a.js sum: passed")
+			}
+			report := s.expect(s.suite(), evidence.Failed, want...)
+			contains(t, report.Detail, "wrong sum")
+			contains(t, report.Detail, "right")
+			quits := TestRef{File: "test/a.js", Name: "quits!"}
+			report = s.run(s.Select([]TestRef{quits}))
+			if test, _ := report.Find(quits); test.Outcome != evidence.Passed || c.name != "tape" && report.Outcome != evidence.Passed {
+				t.Errorf("one test gave %q %q\n%s", report.Outcome, listed(report), &s.log)
+			}
+			report = s.run("QUIT=1 " + s.Select([]TestRef{quits}))
+			if test, _ := report.Find(quits); test.Outcome == evidence.Passed || !report.Outcome.Broken() {
+				t.Errorf("an early exit gave %q and %q", report.Outcome, test.Outcome)
+			}
+			s.write(files{"test/b.js": c.load + "; missing();"})
+			contains(t, s.expect(s.suite(), evidence.NoBuild).Detail, "missing is not defined")
+		})
+	}
+}
+
+func TestMochaWithoutGlobalFixtures(t *testing.T) {
+	s := newSample(t, files{"package.json": `{"devDependencies": {"mocha": "6"}}`, "test/a.js": `it("a", () => {});`}, "node")
+	s.expect(`"$ASSAY_TEST_NODE_MODULES/../old/node_modules/.bin/mocha"`, evidence.Passed, "test/a.js a: passed")
+}
+
 func TestNodeRunnerInOtherForms(t *testing.T) {
 	s := newSample(t, files{"empty.test.js": "", "tool.js": "console.log(1)", "a.test.mjs": `import test from "node:test"; test("a", () => {});`}, "node")
 	s.expect("node --test empty.test.js", evidence.NoTests)

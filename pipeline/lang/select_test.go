@@ -17,6 +17,8 @@ func TestNamedTest(t *testing.T) {
 		"python -m unittest t.test_a.T.test_x":     {File: "t/test_a.py", Name: "T::test_x"},
 		"node --test --test-name-pattern '^a 1:'":  {Name: "a 1:", Pattern: "^a 1:"},
 		`npx jest a.test.js -t "adds up"`:          {File: "a.test.js", Name: "adds up", Pattern: "adds up"},
+		"ava test/a.js --match 'adds (up)'":        {File: "test/a.js", Name: "adds (up)"},
+		"ava --match 'adds*'":                      {},
 		"go test -run 'TestA|TestB' ./...":         {},
 		"go test -run $NAME":                       {},
 		"go test -run TestA && false":              {},

@@ -22,6 +22,9 @@ func TestPrintedResults(t *testing.T) {
 		{"1..3\nok 1 - a\nnot ok 2 b\nok 3 c # SKIP later", evidence.Failed, []string{"a: passed", "b: failed", "c: skipped"}},
 		{"TAP version 13\nok 1 a\n1..2\n", evidence.Unfinished, []string{"a: passed"}},
 		{"TAP version 13\nok 1 - /w/a.test.js\n1..1\n", evidence.NoTests, nil},
+		{"1..1\n# Subtest: a\n    not ok 1 - x\n      ---\n      source: |\n        ok 2 - y\n      ...\n    1..1\nnot ok 1 - a\n", evidence.Failed, []string{"a: failed"}},
+		{"1..1\nok 1 - test/a.js # time=1ms {\n    ok 1 - b # SKIP filter: /c/\n    ok 2 - c\n}\n", evidence.Passed, []string{"test/a.js c: passed"}},
+		{"1..1\n# Subtest: test/a.js\n    ok 1 - b\nnot ok 1 - test/a.js\n", evidence.Unfinished, []string{"test/a.js b: passed"}},
 		{"1..0 # nothing\n", evidence.NoTests, nil},
 		{"ok 200\nnot ok\n", evidence.Passed, nil},
 		{`{"Action":"run","Package":"p","Test":"TestA"}`, evidence.Unfinished, []string{"p TestA: unfinished"}},
@@ -42,10 +45,10 @@ func TestPrintedResults(t *testing.T) {
 
 func TestComplaintsNameTheFileAboveThem(t *testing.T) {
 	var output excerpt
-	for _, line := range []string{"/w/my app/a.js", "  1:7   error  Unused  no-unused-vars", "  12:1  error  Empty  no-empty", "", "/w/b.js", "  3:1  error  Empty  no-empty", "3 problems"} {
+	for _, line := range []string{"/w/my app/a.js", "  1:7   error  Unused  no-unused-vars", "  12:1  error  Empty  no-empty", "", "/w/b.js", "  3:1  error  Empty  no-empty", "  lib/c.js:4:1", "  ✖  4:1  Empty  no-empty", "4 problems"} {
 		output.add(line)
 	}
-	want := []string{"/w/my app/a.js: error Unused no-unused-vars", "/w/my app/a.js: error Empty no-empty", "/w/b.js: error Empty no-empty"}
+	want := []string{"/w/my app/a.js: error Unused no-unused-vars", "/w/my app/a.js: error Empty no-empty", "/w/b.js: error Empty no-empty", "lib/c.js: Empty no-empty"}
 	if got := output.complaints(); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

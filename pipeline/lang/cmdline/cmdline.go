@@ -90,6 +90,39 @@ func Sole(line string) (Invocation, bool) {
 	return Invocation{}, false
 }
 
+// Chain gives the commands that && joins, each as written. Any other line is one command.
+func Chain(line string) []string {
+	file, err := shell.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil || len(file.Stmts) > 1 {
+		return []string{line}
+	}
+	var commands []string
+	var add func(statement *shell.Stmt)
+	add = func(statement *shell.Stmt) {
+		if pair, ok := statement.Cmd.(*shell.BinaryCmd); ok && pair.Op == shell.AndStmt && !statement.Background {
+			add(pair.X)
+			add(pair.Y)
+			return
+		}
+		commands = append(commands, strings.TrimSuffix(line[statement.Pos().Offset():statement.End().Offset()], ";"))
+	}
+	for _, statement := range file.Stmts {
+		add(statement)
+	}
+	return commands
+}
+
+// All is the line that runs the commands in turn, until one fails.
+func All(commands []string) string {
+	parts := slices.Clone(commands)
+	for i, command := range parts {
+		if _, simple := Sole(command); !simple && len(parts) > 1 {
+			parts[i] = "(" + command + ")"
+		}
+	}
+	return strings.Join(parts, " && ")
+}
+
 func Quote(word string) string {
 	plain := func(r rune) bool { return spell.IsAlphanumeric(r) || strings.ContainsRune("_-./:=@+,", r) }
 	if word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !plain(r) }) {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
 	"slices"
@@ -28,7 +29,9 @@ func (l Script) Detect(s toolchain.Survey) toolchain.Project {
 	_ = json.Unmarshal([]byte(toolchain.ReadText(s.Tree, "package.json")), &manifest)
 	tests := s.Tests
 	p := toolchain.Project{Language: string(l.traits.Name), ESM: manifest.Type == "module", Missing: s.Missing("node"), TestDir: toolchain.TestDir(tests), TestMark: testMark(tests)}
-	p.Framework, p.Runner = manifest.runner()
+	framework, runner := manifest.runner()
+	measured := coverageOf(s.Tree, manifest, framework)
+	p.Framework, p.Runner = framework, runner+measured.off
 	if p.Framework == mocha && len(tests) == 0 {
 		p.TestDir = "test"
 	}
@@ -39,15 +42,31 @@ func (l Script) Detect(s toolchain.Survey) toolchain.Project {
 	usable := func(tool, pkg string) bool {
 		return s.Provided("node_modules/.bin/"+tool) || p.Setup != "" && manifest.needs(pkg)
 	}
+	scripted := manifest.testGates()
+	unlessScripted := func(kind evidence.GateKind, command string) {
+		if !slices.ContainsFunc(scripted, func(gate evidence.Gate) bool {
+			return gate.Kind == kind && programOf(gate.Command) == programOf(command)
+		}) {
+			p.AddGate(kind, command)
+		}
+	}
 	if s.Has("tsconfig.json") && usable("tsc", "typescript") {
-		p.AddGate(evidence.TypeCheck, "tsc --noEmit --pretty false --composite false --incremental false")
+		unlessScripted(evidence.TypeCheck, "tsc --noEmit --pretty false --composite false --incremental false")
 	}
 	if s.Has("eslint.config.*", ".eslintrc*") && usable("eslint", "eslint") {
-		p.AddGate(evidence.Lint, "eslint --quiet .")
+		unlessScripted(evidence.Lint, "eslint --quiet .")
 	} else if s.Has("biome.json*") && usable("biome", "@biomejs/biome") {
-		p.AddGate(evidence.Lint, "biome lint --reporter=github .")
+		unlessScripted(evidence.Lint, "biome lint --reporter=github .")
 	}
-	p.AddGate(evidence.Suite, manifest.suiteCommand(p.Runner))
+	var suite []string
+	for _, gate := range scripted {
+		if gate.Kind == evidence.Suite {
+			suite = append(suite, measured.spare(gate.Command, framework))
+		} else if !slices.Contains(p.Gates, gate) {
+			p.Gates = append(p.Gates, gate)
+		}
+	}
+	p.AddGate(evidence.Suite, cmp.Or(cmdline.All(suite), p.Runner))
 	return p
 }
 
@@ -83,40 +102,29 @@ func installCommand(s toolchain.Survey) string {
 	}
 }
 
-// suiteCommand runs a plain test script directly, which saves starting npm.
-func (m packageJSON) suiteCommand(runner string) string {
-	script := m.Scripts["test"]
-	switch {
-	case script == "" || strings.Contains(script, "no test specified") || strings.Contains(script, "--watch"):
-		return runner
-	case m.Scripts["pretest"]+m.Scripts["posttest"] == "" && !strings.Contains(script, "npm_"):
-		return script
-	default:
-		return "npm test"
-	}
-}
-
 // runner finds the framework, and how the project's scripts start it.
 func (m packageJSON) runner() (framework, command string) {
-	for _, name := range []string{"test", "test:unit", "unit", "tests-only"} {
-		for _, call := range cmdline.Parse(m.Scripts[name]) {
+	var commands []string
+	for _, gate := range m.testGates() {
+		commands = append(commands, gate.Command)
+	}
+	for _, command := range append(commands, m.Scripts["test"], m.Scripts["test:unit"], m.Scripts["unit"], m.Scripts["tests-only"]) {
+		for _, call := range cmdline.Parse(command) {
 			if framework, at := call.Program(frameworkOf); framework != "" {
 				return framework, bareRunner(call, framework, at)
 			}
 		}
 	}
-	switch {
-	case m.needs(vitest):
+	if m.needs(vitest) {
 		return vitest, "vitest run"
-	case m.needs(jest):
-		return jest, jest
-	case m.needs(mocha):
-		return mocha, mocha
-	case m.needs("tsx"):
-		return nodeTest, "node --import tsx --test"
-	default:
-		return nodeTest, "node --test"
 	}
+	if i := slices.IndexFunc(packaged, m.needs); i >= 0 {
+		return packaged[i], packaged[i]
+	}
+	if m.needs("tsx") {
+		return nodeTest, "node --import tsx --test"
+	}
+	return nodeTest, "node --test"
 }
 
 // bareRunner keeps the settings that decide how tests are loaded, and drops
@@ -129,15 +137,17 @@ func bareRunner(c cmdline.Invocation, framework string, at int) string {
 	if framework == vitest {
 		kept = append(kept, "run")
 	}
-	withValue := []string{"--import", "--require", "-r", "--loader", "--experimental-loader", "--config", "-c", "--env", "--environment", "--ui", "--timeout", "--conditions", "--env-file"}
+	withValue := []string{"--import", "--require", "-r", "--loader", "--experimental-loader", "--config", "-c", "--env", "--environment", "--ui", "--timeout", "--conditions", "--env-file", "--node-arg"}
 	for i := at + 1; i < len(c.Words); i++ {
 		word := c.Words[i]
 		name, _, joined := strings.Cut(word, "=")
 		switch {
+		case framework == tap && word == "-c":
+			// To tap it means colour, and takes no value.
 		case slices.Contains(withValue, name) && !joined && i+1 < len(c.Words):
 			i++
 			kept = append(kept, word, c.Words[i])
-		case slices.Contains(withValue, name), slices.Contains([]string{"--test", "--globals", "--exit"}, word),
+		case slices.Contains(withValue, name), slices.Contains([]string{"--test", "--globals", "--exit", "--serial", "--ts"}, word),
 			strings.HasPrefix(word, "--experimental-") && !strings.Contains(word, "coverage"):
 			kept = append(kept, word)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/pipeline/evidence"
 	"assay/pipeline/lang/cmdline"
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/testrun"
@@ -18,7 +19,22 @@ const (
 	jest     = "jest"
 	vitest   = "vitest"
 	mocha    = "mocha"
+	ava      = "ava"
+	tape     = "tape"
+	tap      = "tap"
 )
+
+// packaged are the runners that are a package and a program of that name.
+var packaged = []string{vitest, jest, mocha, ava, tape, tap}
+
+// filters are the options with which each runner selects tests by a pattern. The first is the one that assay uses.
+var filters = map[string][]string{
+	nodeTest: {"--test-name-pattern"},
+	jest:     {"--testNamePattern", "-t"},
+	vitest:   {"--testNamePattern", "-t"},
+	mocha:    {"--grep", "-g"},
+	ava:      {"--match", "-m"},
+}
 
 //go:embed hooks
 var hooks embed.FS
@@ -44,7 +60,7 @@ func frameworkOf(words []string) string {
 	switch {
 	case (name == "node" || name == "tsx") && slices.ContainsFunc(words, isNodeTestFlag):
 		return nodeTest
-	case spell.OneOf(name, jest, vitest, mocha):
+	case slices.Contains(packaged, name):
 		return name
 	}
 	return ""
@@ -61,19 +77,17 @@ func (Script) Skip(cmdline.Invocation, []toolchain.TestRef) string { return "" }
 
 func (Script) NamedTest(p toolchain.Project, call cmdline.Invocation) (toolchain.TestRef, bool) {
 	framework, at := call.Program(frameworkOf)
-	if len(call.Words) > 2 && call.Words[0] == "npm" && call.Words[1] == "test" && spell.OneOf(p.Framework, nodeTest, jest, vitest, mocha) {
+	if len(call.Words) > 2 && call.Words[0] == "npm" && call.Words[1] == "test" && filters[p.Framework] != nil {
 		framework, at = p.Framework, 1
 	}
 	if framework == "" {
 		return toolchain.TestRef{}, false
 	}
-	args := call.Words[at+1:]
-	flags := []string{"-t", "--testNamePattern", "--test-name-pattern"}
-	if framework == mocha {
-		flags = []string{"-g", "--grep"}
-	}
-	pattern, rest := cmdline.TakeOption(args, flags...)
+	pattern, rest := cmdline.TakeOption(call.Words[at+1:], filters[framework]...)
 	name, ok := toolchain.LiteralOf(pattern)
+	if framework == ava {
+		name, pattern, ok = pattern, "", pattern != "" && titlePattern(pattern) == pattern && !strings.Contains(pattern, "*")
+	}
 	files := slices.DeleteFunc(rest, func(arg string) bool { return !isTest(arg) })
 	if !ok || len(files) > 1 {
 		return toolchain.TestRef{}, false
@@ -85,25 +99,46 @@ func (Script) NamedTest(p toolchain.Project, call cmdline.Invocation) (toolchain
 	return ref, true
 }
 
+// Select runs whole files with tape, which cannot select a test.
 func (Script) Select(p toolchain.Project, refs []toolchain.TestRef) string {
-	patterns := toolchain.Collect(refs, func(ref toolchain.TestRef) string {
-		if ref.Pattern != "" {
-			return ref.Pattern
-		}
-		parts := strings.Split(ref.Name, toolchain.Nesting)
-		if p.Framework == nodeTest {
-			// Node runs a nested test only by way of its outermost parent.
-			return "^" + regexp.QuoteMeta(parts[0]) + "$"
-		}
-		return regexp.QuoteMeta(parts[len(parts)-1]) + "$"
-	})
-	flag := map[string]string{nodeTest: "--test-name-pattern=", jest: "--testNamePattern=", vitest: "--testNamePattern=", mocha: "--grep="}[p.Framework]
 	runner, files := p.Runner, toolchain.FilesOf(refs)
+	var options []string
+	switch p.Framework {
+	case tape:
+		if i := slices.IndexFunc(p.Gates, func(g evidence.Gate) bool { return g.Kind == evidence.Suite }); i >= 0 && len(files) == 0 {
+			return p.Gates[i].Command
+		}
+	case ava:
+		options = toolchain.Collect(refs, func(ref toolchain.TestRef) string { return "--match=" + titlePattern(ref.Name) })
+	case tap:
+		options = []string{"--grep=/" + namePattern(tap, refs) + "/"}
+	default:
+		options = []string{filters[p.Framework][0] + "=" + namePattern(p.Framework, refs)}
+	}
 	if runner == "node --test" && len(files) == 1 {
 		// One file runs in node's own process, in half the time.
 		runner = "node"
 	}
-	return runner + " " + cmdline.Join(append([]string{flag + strings.Join(patterns, "|")}, files...))
+	return runner + " " + cmdline.Join(append(options, files...))
+}
+
+func namePattern(framework string, refs []toolchain.TestRef) string {
+	return strings.Join(toolchain.Collect(refs, func(ref toolchain.TestRef) string {
+		if ref.Pattern != "" {
+			return ref.Pattern
+		}
+		parts := strings.Split(ref.Name, toolchain.Nesting)
+		if framework == nodeTest || framework == tap {
+			// These run a nested test only by way of its outermost parent.
+			return "^" + regexp.QuoteMeta(parts[0]) + "$"
+		}
+		return regexp.QuoteMeta(parts[len(parts)-1]) + "$"
+	}), "|")
+}
+
+// titlePattern matches a title in ava, whose patterns negate with ! and escape with a backslash.
+func titlePattern(title string) string {
+	return strings.NewReplacer("!", "*", `\`, "*").Replace(title)
 }
 
 func isNodeTestFlag(word string) bool {

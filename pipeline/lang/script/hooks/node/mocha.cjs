@@ -1,6 +1,4 @@
 // Listens to mocha's runner.
-const { realpathSync } = require("node:fs");
-const { createRequire } = require("node:module");
 const { claim, emit } = require("./events.cjs");
 
 claim();
@@ -22,8 +20,8 @@ exports.mochaGlobalSetup = function () {
 };
 
 // Before version 8.2 there are no global fixtures.
-const Mocha = createRequire(realpathSync(process.argv[1]))("mocha");
-if (!Mocha.prototype.globalSetup && !process.env.MOCHA_WORKER_ID) {
+const Mocha = Object.values(require.cache).find(({ filename }) => filename.endsWith("/mocha/lib/mocha.js"))?.exports;
+if (Mocha && !Mocha.prototype.globalSetup && !process.env.MOCHA_WORKER_ID) {
   const { run } = Mocha.Runner.prototype;
   Mocha.Runner.prototype.run = function (...args) {
     exports.mochaGlobalSetup.call(this);
