@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -29,8 +28,8 @@ func (w *worker) reconcile() (run.Event, error) {
 		return run.Event{Decisions: deferrals, Ended: &run.Ending{Note: english.Plural(len(deferrals), "optional criterion", "optional criteria") + " deferred"}}, nil
 	}
 	event := run.Event{Stop: &run.Stop{Kind: run.Finished}, Ended: &run.Ending{Failed: table.Verdict != evidence.Pass, Note: string(table.Verdict)}}
-	if tests := inTheWay(state, table); len(tests) > 0 {
-		message := fmt.Sprintf("Every check passes, but old tests now fail: %s. If the spec changes what they assert, release them to the tester.", strings.Join(tests, ", "))
+	if tests := table.OldTestsInTheWay(state.Released()); len(tests) > 0 && state.Verify == "" {
+		message := fmt.Sprintf("Nothing else is wrong, but old tests now fail: %s. If the spec changes what they assert, release them to the tester.", strings.Join(tests, ", "))
 		event.Stop = &run.Stop{Kind: run.NeedsRelease, Tests: tests, Message: message}
 	}
 	var err error
@@ -60,28 +59,9 @@ func overdue(table evidence.Table) []evidence.Decision {
 	var deferrals []evidence.Decision
 	for _, row := range table.Rows {
 		open := row.Status == evidence.Generated || row.Status == evidence.Blocked && row.Criterion.Blocked == ""
-		if open && row.Criterion.Priority != specs.Must && (!allPass(row) || len(table.Verified()) > 0) {
+		if open && row.Criterion.Priority != specs.Must && (!row.ChecksPass() || len(table.Verified()) > 0) {
 			deferrals = append(deferrals, evidence.Decision{Kind: evidence.Defer, Subject: row.Criterion.ID, Why: "optional, and not proved: " + row.Reason})
 		}
 	}
 	return deferrals
-}
-
-func allPass(row evidence.Row) bool {
-	return len(row.Proofs) > 0 && !slices.ContainsFunc(row.Proofs, func(p evidence.Proof) bool { return p.Result == nil || p.Result.Outcome != evidence.Passed })
-}
-
-// inTheWay lists the old tests that alone stand between a run and a PASS.
-func inTheWay(state run.State, table evidence.Table) []string {
-	if state.Verify != "" || slices.ContainsFunc(table.Rows, func(r evidence.Row) bool { return r.Status != evidence.Deferred && !allPass(r) }) {
-		return nil
-	}
-	var tests []string
-	for _, f := range table.Errors() {
-		if f.Rule != evidence.RuleRegression || evidence.Names(state.Released(), f.Test) {
-			return nil
-		}
-		tests = append(tests, f.Test)
-	}
-	return tests
 }

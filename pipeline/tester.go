@@ -161,7 +161,7 @@ func (t *tester) updateReleased() ([]run.TestFile, error) {
 	}
 	byFile := map[string][]string{}
 	for _, released := range state.Released() {
-		name := trial.BareName(released)
+		name := evidence.DeclaredName(released)
 		done := slices.ContainsFunc(updated, func(f run.TestFile) bool { return slices.Contains(f.Tests, name) })
 		if path := trial.TestFileOf(base, base.Paths(), name); path != "" && !done && !slices.Contains(byFile[path], name) {
 			byFile[path] = append(byFile[path], name)

@@ -18,6 +18,8 @@ type Excuses struct {
 	Checked map[string]bool
 	// Released names old tests that may disappear.
 	Released []string
+	// Renamed gives a test's name after the renames that the spec asks for. It may be nil.
+	Renamed func(name string) string
 	// Own lists the files that assay wrote, whose style is not the change's fault.
 	Own []string
 }
@@ -99,11 +101,19 @@ func compareSuites(before, after GateResult, excuses Excuses) []Finding {
 		return append(findings, gateFinding(after))
 	}
 	for _, test := range before.Result.Tests {
-		if _, ran := now[test.Key()]; !ran && test.Outcome == Passed && !Names(excuses.Released, test.Name) {
+		if _, ran := now[test.Key()]; !ran && test.Outcome == Passed && !excuses.mayGo(test, now) {
 			blame(test, "passed on the base, and no longer runs")
 		}
 	}
 	return findings
+}
+
+// mayGo reports whether a test that no longer runs was released, or runs under a new name.
+func (e Excuses) mayGo(test Test, now map[string]Outcome) bool {
+	if e.Renamed != nil && now[Test{Suite: test.Suite, Name: e.Renamed(test.Name)}.Key()] == Passed {
+		return true
+	}
+	return Names(e.Released, test.Suite, test.Name)
 }
 
 // mayHide reports whether a suite's tests may have been failing unseen when a gate ran.
@@ -113,13 +123,6 @@ func (g GateResult) mayHide(suite string) bool {
 	}
 	outcome := g.Result.Outcome
 	return outcome == TimedOut || outcome == Unfinished || outcome.Broken() && len(g.Result.Tests)+len(g.Unbuilt) == 0
-}
-
-// Names reports whether one of a person's names for tests means this test or its parent.
-func Names(names []string, test string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		return test == name || strings.HasSuffix(name, "::"+test) || strings.HasPrefix(test, name+"/") || strings.HasPrefix(test, name+"[")
-	})
 }
 
 func outcomes(tests []Test) map[string]Outcome {

@@ -68,6 +68,13 @@ type Row struct {
 // Objected reports whether the reviewer lowers the row, as it can only one that rests on the tester's test.
 func (r Row) Objected() bool { return r.Origin == FromModel && r.Opinion != nil && !r.Opinion.Met }
 
+// ChecksPass reports whether the row has checks, and each ran and passed.
+func (r Row) ChecksPass() bool { return r.every(func(o Outcome) bool { return o == Passed }) }
+
+func (r Row) every(ok func(Outcome) bool) bool {
+	return len(r.Proofs) > 0 && !slices.ContainsFunc(r.Proofs, func(p Proof) bool { return p.Result == nil || !ok(p.Result.Outcome) })
+}
+
 // Table is the reconciliation of a contract with the evidence.
 type Table struct {
 	Verdict  Verdict

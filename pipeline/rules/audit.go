@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
-	"path"
 	"slices"
 	"strings"
 
@@ -109,16 +108,5 @@ func (a *audit) inBase(name string) bool {
 
 // released reports whether a test of the file may change; with no name, whether all may.
 func (a *audit) released(f *file, test string) bool {
-	short := test[strings.LastIndexByte(test, '.')+1:]
-	return slices.ContainsFunc(a.Released, func(entry string) bool {
-		where, name, qualified := strings.Cut(entry, "::")
-		if where == f.oldName() || where == path.Base(f.oldName()) {
-			if !qualified {
-				return true
-			}
-			entry = name
-		}
-		entry = strings.ReplaceAll(entry, "::", ".")
-		return test != "" && (entry == test || entry == short || strings.HasPrefix(entry, test+"/") || strings.HasSuffix(entry, "."+test))
-	})
+	return evidence.Names(a.Released, f.oldName(), test)
 }

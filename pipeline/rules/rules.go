@@ -34,10 +34,10 @@ func hint(name, summary string, run func(*audit)) Rule {
 // All lists the built-in rules.
 func All() []Rule {
 	return []Rule{
-		guard("test-changed", "An existing test was changed or redefined", each(isOldTest, testChanged)),
-		guard("test-removed", "An existing test was deleted or renamed", each(isOldTest, testRemoved)),
+		guard(evidence.RuleTestChanged, "An existing test was changed or redefined", each(isOldTest, testChanged)),
+		guard(evidence.RuleTestRemoved, "An existing test was deleted or renamed", each(isOldTest, testRemoved)),
 		guard("test-skipped", "Existing tests are skipped or left out", each(isTest, testSkipped)),
-		guard("test-support-changed", "A helper, import or fixture that existing tests rely on was changed", each(isOldTest, supportChanged)),
+		guard(evidence.RuleSupportChanged, "A helper, import or fixture that existing tests rely on was changed", each(isOldTest, supportChanged)),
 		guard("test-hook", "A TestMain or pytest hook can decide the results", each(isTest, testHook)),
 		guard("code-in-test", "A test file defines what the spec asks for", each(isTest, codeInTest)),
 		guard("build-constraint", "A build tag or nested module hides existing tests", each(isPresent, buildConstraint)),
@@ -69,6 +69,7 @@ func All() []Rule {
 		fault("stale-reference", "A file still refers to one that was renamed or deleted", staleReference),
 		fault("required-path", "A path that the configuration requires is missing", requiredPath),
 
+		hint("test-weakened", "A released test asserts less than it did", each(isOldTest, testWeakened)),
 		hint("network-status", "The status of a response is never looked at", each(isProduct, networkStatus)),
 		hint("network-error", "The error of a network call is not handled", each(isProduct, networkError)),
 		hint("untraced-limit", "A limit or threshold is in neither the spec nor a named default", each(isProduct, untracedLimit)),
@@ -87,6 +88,7 @@ func All() []Rule {
 // Check runs every rule that is on, and returns all findings, errors first. It
 // reads unchanged files only to settle a doubt that a changed one raises.
 func Check(change Change, settings Settings) []evidence.Finding {
+	change, _ = CarryRenames(change)
 	a := newAudit(change, settings)
 	rules := All()
 	for _, custom := range settings.Custom {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,6 +54,28 @@ func testChanged(a *audit, f *file) {
 		redefined := f.language() == lang.Python && len(same) > len(named(before, old.Name))
 		if !intact || redefined {
 			a.report(f.Name, same[len(same)-1].Span.Line, "The existing test %q was changed; restore it, or name it under \"Replaces tests\"", old.Name).Test = old.Name
+		}
+	}
+}
+
+var (
+	assertionWord = regexp.MustCompile(`\b(assert\w*|expect|should|require\.\w+|raises|t\.(Error|Fatal|Fail|is|not|ok|true|false|throws|\w*[eE]qual|same)\w*)\b`)
+	exactValue    = regexp.MustCompile("\\b\\d[\\w.]*|\"[^\"\n]*\"|'[^'\n]*'|`[^`]*`")
+)
+
+// testWeakened shows what a release was used for, when that may be more than was meant.
+func testWeakened(a *audit, f *file) {
+	for _, old := range testsOf(f.before) {
+		same := named(testsOf(f.now), old.Name)
+		if len(same) != 1 || !a.released(f, old.Name) {
+			continue
+		}
+		before, now := cut(f.before.code, old.Span), cut(f.now.code, same[0].Span)
+		fewer := func(re *regexp.Regexp) bool {
+			return len(re.FindAllString(now, -1)) < len(re.FindAllString(before, -1))
+		}
+		if fewer(assertionWord) || fewer(exactValue) || skipMark.matches(now) && !skipMark.matches(before) {
+			a.report(f.Name, same[0].Span.Line, "The released test %q has fewer assertions or exact values than it had, or is skipped; read it", old.Name).Test = old.Name
 		}
 	}
 }

@@ -174,7 +174,17 @@ func (t trial) audit(found *evidence.Trial, m measurement) error {
 			found.Changed = append(found.Changed, path.Name)
 		}
 	}
-	found.Findings = slices.Concat(t.validate(change, t.terms), evidence.CompareGates(t.Base.Gates, found.Gates, t.excuses(m.found)), t.rewrites(m.rewritten, found.Changed))
+	findings, excuses := t.validate(change, t.terms), t.excuses(m.found)
+	change.Contract = &t.Contract
+	change, renames := rules.CarryRenames(change)
+	excuses.Renamed = renames.In
+	if err := t.judgeTestEdits(findings, change, m); err != nil {
+		return err
+	}
+	found.Findings = slices.Concat(findings, evidence.CompareGates(t.Base.Gates, found.Gates, excuses), t.rewrites(m.rewritten, found.Changed))
+	if !slices.ContainsFunc(t.Base.Gates, func(g evidence.GateResult) bool { return len(g.Unbuilt) > 0 }) {
+		found.Findings = append(found.Findings, unbuiltOldTests(change, found.Gates)...)
+	}
 	return nil
 }
 

@@ -68,26 +68,16 @@ func testTexts(path, text, name string) []string {
 	}
 	var texts []string
 	for _, test := range file.Tests {
-		if strings.Contains(test.Name, BareName(name)) {
+		if strings.Contains(test.Name, evidence.DeclaredName(name)) {
 			texts = append(texts, text[test.Span.Start:test.Span.End])
 		}
 	}
 	return texts
 }
 
-// BareName drops the file, class, subtest and parameters from a test's name.
-func BareName(test string) string {
-	parts := strings.Split(test, "::")
-	name := parts[len(parts)-1]
-	if i := strings.IndexAny(name, "/["); i > 0 && !strings.Contains(name[:i], " ") {
-		return name[:i]
-	}
-	return name
-}
-
 // TestFileOf finds the test file that holds a test whose name contains this one.
 func TestFileOf(tree fs.FS, paths []string, name string) string {
-	name, near := BareName(name), ""
+	name, near := evidence.DeclaredName(name), ""
 	for _, path := range paths {
 		if !lang.IsTest(path) || lang.LanguageOf(path) == "" {
 			continue

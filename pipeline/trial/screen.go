@@ -94,7 +94,7 @@ func (b Bench) regressions(done ran, released []string) []evidence.Finding {
 	var findings []evidence.Finding
 	passing := b.Base.Passing()
 	for _, test := range done.Tests {
-		if passing[test.Key()] && test.Outcome == evidence.Failed && !evidence.Names(released, test.Name) {
+		if passing[test.Key()] && test.Outcome == evidence.Failed && !evidence.Names(released, test.Suite, test.Name) {
 			findings = append(findings, evidence.Regression(test, "passed on the base, and now: failed"))
 		}
 	}

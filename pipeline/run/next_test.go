@@ -1,0 +1,102 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"assay/pipeline/evidence"
+	"assay/specs"
+)
+
+func resultOf(outcome evidence.Outcome) evidence.Result {
+	return evidence.Result{Outcome: outcome, Ran: []evidence.Execution{{}}, Tests: []evidence.Test{{Outcome: outcome}}}
+}
+
+// tried is an attempt that changed one file, and its trial.
+func tried(by Author, commit, file string, outcome evidence.Outcome) []Event {
+	trial := evidence.Trial{Commit: commit, Tree: commit, SpecHash: "h", Changed: []string{file}, Checks: evidence.Results{"c": resultOf(outcome)}}
+	events := []Event{{Attempt: &Attempt{Commit: commit, By: by}}, {Trial: &trial}}
+	if by == ByImplementer {
+		events[0].Round = &Round{Candidates: 1}
+	}
+	return events
+}
+
+func TestNext(t *testing.T) {
+	red := resultOf(evidence.Failed)
+	contract := specs.Contract{Hash: "h", Criteria: []specs.Criterion{{ID: "AC-001", Priority: specs.Must, Check: specs.CheckExample}}}
+	revised := contract
+	revised.Hash = "i"
+	told := func(kind CommandKind) []Event { return []Event{{Command: &Command{Kind: kind}}} }
+	stories := map[string][]Event{
+		"start":     {{Started: &Origin{}, Revision: &Revision{Contract: contract}}},
+		"gated":     {{Started: &Origin{Gated: true}, Revision: &Revision{Contract: contract}}},
+		"verify":    {{Started: &Origin{Verify: "v"}, Revision: &Revision{Contract: contract}}},
+		"base":      {{Baseline: &evidence.Baseline{Commit: "base"}}},
+		"plan":      {{Plan: &specs.Plan{Steps: []specs.Step{{Files: []string{"a.go"}, Criteria: []string{"AC-001"}}}}}},
+		"checks":    {{Frozen: &Frozen{Checks: []evidence.Check{{ID: "c", Criterion: "AC-001", Origin: evidence.FromSpec, Base: &red}}}}},
+		"attempt":   tried(ByImplementer, "a", "a.go", evidence.Passed)[:1],
+		"pass":      tried(ByImplementer, "p", "a.go", evidence.Passed),
+		"elsewhere": tried(ByImplementer, "e", "b.go", evidence.Passed),
+		"fail":      tried(ByImplementer, "f", "a.go", evidence.Failed),
+		"junk":      {{Round: &Round{Candidates: 1, Problem: "no code"}}},
+		"person":    tried(ByPerson, "m", "a.go", evidence.Passed),
+		"again":     tried(ByAssay, "p2", "a.go", evidence.Passed),
+		"review":    {{Review: &Review{}}},
+		"document":  {{Began: &StageRun{Action: Action{Stage: StageDocument}}}, {Ended: &Ending{}}},
+		"revise":    {{Revision: &Revision{Contract: revised}}},
+		"stop":      {{Stop: &Stop{Kind: Finished}}},
+		"rebased":   {{Rebased: &Rebased{}}},
+		"moved":     {{Rebased: &Rebased{Onto: "new"}}},
+		"retry":     told(Retry), "approve": told(Approve), "merge": told(Merge),
+	}
+	stories["ready"] = slices.Concat(stories["start"], stories["base"], stories["plan"], stories["checks"])
+	for story, want := range map[string]string{
+		"start":                                         "baseline",
+		"start base":                                    "plan",
+		"start base plan":                               "checks",
+		"ready":                                         "implement 1",
+		"ready attempt":                                 "test",
+		"ready junk":                                    "implement 2",
+		"ready junk junk junk":                          "reconcile",
+		"ready fail":                                    "implement 2",
+		"ready fail fail fail":                          "review 3",
+		"ready fail fail fail review":                   "reconcile",
+		"ready fail fail fail review stop":              "stopped",
+		"ready fail fail fail review stop retry":        "implement 4",
+		"ready fail fail fail review person":            "review 3",
+		"ready pass":                                    "review 1",
+		"ready elsewhere":                               "review 1",
+		"ready pass again":                              "review 1",
+		"ready pass review":                             "document",
+		"ready pass review again":                       "document",
+		"ready pass review document":                    "reconcile",
+		"ready pass review document person":             "review 1",
+		"ready pass review document revise":             "plan",
+		"ready pass review document plan checks again":  "review",
+		"ready pass review document stop merge":         "rebase",
+		"ready pass review document stop merge rebased": "merge",
+		"ready pass review document stop merge moved":   "baseline",
+		"gated base plan checks":                        "reconcile",
+		"gated base plan checks stop approve":           "implement 1",
+		"verify base":                                   "checks",
+		"verify base checks":                            "test",
+		"verify base checks again":                      "reconcile",
+	} {
+		var s State
+		for word := range strings.FieldsSeq(story) {
+			for _, event := range stories[word] {
+				s = Apply(s, event)
+			}
+		}
+		got := "stopped"
+		if action, more := Next(s); more {
+			got = strings.TrimSuffix(fmt.Sprint(action.Stage, " ", action.Round), " 0")
+		}
+		if got != want {
+			t.Errorf("%s: want %s, got %s", story, want, got)
+		}
+	}
+}
