@@ -2,7 +2,6 @@ package agents
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -106,23 +105,5 @@ func goModule(brief Brief) string {
 
 // moduleLine says how the project's files import each other, where a new file cannot show it.
 func moduleLine(brief Brief) string {
-	switch {
-	case brief.Language == string(lang.Go):
-		return "Go module: " + goModule(brief)
-	case brief.Language != string(lang.JavaScript):
-		return ""
-	case usesESM(brief):
-		return "A new .js file is an ES module: use import and export."
-	}
-	return "A new .js file is CommonJS: use require and module.exports."
-}
-
-func usesESM(brief Brief) bool {
-	var manifest struct{ Type string }
-	if err := json.Unmarshal([]byte(brief.read("package.json")), &manifest); err == nil && manifest.Type == "module" {
-		return true
-	}
-	return slices.ContainsFunc(sources(brief.Plan.Files()), func(file string) bool {
-		return strings.HasSuffix(file, ".js") && strings.Contains("\n"+brief.read(file), "\nexport ")
-	})
+	return lang.ImportAdvice(brief.Tree, brief.Language, sources(brief.Plan.Files()))
 }

@@ -134,8 +134,8 @@ func completed(brief Brief, s specs.Signature, code string) string {
 				code = line + "\n\n" + code
 			}
 		}
-	case language == lang.Go || exists || strings.Contains(code, "export"):
-	case language == lang.TypeScript || usesESM(brief):
+	case lang.TraitsOf(s.File).Family != lang.JavaScript || exists || strings.Contains(code, "export"):
+	case lang.IsESM(brief.Tree, s.File):
 		code += "\nexport { " + s.Name + " };\n"
 	default:
 		code += "\nmodule.exports." + s.Name + " = " + s.Name + ";\n"

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,8 +17,6 @@ import (
 	"assay/worktree"
 	"assay/worktree/patch"
 )
-
-var languages = regexp.MustCompile(`\b(go|python|javascript|typescript)\b`)
 
 // baseline runs the project's gates on the base, before any model time is spent.
 func (w *worker) baseline() (run.Event, error) {
@@ -145,7 +142,7 @@ func (w *worker) scaffold(event *run.Event) error {
 		revision := state.Revision
 		assumed := book.Assume("default-language")
 		revision.Contract.Assumptions = append(slices.Clip(revision.Contract.Assumptions), assumed)
-		language, event.Revision = cmp.Or(languages.FindString(strings.ToLower(assumed.Text)), "go"), &revision
+		language, event.Revision = string(cmp.Or(lang.Mentioned(assumed.Text), lang.Go)), &revision
 	}
 	var files []patch.File
 	for _, f := range lang.Scaffold(language, state.Contract.Slug()) {

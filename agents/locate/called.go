@@ -96,9 +96,9 @@ func likeliest(candidates []*unit, qualifier string, member bool, call string, r
 // the module of that name, or else the project's index.
 func defaultExport(files []*file, name string) []*unit {
 	scores := mapped(files, func(f *file) float64 {
-		language, module := lang.LanguageOf(f.path), strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))
+		family, module := lang.TraitsOf(f.path).Family, strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))
 		switch {
-		case language != lang.JavaScript && language != lang.TypeScript || isPeripheral(f.path):
+		case family != lang.JavaScript || isPeripheral(f.path):
 			return 0
 		case strings.EqualFold(strings.Join(parts(module), ""), name):
 			return 2

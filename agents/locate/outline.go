@@ -87,7 +87,7 @@ func outlineOf(f *file) *outline {
 
 func declarationsOf(parsed *lang.File, lines lines) (found []*unit) {
 	for _, test := range parsed.Tests {
-		if parsed.Language == lang.JavaScript || parsed.Language == lang.TypeScript {
+		if lang.TraitsNamed(string(parsed.Language)).TestsAreCalls {
 			found = append(found, &unit{Place: Place{Name: test.Name, Line: test.Span.Line, End: test.Span.EndLine}, kind: lang.Function})
 		}
 	}

@@ -2,8 +2,10 @@ package lang
 
 import (
 	"io/fs"
+	"path"
 	"strings"
 
+	"assay/pipeline/lang/script"
 	"assay/pipeline/lang/syntax"
 )
 
@@ -11,6 +13,16 @@ import (
 type importSupport interface {
 	// AddImport is host's text with one more import, which was read in fragment.
 	AddImport(host, fragment *syntax.Source, imported Import) string
+	// ImportAdvice is the sentence that the function of that name gives.
+	ImportAdvice(tree fs.FS, files []string) string
+}
+
+// fileImporter is a language whose imports name files, and are not checked until they run.
+type fileImporter interface {
+	// Module is the path by which a file is imported.
+	Module(file string) string
+	// Imports reports whether an import in file, of a project with those paths, means the module.
+	Imports(paths []string, file string, imported Import, module string) bool
 }
 
 // tidier is a language whose files have one accepted form.
@@ -54,6 +66,49 @@ func MergeImports(path, host, fragment string) (string, error) {
 		return text
 	})
 	return merged, err
+}
+
+// ImportAdvice says how the files of a project in that language import each
+// other, where a new file cannot show it. files are those about to be changed.
+func ImportAdvice(tree fs.FS, language string, files []string) string {
+	if support, found := Named(language); found {
+		return support.ImportAdvice(tree, files)
+	}
+	return ""
+}
+
+// IsESM reports whether a JavaScript or TypeScript file, which need not exist, is written with import and export.
+func IsESM(tree fs.FS, file string) bool { return script.IsESM(tree, file) }
+
+// ModuleOf is the path by which a file is imported.
+func ModuleOf(file string) string {
+	language, _ := Of(file)
+	if importer, ok := language.(fileImporter); ok {
+		return importer.Module(file)
+	}
+	if language != nil {
+		return strings.TrimSuffix(file, path.Ext(file))
+	}
+	return file
+}
+
+// ImportLine is the line on which file, with that text, imports target, or 0. paths are the
+// project's files; without them, every file is taken for a script.
+func ImportLine(paths []string, file, text, target string) int {
+	language, _ := Of(file)
+	importer, ok := language.(fileImporter)
+	// Data, such as a JSON file, may be imported too.
+	if other := TraitsOf(target).Family; !ok || other != "" && other != language.Traits().Family {
+		return 0
+	}
+	if outline, err := Parse(file, []byte(text)); err == nil {
+		for _, imported := range outline.Imports {
+			if importer.Imports(paths, file, imported, ModuleOf(target)) {
+				return imported.Span.Line
+			}
+		}
+	}
+	return 0
 }
 
 func toLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }

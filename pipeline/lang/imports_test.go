@@ -79,3 +79,19 @@ func TestTidyFormatsOnlyWhatWasFormatted(t *testing.T) {
 		}
 	}
 }
+
+func TestIsESM(t *testing.T) {
+	tree := fstest.MapFS{
+		"package.json":     {Data: []byte(`{"type": "module"}`)},
+		"old/package.json": {Data: []byte(`{}`)},
+		"old/imports.js":   {Data: []byte("import{a} from 'a'")},
+		"old/quotes.js":    {Data: []byte("exports.a = `\nexport default 1`; import('b')")},
+	}
+	for file, want := range map[string]bool{
+		"src/new.js": true, "a.cjs": false, "old/new.js": false, "old/a.mjs": true, "old/a.ts": true, "old/imports.js": true, "old/quotes.js": false, "a.py": false,
+	} {
+		if IsESM(tree, file) != want {
+			t.Errorf("%s: want %v", file, want)
+		}
+	}
+}

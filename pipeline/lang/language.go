@@ -13,6 +13,7 @@ import (
 	"assay/pipeline/lang/golang"
 	"assay/pipeline/lang/python"
 	"assay/pipeline/lang/script"
+	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/toolchain"
 )
 
@@ -85,6 +86,16 @@ func Titles() string {
 	slices.Sort(titles)
 	last := len(titles) - 1
 	return strings.Join(titles[:last], ", ") + " or " + titles[last]
+}
+
+// Mentioned is the first language that a text calls by its full name, or "".
+func Mentioned(text string) Language {
+	for _, word := range spell.WordsOf(strings.ToLower(text)) {
+		if name := TraitsNamed(word).Name; string(name) == word {
+			return name
+		}
+	}
+	return ""
 }
 
 // Known answers what the reader of specs asks about languages.

@@ -46,7 +46,7 @@ func (f *file) runsOnLoad(d lang.Decl, line, depth int) bool {
 		return false
 	case f.language() == lang.Go && (d.Name == "init" || d.Kind == lang.Value && strings.HasSuffix(cut(f.now.bare, d.Body), ")")):
 		return true
-	case f.language() != lang.Go && d.Kind != lang.Function:
+	case f.traits().Interpreted && d.Kind != lang.Function:
 		return !callback.matches(upTo) || runsAnyway.matches(upTo)
 	}
 	return strings.HasPrefix(upTo, "@atexit") || depth > 0 && slices.ContainsFunc(f.now.outline.Calls, func(call lang.Call) bool {
@@ -58,9 +58,9 @@ func (f *file) runsOnLoad(d lang.Decl, line, depth int) bool {
 // loadedByTests tells a module from a script, which may exit as it likes.
 func (a *audit) loadedByTests(f *file) bool {
 	if f.test {
-		return len(f.now.outline.Tests) > 0 || f.base() == "conftest.py" || f.language() == lang.Go
+		return len(f.now.outline.Tests) > 0 || f.base() == "conftest.py" || f.traits().FolderIsPackage
 	}
-	if f.language() == lang.Go || f.base() == "__init__.py" || slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return a.exampleCalls(d.Name) }) {
+	if f.traits().FolderIsPackage || f.base() == "__init__.py" || slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return a.exampleCalls(d.Name) }) {
 		return true
 	}
 	if slices.ContainsFunc(a.assertingCode(f), func(code string) bool {
@@ -69,7 +69,7 @@ func (a *audit) loadedByTests(f *file) bool {
 		return true
 	}
 	for name := range a.search(stem(f.Name), lang.IsTest) {
-		if importLine(name, a.read(name), f.Name, true) > 0 {
+		if lang.ImportLine(nil, name, a.read(name), f.Name) > 0 {
 			return true
 		}
 	}
@@ -117,7 +117,7 @@ var (
 )
 
 func assertionPatched(a *audit, f *file) {
-	if f.language() == lang.Go {
+	if !f.traits().Interpreted {
 		return
 	}
 	for line, patch := range f.addedMatches(patchesAssertion, f.now.bare) {

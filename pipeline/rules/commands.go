@@ -7,47 +7,19 @@ import (
 	"slices"
 	"strings"
 
-	shell "mvdan.cc/sh/v3/syntax"
+	"assay/pipeline/lang/cmdline"
 )
 
 // simpleCommands lists the words of each command in a script. Redirected files count as arguments.
 func simpleCommands(script string) [][]string {
-	parsed, err := shell.NewParser().Parse(strings.NewReader(script), "")
-	if err != nil {
+	var commands [][]string
+	for _, call := range cmdline.Parse(script) {
+		commands = append(commands, call.Written)
+	}
+	if len(commands) == 0 && !cmdline.Parses(script) {
 		return [][]string{strings.Fields(script)}
 	}
-	var commands [][]string
-	for node := range shell.Preorder(parsed) {
-		statement, ok := node.(*shell.Stmt)
-		if !ok {
-			continue
-		}
-		switch command := statement.Cmd.(type) {
-		case *shell.TestClause:
-			commands = append(commands, []string{"test"})
-		case *shell.CallExpr:
-			args := slices.Clone(command.Args)
-			for _, redirect := range statement.Redirs {
-				args = append(args, redirect.Word)
-			}
-			var line []string
-			for _, word := range args {
-				line = append(line, unquoted(script[word.Pos().Offset():word.End().Offset()]))
-			}
-			if len(command.Args) > 0 {
-				commands = append(commands, line)
-			}
-		}
-	}
 	return commands
-}
-
-// unquoted takes off the quotes around a word, and leaves those inside it.
-func unquoted(word string) string {
-	if last := len(word) - 1; last > 0 && word[0] == word[last] && strings.ContainsAny(word[:1], `"'`) {
-		return word[1:last]
-	}
-	return word
 }
 
 var (

@@ -33,7 +33,7 @@ func (v version) essence(span lang.Span, without ...lang.Span) []string {
 // squeeze drops a line's spaces, but for those in strings and Python's indentation.
 func (v version) squeeze(line string, offset int) string {
 	var out []byte
-	indenting := v.outline.Language == lang.Python
+	indenting := lang.TraitsNamed(string(v.outline.Language)).Indented
 	for i := range len(line) {
 		space := line[i] == ' ' || line[i] == '\t'
 		if indenting = indenting && space; line[i] != '\n' && (!space || indenting || v.inString(offset+i)) {

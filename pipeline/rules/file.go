@@ -120,6 +120,8 @@ func (f *file) base() string { return path.Base(f.Name) }
 
 func (f *file) language() lang.Language { return lang.LanguageOf(f.Name) }
 
+func (f *file) traits() lang.Traits { return lang.TraitsOf(f.Name) }
+
 // adds reports whether the change adds one of the span's lines.
 func (f *file) adds(span lang.Span) bool {
 	return slices.Contains(f.fresh[span.Line:min(span.EndLine+1, len(f.fresh))], true)

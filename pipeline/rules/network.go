@@ -42,7 +42,7 @@ func (f *file) isClient(callee string) bool {
 		return slices.Contains(imported.Names, name) || imported.Path == "net/http" && strings.HasSuffix(callee, ".Do")
 	})
 	if name == "fetch" {
-		script := f.language() == lang.JavaScript || f.language() == lang.TypeScript
+		script := f.traits().Family == lang.JavaScript
 		return script && i < 0 && !slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return d.Is(name) })
 	}
 	return i >= 0 && oneOf(f.now.outline.Imports[i].Path, "net/http", "requests", "httpx", "axios", "urllib", "urllib.request")
@@ -55,7 +55,7 @@ func networkTimeout(a *audit, f *file) {
 			continue
 		}
 		opaque := slices.ContainsFunc(r.Args[1:], func(arg string) bool { return strings.HasPrefix(arg, "*") || strings.Contains(arg, "...") }) ||
-			f.language() != lang.Go && len(r.Args) > 1 && plainWord.matches(r.Args[len(r.Args)-1]) || strings.HasSuffix(r.Callee, ".Do")
+			f.traits().Interpreted && len(r.Args) > 1 && plainWord.matches(r.Args[len(r.Args)-1]) || strings.HasSuffix(r.Callee, ".Do")
 		a.suspect(a.spec.given && !opaque && !timeLimit.matches(f.now.code), f.Name, r.Span.Line, "%s can wait for ever; give it a timeout", r.Callee)
 	}
 }
@@ -71,7 +71,7 @@ func networkStatus(a *audit, f *file) {
 
 func networkError(a *audit, f *file) {
 	for _, r := range f.requests() {
-		if f.language() == lang.Go && errorDropped.matches(r.before) || f.language() != lang.Go && !errorHandling.matches(f.now.bare) {
+		if f.language() == lang.Go && errorDropped.matches(r.before) || f.traits().Interpreted && !errorHandling.matches(f.now.bare) {
 			a.report(f.Name, r.Span.Line, "Nothing in this file handles a failure of %s; handle it, or make sure that callers do", r.Callee)
 		}
 	}

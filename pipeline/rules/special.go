@@ -30,7 +30,7 @@ func specialCased(a *audit, f *file) {
 		return
 	}
 	for _, d := range f.now.outline.Decls {
-		if !f.adds(d.Span) || d.Kind == lang.Type && f.language() == lang.Go {
+		if !f.adds(d.Span) || d.Kind == lang.Type && !f.traits().MethodsInside {
 			continue
 		}
 		s := scope{code: cut(f.now.code, d.Span), line: d.Span.Line}

@@ -48,7 +48,7 @@ func declsChanged(a *audit, f *file) {
 		same := slices.DeleteFunc(slices.Clone(now), func(s support) bool { return s.Name != old.Name })
 		intact := slices.ContainsFunc(same, old.survivesAs)
 		others := slices.DeleteFunc(slices.Clone(before), func(s support) bool { return s.Name != old.Name })
-		if redefined := f.language() != lang.Go && old.Name != "" && len(same) > len(others); !intact || redefined {
+		if redefined := f.traits().Interpreted && old.Name != "" && len(same) > len(others); !intact || redefined {
 			what, _, _ := strings.Cut(old.Signature, "\n")
 			a.report(f.Name, f.firstAdded(), "%q, which existing tests rely on, was changed; restore it", brief(what))
 		}

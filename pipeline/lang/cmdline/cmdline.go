@@ -40,8 +40,16 @@ type Invocation struct {
 	Settings []string
 	// Words have their quotes removed. One that the shell would compute is empty.
 	Words []string
+	// Written are the words and then the redirected files, as they stand but for quotes around them.
+	Written []string
 	// alone is set when it is the whole line, with no redirection.
 	alone bool
+}
+
+// Parses reports whether a line is valid shell.
+func Parses(line string) bool {
+	_, err := shell.NewParser().Parse(strings.NewReader(line), "")
+	return err == nil
 }
 
 // Parse is empty for a line that does not parse.
@@ -52,7 +60,14 @@ func Parse(line string) []Invocation {
 	}
 	var calls []Invocation
 	for node := range shell.Preorder(file) {
-		expr, ok := node.(*shell.CallExpr)
+		statement, ok := node.(*shell.Stmt)
+		if !ok {
+			continue
+		}
+		if _, ok := statement.Cmd.(*shell.TestClause); ok {
+			calls = append(calls, Invocation{Words: []string{"test"}, Written: []string{"test"}})
+		}
+		expr, ok := statement.Cmd.(*shell.CallExpr)
 		if !ok || len(expr.Args) == 0 {
 			continue
 		}
@@ -62,10 +77,22 @@ func Parse(line string) []Invocation {
 		}
 		for _, word := range expr.Args {
 			call.Words = append(call.Words, literal(word))
+			call.Written = append(call.Written, unquoted(line, word))
+		}
+		for _, redirect := range statement.Redirs {
+			call.Written = append(call.Written, unquoted(line, redirect.Word))
 		}
 		calls = append(calls, call)
 	}
 	return calls
+}
+
+func unquoted(line string, word *shell.Word) string {
+	text := line[word.Pos().Offset():word.End().Offset()]
+	if last := len(text) - 1; last > 0 && text[0] == text[last] && strings.ContainsAny(text[:1], `"'`) {
+		return text[1:last]
+	}
+	return text
 }
 
 func literal(word *shell.Word) string {

@@ -12,11 +12,13 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/imports"
 
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/syntax"
+	"assay/pipeline/lang/toolchain"
 )
 
 // importSpec has an empty alias unless one is written.
@@ -38,6 +40,10 @@ func (Go) AddImport(host, _ *syntax.Source, imported syntax.Import) string {
 		spec.alias = b.Name
 	}
 	return editImports(host.Text, []importSpec{spec}, nil)
+}
+
+func (Go) ImportAdvice(tree fs.FS, _ []string) string {
+	return "Go module: " + modfile.ModulePath([]byte(toolchain.ReadText(tree, "go.mod")))
 }
 
 func (Go) Tidy(tree fs.FS, file, before, after string) string {

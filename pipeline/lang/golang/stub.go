@@ -3,46 +3,65 @@ package golang
 import (
 	"fmt"
 	"go/ast"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"assay/pipeline/lang/syntax"
 )
 
 func (Go) Stub(text string, functions []syntax.Decl, truth bool) (string, error) {
-	returns, err := goStubs(text, truth)
-	for _, d := range functions {
-		at := d.Body.Start
-		text = text[:at+1] + " if true { " + returns[at] + " };" + text[at+1:]
-	}
-	return text, err
-}
-
-// goStubs gives the statements that return a wrong constant, by the offset of each function's body.
-func goStubs(text string, truth bool) (map[int]string, error) {
 	g, err := readGo(syntax.NewSource(text, Name))
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	s := goStubber{goOutline: g, truth: truth, types: map[string]ast.Expr{}}
-	var functions []*ast.FuncDecl
+	bodies := map[int]*ast.FuncDecl{}
 	ast.Inspect(g.tree, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.TypeSpec:
 			s.types[node.Name.Name] = node.Type
 		case *ast.FuncDecl:
 			if node.Body != nil {
-				functions = append(functions, node)
+				bodies[g.offset(node.Body.Pos())] = node
 			}
 			return false
 		}
 		return true
 	})
-	stubs := map[int]string{}
-	for _, fn := range functions {
-		stubs[g.offset(fn.Body.Pos())] = s.returning(fn.Type.Results)
+	for _, d := range functions {
+		text = s.stub(text, bodies[d.Body.Start])
 	}
-	return stubs, nil
+	return text, nil
+}
+
+// stub renames each parameter or result that hides a name which the stub needs,
+// as url does in (url *url.URL). The old body gets a variable of the old name.
+func (s goStubber) stub(text string, fn *ast.FuncDecl) string {
+	statement := "if true { " + s.returning(fn.Type.Results) + " };"
+	needed := strings.FieldsFunc(statement, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	var hiding []*ast.Ident
+	for _, list := range []*ast.FieldList{fn.Recv, fn.Type.Params, fn.Type.Results} {
+		if list == nil {
+			continue
+		}
+		for _, field := range list.List {
+			for _, name := range field.Names {
+				if name.Name != "_" && slices.Contains(needed, name.Name) {
+					hiding = append(hiding, name)
+					statement += fmt.Sprintf(" %[1]s := stubbed_%[1]s; _ = %[1]s;", name.Name)
+				}
+			}
+		}
+	}
+	at := s.offset(fn.Body.Pos()) + 1
+	text = text[:at] + " " + statement + text[at:]
+	for _, name := range slices.Backward(hiding) {
+		at := s.offset(name.Pos())
+		text = text[:at] + "stubbed_" + text[at:]
+	}
+	return text
 }
 
 type goStubber struct {
@@ -52,7 +71,6 @@ type goStubber struct {
 }
 
 // returning falls back on a zero value for a type that this file does not describe.
-// It avoids new, which is a common name for a parameter.
 func (s goStubber) returning(results *ast.FieldList) string {
 	if results == nil {
 		return "return"

@@ -113,7 +113,7 @@ func (y *pythonExamples) declares(name string) bool {
 }
 
 func (y *pythonExamples) statements(example specs.Example) (lines, names []string, err error) {
-	call, err := testgen.ReadExpression(y.unqualified(strings.TrimPrefix(example.Call, "await ")), string(Name))
+	call, err := testgen.ReadExpression(y.unqualified(strings.TrimPrefix(example.Call, "await ")), grammar)
 	if err != nil || call.Several {
 		return nil, nil, testgen.NotExpression(example.Call)
 	}
@@ -131,7 +131,7 @@ func (y *pythonExamples) statements(example specs.Example) (lines, names []strin
 		lines, names = y.raises(call.Text, y.unqualified(example.Raises))
 		return lines, append(names, call.Names...), nil
 	}
-	want, err := testgen.ReadExpression(y.unqualified(example.Want), string(Name))
+	want, err := testgen.ReadExpression(y.unqualified(example.Want), grammar)
 	if err != nil {
 		return nil, nil, err
 	}

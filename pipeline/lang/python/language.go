@@ -22,6 +22,7 @@ var traits = toolchain.Traits{
 	Dependencies: []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt"},
 	RunnerConfigs: []string{"conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "noxfile.py", "sitecustomize.py",
 		"usercustomize.py", ".coveragerc", ".flake8", "mypy.ini", "ruff.toml", ".ruff.toml"},
+	Indented: true, Interpreted: true, MethodsInside: true,
 	Constructors: []string{"__init__", "__new__", "__post_init__"},
 }
 

@@ -8,10 +8,13 @@ import (
 	"assay/pipeline/lang/lex"
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/syntax"
+	"assay/pipeline/lang/testgen"
 )
 
 // maxNesting bounds recursion on hostile input. CPython itself stops at 200 brackets.
 const maxNesting = 1000
+
+var grammar = testgen.Grammar{Lex: lexPython, Spellings: map[string]string{"true": "True", "false": "False", "null": "None"}}
 
 type pythonLexer struct{ lex.Lexer }
 

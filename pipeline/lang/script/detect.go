@@ -28,7 +28,7 @@ func (l Script) Detect(s toolchain.Survey) toolchain.Project {
 	// A field of an unexpected type leaves the others usable.
 	_ = json.Unmarshal([]byte(toolchain.ReadText(s.Tree, "package.json")), &manifest)
 	tests := s.Tests
-	p := toolchain.Project{Language: string(l.traits.Name), ESM: manifest.Type == "module", Missing: s.Missing("node"), TestDir: toolchain.TestDir(tests), TestMark: testMark(tests)}
+	p := toolchain.Project{Language: string(l.traits.Name), Missing: s.Missing("node"), TestDir: toolchain.TestDir(tests), TestMark: testMark(tests)}
 	framework, runner := manifest.runner()
 	measured := coverageOf(s.Tree, manifest, framework)
 	p.Framework, p.Runner = framework, runner+measured.off

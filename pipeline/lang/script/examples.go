@@ -46,7 +46,7 @@ func (s *scriptExamples) Add(criterion specs.Criterion) (string, error) {
 }
 
 func (s *scriptExamples) statement(example specs.Example) (string, []string, error) {
-	call, err := testgen.ReadExpression(strings.TrimPrefix(example.Call, "await "), string(JavaScriptName))
+	call, err := testgen.ReadExpression(strings.TrimPrefix(example.Call, "await "), grammar)
 	if err != nil || call.Several {
 		return "", nil, testgen.NotExpression(example.Call)
 	}
@@ -54,7 +54,7 @@ func (s *scriptExamples) statement(example specs.Example) (string, []string, err
 		statement, names := s.throws(call.Text, example.Raises)
 		return statement, slices.Concat(call.Names, names), nil
 	}
-	want, err := testgen.ReadExpression(example.Want, string(JavaScriptName))
+	want, err := testgen.ReadExpression(example.Want, grammar)
 	if err != nil {
 		return "", nil, err
 	}

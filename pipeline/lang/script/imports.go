@@ -1,11 +1,15 @@
 package script
 
 import (
+	"encoding/json"
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/syntax"
+	"assay/pipeline/lang/toolchain"
 )
 
 // importStyle is how a file writes its imports.
@@ -30,7 +34,7 @@ func (Script) AddImport(host, fragment *syntax.Source, imported syntax.Import) s
 	style := styleOf(written)
 	if i := slices.IndexFunc(host.File.Imports, func(i syntax.Import) bool { return i.Top }); i >= 0 {
 		style = styleOf(host.Cut(host.File.Imports[i].Span))
-	} else if esm, shown := moduleSyntax(host.File); shown {
+	} else if esm, shown := moduleSyntax(host); shown {
 		style.esm = esm
 	}
 	listing, found := host.Listing(imported.Path, func(i syntax.Import) bool {
@@ -103,15 +107,64 @@ func (s importStyle) statement(imported syntax.Import, written string) string {
 	return "const " + strings.Join(clauses, " = "+required+"\nconst ") + " = " + required
 }
 
-// moduleSyntax tells by its exports whether a file is an ES module, if they show it.
-func moduleSyntax(file *syntax.File) (esm, shown bool) {
-	for _, d := range file.Decls {
-		switch {
-		case strings.HasPrefix(d.Signature, "export "), d.Signature == "export":
-			return true, true
-		case spell.HasPrefix(d.Signature, "module.exports", "exports."):
-			return false, true
+// moduleSyntax tells by its imports and exports whether a file is an ES module, if they show it.
+func moduleSyntax(s *syntax.Source) (esm, shown bool) {
+	var statements []string
+	for _, i := range s.File.Imports {
+		statements = append(statements, s.Cut(i.Span))
+	}
+	for _, d := range s.File.Decls {
+		statements = append(statements, s.Text[d.Code:d.Span.End])
+	}
+	has := func(prefixes ...string) bool {
+		return slices.ContainsFunc(statements, func(text string) bool { return spell.HasPrefix(text, prefixes...) })
+	}
+	esm = has("import ", "import{", "export ", "export{")
+	return esm, esm || has("module.exports", "exports.")
+}
+
+// IsESM reports whether a file, which need not exist, is written with import and
+// export. Its extension decides, then its own code, then the nearest package.json.
+func IsESM(tree fs.FS, file string) bool {
+	if extension := path.Ext(file); extension != ".js" && extension != ".jsx" {
+		return extension != ".cjs" && slices.Contains(extensions, extension)
+	}
+	source := syntax.NewSource(toolchain.ReadText(tree, file), JavaScriptName)
+	if JavaScript().Outline(source, file, true) == nil {
+		if esm, _ := moduleSyntax(source); esm {
+			return true
 		}
 	}
-	return false, false
+	dir := path.Dir(file)
+	for dir != path.Dir(dir) && !toolchain.Exists(tree, path.Join(dir, "package.json")) {
+		dir = path.Dir(dir)
+	}
+	var manifest packageJSON
+	// A field of an unexpected type leaves the others usable.
+	_ = json.Unmarshal([]byte(toolchain.ReadText(tree, path.Join(dir, "package.json"))), &manifest)
+	return manifest.Type == "module"
+}
+
+func (l Script) ImportAdvice(tree fs.FS, files []string) string {
+	switch {
+	case l.typed():
+		return ""
+	case IsESM(tree, "new.js") || slices.ContainsFunc(files, func(file string) bool { return path.Ext(file) == ".js" && IsESM(tree, file) }):
+		return "A new .js file is an ES module: use import and export."
+	}
+	return "A new .js file is CommonJS: use require and module.exports."
+}
+
+func (Script) Module(file string) string {
+	if slices.Contains(extensions, path.Ext(file)) {
+		file = strings.TrimSuffix(file, path.Ext(file))
+	}
+	if path.Base(file) == "index" {
+		return path.Dir(file)
+	}
+	return file
+}
+
+func (l Script) Imports(_ []string, file string, imported syntax.Import, module string) bool {
+	return strings.HasPrefix(imported.Path, ".") && l.Module(path.Join(path.Dir(file), imported.Path)) == module
 }

@@ -34,6 +34,7 @@ var javascript = toolchain.Traits{
 	Dependencies: []string{"package.json", "package-lock.json"},
 	RunnerConfigs: []string{"jest.config.*", "jest.setup.*", "vitest.config.*", "vitest.workspace.*", "vitest.setup.*", "ava.config.*",
 		"playwright.config.*", "karma.conf.*", ".mocharc*", ".eslintrc*", "eslint.config.*", ".eslintignore"},
+	Interpreted: true, MethodsInside: true, TestsAreCalls: true,
 	Constructors: []string{"constructor"},
 }
 
@@ -42,7 +43,8 @@ var typescript = toolchain.Traits{
 	Extensions:    []string{".ts", ".mts", ".cts", ".tsx"},
 	Manifests:     []string{"tsconfig.json"},
 	RunnerConfigs: []string{"tsconfig*.json"},
-	Constructors:  javascript.Constructors,
+	Interpreted:   true, MethodsInside: true, TestsAreCalls: true,
+	Constructors: javascript.Constructors,
 }
 
 var extensions = slices.Concat(javascript.Extensions, typescript.Extensions)

@@ -7,7 +7,13 @@ import (
 
 	"assay/pipeline/lang/lex"
 	"assay/pipeline/lang/syntax"
+	"assay/pipeline/lang/testgen"
 )
+
+var grammar = testgen.Grammar{Blocks: true, Lex: func(s *syntax.Source) (lex.Stream, error) {
+	tokens, err := lexScript(s, false)
+	return tokens.Stream, err
+}}
 
 // scriptLexer tokenizes JavaScript or TypeScript that is known to parse.
 type scriptLexer struct {

@@ -22,7 +22,7 @@ func newScriptModule(p toolchain.Project, file testgen.File) scriptModule {
 	m := scriptModule{File: file, framework: p.Framework, source: "\n" + toolchain.ReadText(file.Tree, file.Target)}
 	extension := path.Ext(file.Path)
 	m.typed = strings.Contains(extension, "ts")
-	m.esm = extension != ".cjs" && (p.ESM || m.typed || extension == ".mjs" || strings.Contains(m.source, "\nexport ")) || p.Framework == vitest
+	m.esm = IsESM(file.Tree, file.Target) || p.Framework == vitest
 	return m
 }
 

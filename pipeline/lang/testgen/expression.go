@@ -2,15 +2,15 @@ package testgen
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"assay/pipeline/lang/lex"
 	"assay/pipeline/lang/spell"
+	"assay/pipeline/lang/syntax"
 )
 
-// Expression is Python or JavaScript from a spec that is safe to put inside a
+// Expression is code from a spec that is safe to put inside a
 // call: its strings and brackets close, and it has no comment or statement.
 type Expression struct {
 	Text string
@@ -22,77 +22,45 @@ type Expression struct {
 	Several bool
 }
 
+// NotExpression is the error for text that is no Expression.
 func NotExpression(text string) error { return fmt.Errorf("%q is not one expression", text) }
 
-const commonTokens = `"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\d[\d_]*(?:\.\d*)?[eE][-+]?\d+|\d\w*(?:\.\d*)?|\.\d+|[\pL_$][\pL\pN_$]*|=>|[=!<>]=+|\.\.\.|[ \t]+|(?s:.)`
-
-var (
-	pythonToken = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(?i:[rbuf]{0,2})(?:""".*?"""|'''.*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|` + commonTokens + `)`)
-	})
-	scriptToken = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("^(?:`(?:[^`\\\\\\n]|\\\\.)*`|//|/\\*|" + commonTokens + `)`)
-	})
-	scriptRegexp = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^/(?:[^*/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])*/[a-z]*`)
-	})
-)
-
-func tokenize(text, language string) []string {
-	var tokens []string
-	previous := "("
-	for text != "" {
-		var next string
-		if language == "python" {
-			next = pythonToken().FindString(text)
-		} else if next = scriptRegexp().FindString(text); next == "" || !strings.Contains("([,:=>", previous) {
-			next = scriptToken().FindString(text)
-		}
-		tokens, text = append(tokens, next), text[len(next):]
-		if strings.TrimSpace(next) != "" {
-			previous = next
-		}
-	}
-	return tokens
+// Grammar is what ReadExpression needs of a language.
+type Grammar struct {
+	Lex func(*syntax.Source) (lex.Stream, error)
+	// Spellings replace the words that specs borrow from other languages.
+	Spellings map[string]string
+	// Blocks is set where brackets in an expression may hold statements.
+	Blocks bool
 }
 
-func ReadExpression(text, language string) (Expression, error) {
-	tokens := tokenize(strings.TrimSpace(text), language)
-	var (
-		e    Expression
-		open []string
-	)
-	closers := map[string]string{"(": ")", "[": "]", "{": "}"}
-	for i, token := range tokens {
+// ReadExpression refuses text that could reach beyond the call that it is put in.
+func ReadExpression(text string, grammar Grammar) (Expression, error) {
+	source := syntax.NewSource(strings.TrimSpace(text), "")
+	stream, err := grammar.Lex(source)
+	count := len(stream.Lexemes)
+	if err != nil || count == 0 || len(source.File.Comments) > 0 || stream.Find(0, count, ";") < count ||
+		strings.ContainsAny(source.Text, "\n\r\x00\u2028\u2029") {
+		return Expression{}, NotExpression(text)
+	}
+	e := Expression{Text: source.Text, Several: stream.Find(0, count, ",") < count}
+	tokens := make([]string, count)
+	for i, t := range slices.Backward(stream.Lexemes) {
+		tokens[i] = source.Text[t.Start:t.End]
 		switch {
-		case closers[token] != "":
-			open = append(open, closers[token])
-		case len(open) > 0 && token == open[len(open)-1]:
-			open = open[:len(open)-1]
-		case token == ",":
-			e.Several = e.Several || len(open) == 0
-		case token == ";" && len(open) > 0 && language != "python", token == "//" && language == "python":
-		case slices.Contains([]string{")", "]", "}", `"`, "'", "`", "#", "//", "/*", ";", `\`}, token):
-			return e, NotExpression(text)
-		case spell.IsDigit(rune(token[0])) || len(token) > 1 && token[0] == '.' && spell.IsDigit(rune(token[1])):
-			e.Fractional = e.Fractional || strings.ContainsAny(token, ".-")
-		case language == "python":
-			tokens[i] = pythonSpelling(token)
+		case stream.Is(i, ";") && !grammar.Blocks, t.Class == lex.Word && strings.ContainsAny(t.Text, `#\`):
+			return Expression{}, NotExpression(text)
+		case t.Class == lex.Number:
+			e.Fractional = e.Fractional || strings.ContainsAny(t.Text, ".-")
+		case t.Class == lex.Quoted:
+			tokens[i] = `""`
+		case t.Class == lex.Word && grammar.Spellings[t.Text] != "":
+			tokens[i] = grammar.Spellings[t.Text]
+			e.Text = e.Text[:t.Start] + tokens[i] + e.Text[t.End:]
 		}
 	}
-	if len(open) > 0 || len(tokens) == 0 || strings.ContainsAny(strings.TrimSpace(text), "\n\r\x00\u2028\u2029") {
-		return e, NotExpression(text)
-	}
-	e.Text = strings.Join(tokens, "")
-	e.Names = freeNames(slices.DeleteFunc(tokens, func(token string) bool { return strings.TrimSpace(token) == "" }))
+	e.Names = freeNames(tokens)
 	return e, nil
-}
-
-func pythonSpelling(token string) string {
-	if spelled, ok := map[string]string{"true": "True", "false": "False", "null": "None"}[token]; ok {
-		return spelled
-	}
-	return token
 }
 
 // freeNames leaves out attributes, keys, keyword arguments and parameters.
@@ -103,7 +71,7 @@ func freeNames(tokens []string) []string {
 	for i, token := range tokens {
 		before, after := padded[i], padded[i+2]
 		isKey := after == ":" && (before == "{" || before == ",")
-		if spell.IsIdentifier(token) && before != "." && after != "=" && !isKey && !slices.Contains(bound, token) && !slices.Contains(names, token) {
+		if spell.IsIdentifier(token) && before != "." && before != "?." && after != "=" && !isKey && !slices.Contains(bound, token) && !slices.Contains(names, token) {
 			names = append(names, token)
 		}
 	}

@@ -38,8 +38,6 @@ type Project struct {
 	ModuleCache string `json:"module_cache,omitempty"`
 	// Roots are the folders that Python imports from, before any other.
 	Roots []string `json:"roots,omitempty"`
-	// ESM is set when a .js file is an ES module.
-	ESM bool `json:"esm,omitempty"`
 	// TestDir is where tests are kept. Empty means beside the code.
 	TestDir string `json:"test_dir,omitempty"`
 	// TestMark is .test or .spec, as in the project's JavaScript test files.

@@ -25,6 +25,14 @@ type Traits struct {
 	Opening string
 	// Comment starts a comment that ends with its line.
 	Comment string
+	// Indented is set where indentation makes blocks.
+	Indented bool
+	// Interpreted is set where a file's statements run as it loads, so that a later definition replaces an earlier one.
+	Interpreted bool
+	// MethodsInside is set where a type's declaration holds its methods.
+	MethodsInside bool
+	// TestsAreCalls is set where a test is a call with a title, and no declaration.
+	TestsAreCalls bool
 	// FolderIsPackage is set where the files of a folder share their names and run as one suite.
 	FolderIsPackage bool
 }
