@@ -33,7 +33,7 @@ func (Python) Detect(s toolchain.Survey) toolchain.Project {
 	} else if (strings.Contains(settings, "[flake8]") || s.Has(".flake8")) && pythonTool(s, "flake8") {
 		p.AddGate(evidence.Lint, "flake8 --extend-exclude=.venv,venv")
 	}
-	needed := requiresPytest(s, settings) || !allUnittest(s, tests)
+	needed := requiresPytest(s, settings+toolchain.ReadText(s.Tree, "setup.py")) || !allUnittest(s, tests)
 	var available bool
 	if p.Setup, available = pythonSetup(s, needed); !available && !needed {
 		p.Framework, p.Runner = unittest, "python3 -m unittest"
@@ -110,7 +110,7 @@ func mypyCommand(settings string, roots []string) string {
 
 func requirementFiles(s toolchain.Survey) []string {
 	var files []string
-	for _, pattern := range []string{"requirements.txt", `requirements[\-_]dev.txt`, `requirements[\-_]test*.txt`, "dev-requirements.txt", "test-requirements.txt"} {
+	for _, pattern := range []string{"requirements.txt", `requirements[\-_]dev.txt`, `requirements[\-_]test*.txt`, "dev-requirements.txt", "test-requirements.txt", "requirements/test*.txt"} {
 		matches, _ := fs.Glob(s.Tree, pattern)
 		files = append(files, matches...)
 	}
@@ -134,7 +134,7 @@ func pythonSetup(s toolchain.Survey, needsPytest bool) (command string, hasPytes
 		return "", pythonTool(s, "pytest")
 	}
 	manifest := parsePyproject(toolchain.ReadText(s.Tree, "pyproject.toml"))
-	wanted := manifest.packages()
+	wanted := append(manifest.packages(), setuptoolsPackages(s.Tree)...)
 	for _, file := range requirementFiles(s) {
 		wanted = append(wanted, "-r", file)
 	}
