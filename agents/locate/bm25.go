@@ -12,8 +12,8 @@ import (
 const (
 	// saturation and lengthPenalty are the k1 and b of BM25.
 	saturation, lengthPenalty = 1.2, 0.6
-	// titleWeight is what a word of the first line counts for.
-	titleWeight = 3
+	// titleWeight is added for a word of the first line, and exampleWeight is what a word of an example counts for.
+	titleWeight, exampleWeight = 2, 0.3
 )
 
 // terms are the words of a query, numbered, with their weights.
@@ -22,25 +22,20 @@ type terms struct {
 	weight []float64
 }
 
-// termsIn weighs a text's words by how often it has them, and most in its first line.
+// termsIn weighs a text's words by how often its sentences have them. The first line counts most, and examples least.
 func termsIn(text string) terms {
-	title, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	counts := map[string]int{}
-	for _, name := range eachIdentifier(text) {
+	text = strings.TrimSpace(text)
+	title, _, _ := strings.Cut(text, "\n")
+	counts, titled, example := map[string]float64{}, map[string]bool{}, marked(text, examplesIn(text))
+	for at, name := range eachIdentifier(text) {
 		for _, term := range termsOf(name) {
-			counts[term]++
+			counts[term] += 1 - (1-exampleWeight)*truth(example[at])
+			titled[term] = titled[term] || at < len(title)
 		}
 	}
 	t := terms{number: map[string]int{}}
 	for i, term := range slices.Sorted(maps.Keys(counts)) {
-		t.number[term], t.weight = i, append(t.weight, 1+math.Log(float64(counts[term])))
-	}
-	var titled []string
-	for _, name := range eachIdentifier(title) {
-		titled = append(titled, termsOf(name)...)
-	}
-	for _, term := range distinct(titled) {
-		t.weight[t.number[term]] += titleWeight - 1
+		t.number[term], t.weight = i, append(t.weight, math.Log2(1+counts[term])+titleWeight*truth(titled[term]))
 	}
 	return t
 }
@@ -55,7 +50,7 @@ type count struct{ term, times int }
 
 // tallies counts the terms in each text.
 func (t terms) tallies(texts []string) []tally {
-	batches := slices.Collect(slices.Chunk(texts, len(texts)/(2*runtime.GOMAXPROCS(0))+1))
+	batches := slices.Collect(slices.Chunk(texts, len(texts)/runtime.GOMAXPROCS(0)+1))
 	return slices.Concat(inParallel(batches, t.tallyBatch)...)
 }
 
@@ -84,12 +79,33 @@ func (t terms) tallyBatch(texts []string) []tally {
 }
 
 func (t terms) numbersOf(name string) (numbers []int) {
-	for _, term := range termsOf(name) {
+	split := termsOf(name)
+	for _, term := range split {
 		if n, wanted := t.number[term]; wanted {
 			numbers = append(numbers, n)
+		} else if len(split) == 1 {
+			numbers = append(numbers, t.joinedIn(term)...)
 		}
 	}
 	return numbers
+}
+
+// joinedIn finds two terms that are written as one word, as in setdefault.
+func (t terms) joinedIn(word string) []int {
+	for i := 3; i <= len(word)-3; i++ {
+		if second, found := t.number[word[i:]]; found {
+			if first, found := t.number[stem(word[:i])]; found {
+				return []int{first, second}
+			}
+		}
+	}
+	return nil
+}
+
+// coverage is the share of a name's parts that are terms.
+func (t terms) coverage(name string) float64 {
+	split := parts(name)
+	return float64(len(filter(split, func(part string) bool { return len(t.numbersOf(part)) > 0 }))) / float64(max(1, len(split)))
 }
 
 // scores gives each text's BM25 as a share of the best.

@@ -11,7 +11,9 @@ import (
 // mention is how a text speaks of a name.
 type mention struct {
 	// asCode is set if it is anywhere written as code, and not as a word of a sentence.
-	asCode, inTitle bool
+	asCode bool
+	// inProse is set if it is anywhere outside an example.
+	inProse, inTitle bool
 	// qualifiers are the names that stand before it, with a dot.
 	qualifiers []string
 }
@@ -21,14 +23,29 @@ var (
 	codeLine = regexp.MustCompile(`(?m)^(?:    |\t|>>> |In \[|\$ ).*$`)
 )
 
-func mentionsIn(text string) map[string]*mention {
-	text = strings.TrimSpace(text)
-	code := make([]bool, len(text))
-	for _, span := range slices.Concat(codeSpan.FindAllStringIndex(text, -1), codeLine.FindAllStringIndex(text, -1)) {
+// examplesIn gives the offsets of a text's blocks of code, and of the spans that call something with arguments.
+func examplesIn(text string) [][]int {
+	spans := filter(codeSpan.FindAllStringIndex(text, -1), func(span []int) bool {
+		code := text[span[0]:span[1]]
+		return strings.Contains(code, "\n") || strings.Contains(strings.TrimSuffix(code, "()`"), "(")
+	})
+	return append(spans, codeLine.FindAllStringIndex(text, -1)...)
+}
+
+// marked says of each byte of a text whether it is in one of the spans.
+func marked(text string, spans [][]int) []bool {
+	marks := make([]bool, len(text))
+	for _, span := range spans {
 		for i := span[0]; i < span[1]; i++ {
-			code[i] = true
+			marks[i] = true
 		}
 	}
+	return marks
+}
+
+func mentionsIn(text string) map[string]*mention {
+	text = strings.TrimSpace(text)
+	code, example := marked(text, codeSpan.FindAllStringIndex(text, -1)), marked(text, examplesIn(text))
 	title, _, _ := strings.Cut(text, "\n")
 	mentions, previous := map[string]*mention{}, ""
 	for at, name := range eachIdentifier(text) {
@@ -36,8 +53,8 @@ func mentionsIn(text string) map[string]*mention {
 			mentions[name] = &mention{}
 		}
 		m, qualified := mentions[name], previous != "" && strings.HasSuffix(text[:at], previous+".")
-		m.inTitle = m.inTitle || at < len(title)
-		m.asCode = m.asCode || code[at] || qualified || len(parts(name)) > 1 || name[0] == '_' || strings.HasPrefix(text[at+len(name):], "(")
+		m.inTitle, m.inProse = m.inTitle || at < len(title), m.inProse || !example[at]
+		m.asCode = m.asCode || code[at] || example[at] || qualified || len(parts(name)) > 1 || name[0] == '_' || strings.HasPrefix(text[at+len(name):], "(")
 		if qualified {
 			m.qualifiers = append(m.qualifiers, previous)
 		}

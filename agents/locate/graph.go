@@ -6,20 +6,28 @@ import (
 	"slices"
 )
 
-// mostNamesakes is how many declarations a use of a name may mean before it says nothing.
-const mostNamesakes = 4
+const (
+	// mostNamesakes is how many declarations a use of a name may mean before it says nothing.
+	mostNamesakes = 4
+	// deepestCall is how many calls are followed, and fade is the strength that each one leaves.
+	deepestCall, fade = 4, 0.85
+)
 
 // graph says which units use which, going by names.
 type graph struct {
 	units  []*unit
 	byName map[string][]int
+	users  map[string][]int
 }
 
 func graphOf(units []*unit) graph {
-	g := graph{units, map[string][]int{}}
+	g := graph{units, map[string][]int{}, map[string][]int{}}
 	for i, u := range units {
 		if u.Name != "" && !isPeripheral(u.File) {
 			g.byName[u.short()] = append(g.byName[u.short()], i)
+		}
+		for _, name := range u.uses {
+			g.users[name] = append(g.users[name], i)
 		}
 	}
 	return g
@@ -44,6 +52,38 @@ func (g graph) meant(name string, from *unit) []int {
 	return nil
 }
 
+// used lists what each name in a unit may mean.
+func (g graph) used(from *unit) (meanings [][]int) {
+	for _, name := range from.uses {
+		if found := g.meant(name, from); len(found) > 0 && name != from.short() {
+			meanings = append(meanings, found)
+		}
+	}
+	return meanings
+}
+
+// reach passes each unit's strength on to all that it may run, fading a little with each call.
+func (g graph) reach(strengths []float64) []link {
+	links := make([]link, len(g.units))
+	for range deepestCall {
+		next := make([]float64, len(g.units))
+		for i, from := range g.units {
+			if strengths[i] < 2*faint {
+				continue
+			}
+			for _, found := range g.used(from) {
+				for _, to := range found {
+					if strength := strengths[i] / float64(len(found)); strength > links[to].strength {
+						links[to], next[to] = link{strength, from}, strength*fade
+					}
+				}
+			}
+		}
+		strengths = next
+	}
+	return links
+}
+
 // link is how strongly a unit is tied to a better-known one.
 type link struct {
 	strength float64
@@ -57,12 +97,7 @@ func (g graph) callees(strengths []float64) []link {
 		if strengths[i] < faint {
 			continue
 		}
-		var meanings [][]int
-		for _, name := range from.uses {
-			if found := g.meant(name, from); len(found) > 0 && name != from.short() {
-				meanings = append(meanings, found)
-			}
-		}
+		meanings := g.used(from)
 		for _, found := range meanings {
 			strength := strengths[i] / float64(len(found)) / math.Pow(float64(len(meanings)), 0.25)
 			for _, to := range found {
@@ -82,12 +117,9 @@ func (g graph) callers(strengths []float64) []link {
 		if strengths[i] < faint || to.Name == "" {
 			continue
 		}
-		var users []int
-		for n, from := range g.units {
-			if _, uses := slices.BinarySearch(from.uses, to.short()); uses && from.short() != to.short() && slices.Contains(g.meant(to.short(), from), i) {
-				users = append(users, n)
-			}
-		}
+		users := filter(g.users[to.short()], func(n int) bool {
+			return g.units[n].short() != to.short() && slices.Contains(g.meant(to.short(), g.units[n]), i)
+		})
 		for _, n := range users {
 			if strength := strengths[i] / math.Sqrt(float64(len(users))); strength > links[n].strength {
 				links[n] = link{strength, to}

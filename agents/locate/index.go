@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -141,8 +142,16 @@ func roleOf(name string) role {
 
 // having lists the files with one of the roles.
 func (x *Index) having(roles ...role) []*file {
-	return filter(x.files, func(f *file) bool { return slices.Contains(roles, f.role) })
+	return filter(x.files, func(f *file) bool {
+		if f.role == sourceFile && strings.Contains("/"+f.path, "/testing/") && pythonTest.MatchString(f.text()) {
+			return slices.Contains(roles, testFile)
+		}
+		return slices.Contains(roles, f.role)
+	})
 }
+
+// pythonTest tells tests from a library for testing, which a folder named testing may equally hold.
+var pythonTest = regexp.MustCompile(`(?m)^\s*def test_`)
 
 func (x *Index) file(name string) *file {
 	if i, found := slices.BinarySearchFunc(x.files, name, func(f *file, name string) int { return strings.Compare(f.path, name) }); found {

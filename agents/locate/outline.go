@@ -23,8 +23,10 @@ type unit struct {
 	file     *file
 	kind     lang.Kind
 	exported bool
-	// signature is the source up to the body, and text is all of it.
-	signature, text string
+	// signature is the source up to the body, text is all of it, and code is what follows its documentation.
+	signature, text, code string
+	// codeLine is where code starts, or 0.
+	codeLine int
 	// uses are the names in its code, and literals its strings.
 	uses, literals []string
 }
@@ -78,6 +80,7 @@ func outlineOf(f *file) *outline {
 	o.units = partition(o.declarations, lines)
 	for _, u := range slices.Concat(o.declarations, o.units) {
 		u.File, u.file, u.text = f.path, f, lines.between(u.Line, u.End)
+		u.code = lines.between(min(max(u.Line, u.codeLine), u.End+1), u.End)
 	}
 	if f.role != docFile {
 		o.noteUses(parsed)
@@ -96,7 +99,8 @@ func declarationsOf(parsed *lang.File, lines lines) (found []*unit) {
 		switch {
 		case d.Name != "" && d.Kind != lang.Statement:
 			place := Place{Name: d.Name, Line: d.Span.Line, End: d.Span.EndLine}
-			found = append(found, &unit{Place: place, kind: d.Kind, exported: d.Exported, signature: d.Signature})
+			codeLine := max(lines.of(d.Code), d.Docstring.EndLine+1)
+			found = append(found, &unit{Place: place, kind: d.Kind, exported: d.Exported, signature: d.Signature, codeLine: codeLine})
 		case d.Span.EndLine-d.Span.Line >= wrapperLines && !hasTests:
 			found = append(found, guessDeclarations(lines, d.Span.Line+1, d.Span.EndLine)...)
 		}
@@ -195,6 +199,12 @@ func linesOf(text string) lines {
 }
 
 func (l lines) count() int { return len(l.starts) - 1 }
+
+// of is the line that holds an offset.
+func (l lines) of(offset int) int {
+	n, _ := slices.BinarySearch(l.starts, offset+1)
+	return n
+}
 
 func (l lines) between(from, to int) string {
 	return l.text[l.starts[min(from-1, l.count())]:l.starts[min(to, l.count())]]

@@ -38,7 +38,11 @@ type signal int
 const (
 	named signal = iota
 	namedInTitle
+	namedInProse
 	ownerNamed
+	ownerInTitle
+	nameHolds
+	usesNamed
 	exampleCalls
 	message
 	literal
@@ -47,23 +51,32 @@ const (
 	calledByNamed
 	calledNext
 	callsNamed
+	reached
 	wordsInText
+	wordsInCode
 	wordsInName
+	nameCovered
+	wordsInReached
+	pathCovered
 	wordsInFile
 	wordsInPath
 	fileNamed
 	fileDeclares
 	size
+	codeSize
+	fileSize
+	wrapper
+	private
 	isCode
 	peripheral
 	signals
 )
 
 var weights = [signals]float64{
-	named: 1.5, namedInTitle: 1.5, ownerNamed: 0.5, exampleCalls: 0.7, message: 1.5, literal: 0.5, inTrace: 2, executed: 1.5,
-	calledByNamed: 1.2, calledNext: 1, callsNamed: 0.4,
-	wordsInText: 3, wordsInName: 1, wordsInFile: 2, wordsInPath: 1, fileNamed: 1, fileDeclares: 0.5,
-	size: 1, isCode: 0.5, peripheral: -2,
+	named: 0.7, namedInTitle: 0.7, namedInProse: 0.7, ownerNamed: 1, ownerInTitle: 0.5, nameHolds: 0.7, usesNamed: 1, exampleCalls: 0.7, message: 2, literal: 0.7, inTrace: 2, executed: 2,
+	calledByNamed: 1.5, calledNext: 1, callsNamed: 0.4, reached: 0.7,
+	wordsInText: 2, wordsInCode: 1.5, wordsInName: 1.5, nameCovered: 0.5, wordsInReached: 1, pathCovered: 0.5, wordsInFile: 2.5, wordsInPath: 1.5, fileNamed: 1.5, fileDeclares: 1,
+	size: 0, codeSize: 2, fileSize: 0.5, isCode: 0.5, peripheral: -4,
 }
 
 // ranking is the evidence for each unit of the likeliest files.
@@ -106,12 +119,18 @@ func (x *Index) weigh(q Query) *ranking {
 	r.evidence = mapped(r.units, func(u *unit) [signals]float64 { return ofFile[u.file] })
 	r.set(wordsInText, words.scores(mapped(r.units, func(u *unit) string { return u.text })))
 	r.set(wordsInName, words.scores(mapped(r.units, func(u *unit) string { return u.Name })))
+	r.set(wordsInCode, words.scores(mapped(r.units, func(u *unit) string { return u.code })))
+	r.set(nameCovered, mapped(r.units, func(u *unit) float64 { return words.coverage(u.short()) }))
 	r.weighNames(mentions)
+	r.weighUses(mentions)
 	r.weighStrings(q.Text + "\n" + q.Output)
 	r.weighRuns(called(files, slices.Concat(q.Calls, callsIn(q.Text))), frames, q.Executed)
 	r.weighLinks()
 	for i, u := range r.units {
 		r.evidence[i][size] = math.Log(float64(min(u.End-u.Line+1, 150))) / math.Log(150)
+		r.evidence[i][codeSize] = math.Log(float64(min(strings.Count(u.code, "\n")+1, 150))) / math.Log(150)
+		r.evidence[i][wrapper] = truth(u.callable() && strings.Count(u.code, "\n") <= 4)
+		r.evidence[i][private] = truth(!u.exported)
 		r.evidence[i][isCode] = truth(u.callable())
 	}
 	return r
@@ -126,6 +145,7 @@ func likelyFiles(files []*file, words terms, mentions map[string]*mention, frame
 	evidence, scores := make(map[*file][signals]float64, len(files)), make([]float64, len(files))
 	for i, f := range files {
 		e := [signals]float64{wordsInFile: inText[i], wordsInPath: inPath[i], fileDeclares: declares[i], peripheral: truth(isPeripheral(f.path))}
+		e[fileSize], e[pathCovered] = math.Log(1+float64(len(texts[i]))/2000)/4, words.coverage(strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)))
 		e[fileNamed] = truth(slices.ContainsFunc(frames, func(at frame) bool { return at.file == f }))
 		ranHere := truth(slices.ContainsFunc(ran, func(p Place) bool { return p.File == f.path }))
 		evidence[f], scores[i] = e, math.Exp(score(e)+declares[i]+e[fileNamed]+ranHere)
@@ -157,10 +177,7 @@ func declaring(texts []string, mentions map[string]*mention) []float64 {
 		}
 		return distinct(names)
 	})
-	having := map[string]int{}
-	for _, name := range slices.Concat(declared...) {
-		having[name]++
-	}
+	having := counted(slices.Concat(declared...))
 	return shares(mapped(declared, func(names []string) (sum float64) {
 		for _, name := range names {
 			sum += mentions[name].strength(name) * (1 + truth(mentions[name].inTitle)) / float64(having[name])
@@ -194,6 +211,7 @@ func (r *ranking) weighNames(mentions map[string]*mention) {
 	for i, u := range r.units {
 		owner := u.owner()
 		r.evidence[i][ownerNamed] = mentions[owner].strength(owner)
+		r.evidence[i][ownerInTitle] = r.evidence[i][ownerNamed] * truth(mentions[owner] != nil && mentions[owner].inTitle)
 		if m := mentions[u.short()]; m != nil && !isPeripheral(u.File) {
 			fits[i] = 1 + 2*truth(owner == "") + 4*r.evidence[i][ownerNamed] + 20*truth(slices.Contains(m.qualifiers, owner))
 			total[u.short()] += fits[i]
@@ -203,8 +221,47 @@ func (r *ranking) weighNames(mentions map[string]*mention) {
 		if m := mentions[u.short()]; fits[i] > 0 {
 			r.evidence[i][named] = m.strength(u.short()) * math.Sqrt(fits[i]/total[u.short()])
 			r.evidence[i][namedInTitle] = r.evidence[i][named] * truth(m.inTitle)
+			r.evidence[i][namedInProse] = r.evidence[i][named] * truth(m.inProse)
 		}
 	}
+}
+
+// weighUses credits the units that use a mentioned name, or have it within their own. The rarer that is, the more.
+func (r *ranking) weighUses(mentions map[string]*mention) {
+	for s, namesOf := range map[signal]func(*unit) []string{
+		usesNamed: func(u *unit) []string { return filter(u.uses, func(name string) bool { return name != u.short() }) },
+		nameHolds: func(u *unit) []string { return innerNames(u.short()) },
+	} {
+		held := mapped(r.units, func(u *unit) []string {
+			return filter(namesOf(u), func(name string) bool { return mentions[name].strength(name) > 0.5 })
+		})
+		having := counted(slices.Concat(held...))
+		r.set(s, mapped(held, func(names []string) (sum float64) {
+			for _, name := range names {
+				m := mentions[name]
+				sum += m.strength(name) * (1 + truth(m.inProse) + truth(m.inTitle)) / 2 / math.Sqrt(float64(having[name]))
+			}
+			return math.Tanh(sum)
+		}))
+	}
+}
+
+// innerNames lists the ends of a name, which in visit_Call and onClick say what it is for.
+func innerNames(name string) (names []string) {
+	for i := 1; i < len(name)-2; i++ {
+		if name[i-1] == '_' || isLower(name[i-1]) && isUpper(name[i]) {
+			names = append(names, name[i:])
+		}
+	}
+	return names
+}
+
+func counted(names []string) map[string]int {
+	counts := map[string]int{}
+	for _, name := range names {
+		counts[name]++
+	}
+	return counts
 }
 
 // weighStrings credits the units whose messages and other strings the text quotes.
@@ -253,7 +310,7 @@ func (r *ranking) weighRuns(calls []*unit, frames []frame, ran []Place) {
 func (r *ranking) weighLinks() {
 	g := graphOf(r.units)
 	pointed := mapped(r.evidence, func(e [signals]float64) float64 {
-		return max((e[named]+e[namedInTitle]+e[exampleCalls])/3, e[inTrace]/2, e[message]/2)
+		return max((e[namedInProse]+e[namedInTitle]+max(e[named]/2, e[exampleCalls]))/3, e[inTrace]/2, e[message]/2)
 	})
 	note := func(s signal, links []link) []float64 {
 		for i, l := range links {
@@ -265,6 +322,12 @@ func (r *ranking) weighLinks() {
 	}
 	note(calledNext, g.callees(note(calledByNamed, g.callees(pointed))))
 	note(callsNamed, g.callers(pointed))
+	reach := note(reached, g.reach(pointed))
+	names := mapped(r.units, func(u *unit) string { return u.Name })
+	_ = names
+	for i, e := range r.evidence {
+		r.evidence[i][wordsInReached] = reach[i] * (e[wordsInName] + e[wordsInCode])
+	}
 }
 
 // why words the strongest evidence for a unit that a person could check.
@@ -276,9 +339,11 @@ func (r *ranking) why(i int) string {
 		}
 	}
 	switch via := r.via[[2]int{i, int(strongest)}]; strongest {
-	case named, namedInTitle:
+	case named, namedInTitle, namedInProse:
 		return "named in the spec"
-	case ownerNamed:
+	case nameHolds, usesNamed:
+		return "holds a name from the spec"
+	case ownerNamed, ownerInTitle:
 		return "part of " + r.units[i].owner()
 	case exampleCalls:
 		return calledByExample
@@ -288,7 +353,7 @@ func (r *ranking) why(i int) string {
 		return "in a stack trace"
 	case executed:
 		return "run by a failing check"
-	case calledByNamed, calledNext:
+	case calledByNamed, calledNext, reached:
 		if r.units[i].kind == lang.Value || r.units[i].kind == lang.Type {
 			return "used by " + via.label()
 		}

@@ -11,7 +11,14 @@ func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' || c >= 0x80 }
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func inName(c byte) bool { return isLower(c) || isUpper(c) || isDigit(c) || c == '_' }
+func inName(c byte) bool { return nameBytes[c] }
+
+var nameBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isLower(byte(c)) || isUpper(byte(c)) || isDigit(byte(c)) || c == '_'
+	}
+	return table
+}()
 
 // eachIdentifier yields the names in a text, with their offsets.
 func eachIdentifier(text string) iter.Seq2[int, string] {
