@@ -27,7 +27,9 @@ func graphOf(units []*unit) graph {
 			g.byName[u.short()] = append(g.byName[u.short()], i)
 		}
 		for _, name := range u.uses {
-			g.users[name] = append(g.users[name], i)
+			if name != u.short() {
+				g.users[name] = append(g.users[name], i)
+			}
 		}
 	}
 	return g
@@ -84,13 +86,25 @@ func (g graph) reach(strengths []float64) []link {
 	return links
 }
 
+// members gives each method the link of its type.
+func (g graph) members(links []link) []link {
+	return mapped(g.units, func(u *unit) link {
+		for _, i := range g.byName[u.owner()] {
+			if g.units[i].file == u.file {
+				return links[i]
+			}
+		}
+		return link{}
+	})
+}
+
 // link is how strongly a unit is tied to a better-known one.
 type link struct {
 	strength float64
 	via      *unit
 }
 
-// callees passes each unit's strength on to what it uses. The more that is, the less each gets.
+// callees passes each unit's strength on to what it uses. A helper that nothing else uses gets most.
 func (g graph) callees(strengths []float64) []link {
 	links := make([]link, len(g.units))
 	for i, from := range g.units {
@@ -99,7 +113,8 @@ func (g graph) callees(strengths []float64) []link {
 		}
 		meanings := g.used(from)
 		for _, found := range meanings {
-			strength := strengths[i] / float64(len(found)) / math.Pow(float64(len(meanings)), 0.25)
+			users := len(g.users[g.units[found[0]].short()])
+			strength := strengths[i] / float64(len(found)) / math.Pow(float64(len(meanings)), 0.25) / math.Sqrt(float64(max(1, users)))
 			for _, to := range found {
 				if strength > links[to].strength {
 					links[to] = link{strength, from}
@@ -118,7 +133,7 @@ func (g graph) callers(strengths []float64) []link {
 			continue
 		}
 		users := filter(g.users[to.short()], func(n int) bool {
-			return g.units[n].short() != to.short() && slices.Contains(g.meant(to.short(), g.units[n]), i)
+			return slices.Contains(g.meant(to.short(), g.units[n]), i)
 		})
 		for _, n := range users {
 			if strength := strengths[i] / math.Sqrt(float64(len(users))); strength > links[n].strength {

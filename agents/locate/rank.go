@@ -40,7 +40,6 @@ const (
 	namedInTitle
 	namedInProse
 	ownerNamed
-	ownerInTitle
 	nameHolds
 	usesNamed
 	exampleCalls
@@ -49,34 +48,32 @@ const (
 	inTrace
 	executed
 	calledByNamed
-	calledNext
 	callsNamed
 	reached
+	ownerReached
 	wordsInText
 	wordsInCode
 	wordsInName
+	wordsInOwner
 	nameCovered
-	wordsInReached
-	pathCovered
 	wordsInFile
 	wordsInPath
 	fileNamed
 	fileDeclares
-	size
 	codeSize
 	fileSize
-	wrapper
 	private
+	huge
 	isCode
 	peripheral
 	signals
 )
 
 var weights = [signals]float64{
-	named: 0.7, namedInTitle: 0.7, namedInProse: 0.7, ownerNamed: 1, ownerInTitle: 0.5, nameHolds: 0.7, usesNamed: 1, exampleCalls: 0.7, message: 2, literal: 0.7, inTrace: 2, executed: 2,
-	calledByNamed: 1.5, calledNext: 1, callsNamed: 0.4, reached: 0.7,
-	wordsInText: 2, wordsInCode: 1.5, wordsInName: 1.5, nameCovered: 0.5, wordsInReached: 1, pathCovered: 0.5, wordsInFile: 2.5, wordsInPath: 1.5, fileNamed: 1.5, fileDeclares: 1,
-	size: 0, codeSize: 2, fileSize: 0.5, isCode: 0.5, peripheral: -4,
+	named: 0.3, namedInTitle: 0.7, namedInProse: 1.8, ownerNamed: 1.5, nameHolds: 1.5, usesNamed: 1.5, exampleCalls: 1.3, message: 2.5, literal: 1.2, inTrace: 2, executed: 2,
+	calledByNamed: 3, callsNamed: 0.2, reached: 1.5, ownerReached: 0.7,
+	wordsInText: 1.3, wordsInCode: 1.3, wordsInName: 2, wordsInOwner: 0.5, nameCovered: 0.8, wordsInFile: 3.5, wordsInPath: 2, fileNamed: 2, fileDeclares: 1,
+	codeSize: 3, fileSize: 0.7, private: 1, huge: -0.7, isCode: 0.5, peripheral: -4,
 }
 
 // ranking is the evidence for each unit of the likeliest files.
@@ -94,7 +91,7 @@ func (x *Index) Rank(q Query, most int) []Place {
 	order, scores := make([]int, len(r.units)), make([]float64, len(r.units))
 	for i, evidence := range r.evidence {
 		order[i] = i
-		if slices.Max(evidence[:size]) > 0 {
+		if slices.Max(evidence[:codeSize]) > 0 {
 			scores[i] = math.Exp(score(evidence))
 		}
 	}
@@ -111,6 +108,9 @@ func score(evidence [signals]float64) (sum float64) {
 func (x *Index) weigh(q Query) *ranking {
 	q.Text, q.Output = q.Text[:min(len(q.Text), longestQuery)], q.Output[:min(len(q.Output), longestQuery)]
 	sources := x.having(sourceFile)
+	if central := filter(sources, func(f *file) bool { return !isPeripheral(f.path) || strings.Contains(q.Text+q.Output, path.Base(f.path)) }); len(central) > 0 {
+		sources = central
+	}
 	words, mentions := termsIn(q.Text), mentionsIn(q.Text+"\n    "+strings.Join(q.Calls, "\n    "))
 	frames := slices.Concat(framesIn(q.Output, sources), framesIn(q.Text, sources))
 	files, ofFile := likelyFiles(sources, words, mentions, frames, q.Executed)
@@ -118,7 +118,8 @@ func (x *Index) weigh(q Query) *ranking {
 	r := &ranking{units: unitsOf(files), via: map[[2]int]*unit{}}
 	r.evidence = mapped(r.units, func(u *unit) [signals]float64 { return ofFile[u.file] })
 	r.set(wordsInText, words.scores(mapped(r.units, func(u *unit) string { return u.text })))
-	r.set(wordsInName, words.scores(mapped(r.units, func(u *unit) string { return u.Name })))
+	r.set(wordsInName, words.scores(mapped(r.units, (*unit).short)))
+	r.set(wordsInOwner, words.scores(mapped(r.units, (*unit).owner)))
 	r.set(wordsInCode, words.scores(mapped(r.units, func(u *unit) string { return u.code })))
 	r.set(nameCovered, mapped(r.units, func(u *unit) float64 { return words.coverage(u.short()) }))
 	r.weighNames(mentions)
@@ -127,9 +128,8 @@ func (x *Index) weigh(q Query) *ranking {
 	r.weighRuns(called(files, slices.Concat(q.Calls, callsIn(q.Text))), frames, q.Executed)
 	r.weighLinks()
 	for i, u := range r.units {
-		r.evidence[i][size] = math.Log(float64(min(u.End-u.Line+1, 150))) / math.Log(150)
 		r.evidence[i][codeSize] = math.Log(float64(min(strings.Count(u.code, "\n")+1, 150))) / math.Log(150)
-		r.evidence[i][wrapper] = truth(u.callable() && strings.Count(u.code, "\n") <= 4)
+		r.evidence[i][huge] = max(0, math.Log(float64(u.End-u.Line+1)/150))
 		r.evidence[i][private] = truth(!u.exported)
 		r.evidence[i][isCode] = truth(u.callable())
 	}
@@ -145,7 +145,7 @@ func likelyFiles(files []*file, words terms, mentions map[string]*mention, frame
 	evidence, scores := make(map[*file][signals]float64, len(files)), make([]float64, len(files))
 	for i, f := range files {
 		e := [signals]float64{wordsInFile: inText[i], wordsInPath: inPath[i], fileDeclares: declares[i], peripheral: truth(isPeripheral(f.path))}
-		e[fileSize], e[pathCovered] = math.Log(1+float64(len(texts[i]))/2000)/4, words.coverage(strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)))
+		e[fileSize] = math.Log(1+float64(len(texts[i]))/2000) / 4
 		e[fileNamed] = truth(slices.ContainsFunc(frames, func(at frame) bool { return at.file == f }))
 		ranHere := truth(slices.ContainsFunc(ran, func(p Place) bool { return p.File == f.path }))
 		evidence[f], scores[i] = e, math.Exp(score(e)+declares[i]+e[fileNamed]+ranHere)
@@ -211,7 +211,6 @@ func (r *ranking) weighNames(mentions map[string]*mention) {
 	for i, u := range r.units {
 		owner := u.owner()
 		r.evidence[i][ownerNamed] = mentions[owner].strength(owner)
-		r.evidence[i][ownerInTitle] = r.evidence[i][ownerNamed] * truth(mentions[owner] != nil && mentions[owner].inTitle)
 		if m := mentions[u.short()]; m != nil && !isPeripheral(u.File) {
 			fits[i] = 1 + 2*truth(owner == "") + 4*r.evidence[i][ownerNamed] + 20*truth(slices.Contains(m.qualifiers, owner))
 			total[u.short()] += fits[i]
@@ -312,22 +311,18 @@ func (r *ranking) weighLinks() {
 	pointed := mapped(r.evidence, func(e [signals]float64) float64 {
 		return max((e[namedInProse]+e[namedInTitle]+max(e[named]/2, e[exampleCalls]))/3, e[inTrace]/2, e[message]/2)
 	})
-	note := func(s signal, links []link) []float64 {
+	note := func(s signal, links []link) {
 		for i, l := range links {
 			if l.via != nil {
 				r.evidence[i][s], r.via[[2]int{i, int(s)}] = l.strength, l.via
 			}
 		}
-		return mapped(links, func(l link) float64 { return l.strength })
 	}
-	note(calledNext, g.callees(note(calledByNamed, g.callees(pointed))))
+	note(calledByNamed, g.callees(pointed))
 	note(callsNamed, g.callers(pointed))
-	reach := note(reached, g.reach(pointed))
-	names := mapped(r.units, func(u *unit) string { return u.Name })
-	_ = names
-	for i, e := range r.evidence {
-		r.evidence[i][wordsInReached] = reach[i] * (e[wordsInName] + e[wordsInCode])
-	}
+	reach := g.reach(pointed)
+	note(reached, reach)
+	note(ownerReached, g.members(reach))
 }
 
 // why words the strongest evidence for a unit that a person could check.
@@ -343,7 +338,7 @@ func (r *ranking) why(i int) string {
 		return "named in the spec"
 	case nameHolds, usesNamed:
 		return "holds a name from the spec"
-	case ownerNamed, ownerInTitle:
+	case ownerNamed:
 		return "part of " + r.units[i].owner()
 	case exampleCalls:
 		return calledByExample
@@ -353,7 +348,7 @@ func (r *ranking) why(i int) string {
 		return "in a stack trace"
 	case executed:
 		return "run by a failing check"
-	case calledByNamed, calledNext, reached:
+	case calledByNamed, reached, ownerReached:
 		if r.units[i].kind == lang.Value || r.units[i].kind == lang.Type {
 			return "used by " + via.label()
 		}
