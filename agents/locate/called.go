@@ -9,6 +9,9 @@ import (
 	"assay/pipeline/lang"
 )
 
+// mostCalls bounds the expressions that are followed, and the calls in each.
+const mostCalls = 40
+
 // callee is a name that is called or built, with the dot and the name before it.
 var callee = regexp.MustCompile(`(\w*)(\.|::|->)?\b([A-Za-z_]\w*)[({]`)
 
@@ -22,10 +25,10 @@ func (x *Index) Called(calls []string) []Place {
 
 func called(files []*file, calls []string) (found []*unit) {
 	declared := map[string][]*unit{}
-	for _, call := range calls {
+	for _, call := range calls[:min(len(calls), mostCalls)] {
 		call = quotation.ReplaceAllString(call, `""`)
 		var reached []*unit
-		sites := callee.FindAllStringSubmatch(call, -1)
+		sites := callee.FindAllStringSubmatch(call, mostCalls)
 		for _, site := range sites {
 			qualifier, member, name := site[1], site[2] != "", site[3]
 			if _, known := declared[name]; !known {
@@ -126,12 +129,4 @@ func constructorOf(u *unit) *unit {
 		}
 	}
 	return u
-}
-
-var peripheralFolders = setOf(strings.Fields("example examples sample samples doc docs bench benchmark benchmarks demo demos fixtures"))
-
-// isPeripheral reports whether a source file only shows, measures or describes the project's code.
-func isPeripheral(file string) bool {
-	return strings.HasSuffix(file, ".d.ts") || strings.HasSuffix(file, "-d.ts") || strings.HasSuffix(file, ".pyi") ||
-		slices.ContainsFunc(strings.Split(strings.TrimSuffix(file, path.Ext(file)), "/"), func(folder string) bool { return peripheralFolders[folder] })
 }

@@ -18,6 +18,19 @@ type mention struct {
 	qualifiers []string
 }
 
+// strength is how sure it is that the text means a declaration, and not a word or a variable.
+func (m *mention) strength(name string) float64 {
+	switch {
+	case m == nil || len(name) < 2 || stopWords[name] && !m.asCode:
+		return 0
+	case m.asCode:
+		return 1
+	case isUpper(name[0]):
+		return 0.6
+	}
+	return 0.3
+}
+
 var (
 	codeSpan = regexp.MustCompile("(?s)```.*?```|`[^`\n]+`")
 	codeLine = regexp.MustCompile(`(?m)^(?:    |\t|>>> |In \[|\$ ).*$`)
@@ -43,8 +56,9 @@ func marked(text string, spans [][]int) []bool {
 	return marks
 }
 
-func mentionsIn(text string) map[string]*mention {
-	text = strings.TrimSpace(text)
+// mentionsIn reads a text, and the names and examples that go with it.
+func mentionsIn(text string, names, examples []string) map[string]*mention {
+	text = strings.TrimSpace(text) + "\n`" + strings.Join(names, " ") + " `\n    " + strings.Join(examples, "\n    ")
 	code, example := marked(text, codeSpan.FindAllStringIndex(text, -1)), marked(text, examplesIn(text))
 	title, _, _ := strings.Cut(text, "\n")
 	mentions, previous := map[string]*mention{}, ""
@@ -61,6 +75,22 @@ func mentionsIn(text string) map[string]*mention {
 		previous = name
 	}
 	return mentions
+}
+
+// noise is what a bug report has from its form: instructions, and the versions of packages.
+var noise = regexp.MustCompile(`(?s:<!--.*?-->)|(?m:^[ \t]*[\w.-]+(?:[ \t]+|==)\d+(?:\.\w+)+\S*[ \t\r]*$)`)
+
+func withoutNoise(text string) string { return noise.ReplaceAllString(text, "") }
+
+var complaint = regexp.MustCompile(`(?im)^.*(?:error|exception|undefined|panic|cannot).*$`)
+
+// namesIn lists the words of a program's complaints that can only be names: those in quotes, and those of several parts.
+func namesIn(output string) []string {
+	complaints := strings.Join(complaint.FindAllString(output, -1), "\n")
+	quoted := setOf(quotations(complaints))
+	return distinct(filter(identifiers(complaints), func(name string) bool {
+		return quoted[name] || len(parts(name)) > 1 && !strings.HasSuffix(name, "Error")
+	}))
 }
 
 // callsIn lists the short spans of code in a text that call something.
@@ -136,6 +166,6 @@ func quotedIn(text, message string) bool {
 	}
 	return slices.ContainsFunc(placeholder.Split(message, -1), func(piece string) bool {
 		piece = strings.Trim(piece, ` .:'"`)
-		return len(piece) >= 12 && strings.Contains(piece, " ") && strings.Contains(text, piece)
+		return len(piece) >= 12 && strings.Count(piece, " ") >= 2 && strings.Contains(text, piece)
 	})
 }

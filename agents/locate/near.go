@@ -2,6 +2,7 @@ package locate
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,7 +12,7 @@ const mostNearFiles = 30
 
 // Tests lists the existing tests that are nearest to places and to a text, the nearest first.
 func (x *Index) Tests(places []Place, text string, most int) []Place {
-	names := mapped(places, func(p Place) string { return p.Name })
+	names := mapped(places, subjectOf)
 	words, files := termsIn(strings.Join(names, " ")+"\n"+text), x.having(testFile)
 	scores := words.scores(inParallel(files, func(f *file) string { return f.text() }))
 	nearness := map[*file]float64{}
@@ -21,7 +22,7 @@ func (x *Index) Tests(places []Place, text string, most int) []Place {
 			nearness[f] = max(nearness[f], kinship(f.path, place.File)/float64(n+1))
 		}
 		scores[i] += nearness[f]
-		nearness[f] = scores[i]
+		nearness[f] += scores[i]
 	}
 	tests := filter(unitsOf(best(files, scores, mostNearFiles)), isTest)
 	scores = words.scores(mapped(tests, func(u *unit) string { return u.text }))
@@ -29,6 +30,14 @@ func (x *Index) Tests(places []Place, text string, most int) []Place {
 		scores[i] += titled/2 + shareNamed(tests[i].text, names) + nearness[tests[i].file]/2
 	}
 	return mapped(best(tests, scores, most), func(u *unit) Place { return u.because(whyNear(u, names, "uses ")) })
+}
+
+// subjectOf is the name by which a test would use a place.
+func subjectOf(p Place) string {
+	if short := lastName(p.Name); short == "default" || slices.Contains(constructors, short) || strings.HasPrefix(short, "__") {
+		return strings.TrimSuffix(strings.TrimSuffix(p.Name, short), ".")
+	}
+	return p.Name
 }
 
 // isTest tells a test from a helper. A test that is a call has a title and no signature.
@@ -52,6 +61,9 @@ func kinship(test, source string) (score float64) {
 	return score
 }
 
+// history matches the documents that tell of past versions, which a change seldom outdates.
+var history = regexp.MustCompile(`(?i)change(s|log)|history|news|release|versions|migrat`)
+
 // Docs lists the sections of the project's documents that speak of names or of a text, the likeliest first.
 func (x *Index) Docs(names []string, text string, most int) []Place {
 	words, files := termsIn(strings.Join(names, " ")+"\n"+text), x.having(docFile)
@@ -63,6 +75,9 @@ func (x *Index) Docs(names []string, text string, most int) []Place {
 	scores = words.scores(mapped(passages, func(u *unit) string { return u.text }))
 	for i, u := range passages {
 		scores[i] += shareNamed(u.text, names) + shareNamed(u.Name, names)
+		if history.MatchString(u.File) {
+			scores[i] /= 2
+		}
 	}
 	return mapped(best(passages, scores, most), func(u *unit) Place { return u.because(whyNear(u, names, "speaks of ")) })
 }

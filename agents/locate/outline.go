@@ -89,6 +89,7 @@ func outlineOf(f *file) *outline {
 }
 
 func declarationsOf(parsed *lang.File, lines lines) (found []*unit) {
+	// A test that is a call, and no declaration, goes by its title.
 	for _, test := range parsed.Tests {
 		if lang.TraitsNamed(string(parsed.Language)).TestsAreCalls {
 			found = append(found, &unit{Place: Place{Name: test.Name, Line: test.Span.Line, End: test.Span.EndLine}, kind: lang.Function})

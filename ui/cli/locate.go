@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,9 @@ func locateCommand(in *invocation) *cobra.Command {
 		Use: "locate SPEC", Short: "List the code that a spec or a bug report is about, with no model", Args: cobra.MaximumNArgs(1),
 		Long: specHelp + "\nIt may hold any text, such as a bug report or a stack trace.",
 		RunE: in.withService(func(service *pipeline.Service, args []string) error {
+			if most < 1 {
+				return usageError{fmt.Errorf("--most %d: give a number from 1 up", most)}
+			}
 			requests, err := requestsOf(args, text, "")
 			if err != nil {
 				return err
@@ -44,8 +48,9 @@ func locateCommand(in *invocation) *cobra.Command {
 
 func printPlaces(places []locate.Place) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	cell := func(text string) string { return themes.Visible(strings.Join(strings.Fields(text), " ")) }
 	for _, p := range places {
-		fmt.Fprintf(table, "%s:%d-%d\t%s\t%s\n", themes.Visible(p.File), p.Line, p.End, themes.Visible(p.Name), themes.Visible(p.Why))
+		fmt.Fprintf(table, "%s:%d-%d\t%s\t%s\n", cell(p.File), p.Line, p.End, cell(p.Name), cell(p.Why))
 	}
 	return table.Flush()
 }
