@@ -36,6 +36,9 @@ func headingOf(line string) string {
 	return ""
 }
 
+// crashComplaint stands for all that a crashed tool printed, which differs from run to run.
+const crashComplaint = "the tool itself crashed"
+
 // excerpt keeps the start and end of some output, and its lines with positions.
 type excerpt struct {
 	head    []string
@@ -46,6 +49,8 @@ type excerpt struct {
 	file string
 	// compileErrors is set by a line with which Go or Rust gives up on a build.
 	compileErrors bool
+	// hasTrace is set by a frame of Node's stack inside a package.
+	hasTrace bool
 }
 
 func (e *excerpt) add(line string) {
@@ -61,6 +66,9 @@ func (e *excerpt) add(line string) {
 	}
 	if strings.HasPrefix(line, "go: ") && !strings.HasPrefix(line, "go: warning") || strings.HasPrefix(line, "error: could not compile") {
 		e.compileErrors = true
+	}
+	if strings.HasPrefix(line, "    at ") && strings.Contains(line, "node_modules/") {
+		e.hasTrace = true
 	}
 	// Searching stops on a flood of output, where it would take most of the time.
 	if len(e.located) >= testrun.MaxComplaints || e.count >= 50*testrun.MaxComplaints {

@@ -24,6 +24,9 @@ func judge(t *testrun.Tally, exitCode int, output *excerpt) Report {
 	if !t.Ran || len(t.Broken) > 0 {
 		report.Complaints = output.complaints()
 	}
+	if !t.Ran && output.hasTrace {
+		report.Complaints = []string{crashComplaint}
+	}
 	for i, broken := range t.Broken {
 		t.Broken[i].Message = cmp.Or(broken.Message, output.errors())
 	}

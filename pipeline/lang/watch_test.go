@@ -54,6 +54,16 @@ func TestComplaintsNameTheFileAboveThem(t *testing.T) {
 	}
 }
 
+func TestCrashedLinterComplainsTheSameEachTime(t *testing.T) {
+	watch := Project{}.Watch("lint", t.TempDir(), io.Discard)
+	if _, err := io.WriteString(watch, "TypeError: x\nOccurred while linting /w/a.js:2\n    at /w/node_modules/lint/rule.js:1:2\n"); err != nil {
+		t.Fatal(err)
+	}
+	if report := watch.Finish(1); report.Outcome != evidence.Failed || !slices.Equal(report.Complaints, []string{crashComplaint}) {
+		t.Errorf("got %+v", report)
+	}
+}
+
 func TestOnlyFreshJUnitReportsCount(t *testing.T) {
 	s := newSample(t, files{"junit.xml": `<testsuites><testcase classname="c" name="a"/><testsuite><testcase name="b"><failure message="wrong sum"/></testcase></testsuite></testsuites>`})
 	s.expect("touch -t "+time.Now().AddDate(-1, 0, 0).Format("200601021504")+" junit.xml", evidence.Passed, []string{}...)
