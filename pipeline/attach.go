@@ -9,6 +9,7 @@ import (
 
 	"assay/agents"
 	"assay/pipeline/config"
+	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
 	"assay/worktree"
@@ -18,7 +19,7 @@ import (
 // attach gives the run its checkouts, and takes in whatever a person did while it stood still.
 func (w *worker) attach() error {
 	state := w.state()
-	sandbox, err := w.sandbox()
+	sandbox, err := sandboxOf(w.Config)
 	if err != nil {
 		return err
 	}
@@ -27,14 +28,14 @@ func (w *worker) attach() error {
 			return err
 		}
 	}
-	if w.tree, err = w.pool(w.repo).Acquire(w.ctx, state.ID, cmp.Or(state.Head, state.Verify)); err != nil {
+	if w.tree, err = poolOf(w.repo).Acquire(w.ctx, state.ID, cmp.Or(state.Head, state.Verify)); err != nil {
 		return err
 	}
 	w.checkout = trial.NewCheckout(w.tree)
 	w.handover = &handover{repo: w.repo, journal: w.journal, checkout: w.checkout, message: func(subject string) string { return w.message(subject, nil) }}
 	place := run.Place{Sandbox: sandbox, Notes: w.tree.Notes}
 	if state.Verify == "" {
-		if w.handover.personal, err = w.pool(w.repo).Open(w.ctx, state.ID, state.Head); err != nil {
+		if w.handover.personal, err = poolOf(w.repo).Open(w.ctx, state.ID, state.Head); err != nil {
 			return err
 		}
 		place.Worktree = w.handover.personal.Dir
@@ -48,8 +49,12 @@ func (w *worker) attach() error {
 	if err := w.handover.followBranch(w.ctx); err != nil || state.Baseline == nil {
 		return err
 	}
-	if err := w.detect(state.Base()); err != nil {
+	if w.project, err = w.detector().detect(state.Base()); err != nil {
 		return err
+	}
+	// Gates change with the configuration and with assay, and a commit is compared only with a base that ran the same.
+	if state.Verify == "" && !slices.EqualFunc(state.Baseline.Gates, w.project.Gates, func(ran evidence.GateResult, g evidence.Gate) bool { return ran.Gate == g }) {
+		return w.stage(run.Action{Stage: run.StageBaseline}, func(w *worker) (run.Event, error) { return measureBase(w.ctx, w.bench(), state.Base()) })
 	}
 	// The checkout holds nothing of an earlier set-up but dependencies, and these stages can lead to commands before the next.
 	if action, _ := run.Next(w.state()); slices.Contains([]run.Stage{run.StagePlan, run.StageChecks, run.StageImplement, run.StageReview}, action.Stage) {
@@ -59,8 +64,16 @@ func (w *worker) attach() error {
 	return nil
 }
 
-func (s *Service) sandbox() (run.Sandbox, error) {
-	if s.Config.Sandbox.Off {
+// detach leaves the run's worktree fit for a person to use, and lets go of both checkouts.
+func (w *worker) detach() error {
+	if w.tree == nil {
+		return nil
+	}
+	defer w.tree.Release()
+	return errors.Join(os.RemoveAll(w.journal.scratch()), w.handover.leave(context.WithoutCancel(w.ctx), w.tree))
+}
+func sandboxOf(settings config.Config) (run.Sandbox, error) {
+	if settings.Sandbox.Off {
 		return run.Sandbox{Level: "off", Open: []string{"files", "network", "environment"}}, nil
 	}
 	found := proc.Probe()
@@ -70,15 +83,6 @@ func (s *Service) sandbox() (run.Sandbox, error) {
 	return run.Sandbox{Level: found.Level, Confined: found.Confined, Open: found.Open}, nil
 }
 
-func (s *Service) pool(repo *worktree.Repo) worktree.Pool {
+func poolOf(repo *worktree.Repo) worktree.Pool {
 	return worktree.Pool{Repo: repo, StateDir: config.StateDir()}
-}
-
-// detach leaves the run's worktree fit for a person to use, and lets go of both checkouts.
-func (w *worker) detach() error {
-	if w.tree == nil {
-		return nil
-	}
-	defer w.tree.Release()
-	return errors.Join(os.RemoveAll(w.scratch()), w.handover.leave(context.WithoutCancel(w.ctx), w.tree))
 }

@@ -14,14 +14,14 @@ import (
 
 // Doctor says what a run here would lack, and how to mend it.
 func (s *Service) Doctor() []setup.Diagnosis {
-	repository := setup.Diagnosis{Name: "git", OK: true, Detail: "a repository at " + s.projectDir()}
+	repository := setup.Diagnosis{Name: "git", OK: true, Detail: "a repository at " + s.compiler.root}
 	if errors.Is(s.repoErr, worktree.ErrNoRepository) {
 		repository.Detail = "installed; this folder is in no repository, which `assay run` needs"
 	} else if s.repoErr != nil {
 		repository = setup.Diagnosis{Name: "git", Detail: s.repoErr.Error()}
 	}
 	sandbox := setup.Diagnosis{Name: "sandbox", OK: true}
-	if found, err := s.sandbox(); err != nil {
+	if found, err := sandboxOf(s.Config); err != nil {
 		sandbox.OK, sandbox.Detail, sandbox.Mend = false, "none", err.Error()
 	} else if sandbox.Detail = found.Level; len(found.Open) > 0 {
 		sandbox.Detail += "; not confined: " + strings.Join(found.Open, ", ")
@@ -42,7 +42,7 @@ func (s *Service) examineProject() []setup.Diagnosis {
 	if err != nil {
 		return []setup.Diagnosis{{Name: "project", Detail: err.Error()}}
 	}
-	project := s.projectOf(tree, lang.Hints{Worktree: os.DirFS(s.repo.Dir())})
+	project := projectOf(s.Config, tree, lang.Hints{Worktree: os.DirFS(s.repo.Dir())})
 	if len(project.Missing) > 0 {
 		return []setup.Diagnosis{{Name: "project", Detail: project.Language, Mend: "Install " + strings.Join(project.Missing, " and ") + "."}}
 	}

@@ -2,27 +2,29 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/journal"
 	"assay/pipeline/run"
+	"assay/worktree"
 )
 
 // earlierRun finds the run that made the tree under judgement, for the same spec: a merge
 // delivers it in a new commit. Of several, that is the one that made this very commit,
 // or else a merged one. It is the zero State if this clone has no record of any.
-func (w *worker) earlierRun() (found run.State) {
-	state := w.state()
-	tree, err := w.repo.Tree(w.ctx, state.Verify)
+func earlierRun(ctx context.Context, repo *worktree.Repo, store journal.Store, state run.State) (found run.State) {
+	tree, err := repo.Tree(ctx, state.Verify)
 	if err != nil {
 		return found
 	}
-	summaries, _ := w.store.List()
+	summaries, _ := store.List()
 	for _, summary := range summaries {
 		if summary.Branch == "" || summary.Title != state.Contract.Title {
 			continue
 		}
-		switch earlier, err := w.State(summary.ID); {
+		switch earlier, _, err := store.Follow(summary.ID).Read(); {
 		case err != nil, earlier.Delivery.Tree != tree.ID, earlier.Contract.Hash != state.Contract.Hash:
 		case earlier.Delivery.Commit == state.Verify:
 			return earlier
@@ -35,13 +37,13 @@ func (w *worker) earlierRun() (found run.State) {
 
 // earlierDecisions are what a person decided in that run. They hold here too.
 func (w *worker) earlierDecisions() []evidence.Decision {
-	return slices.DeleteFunc(slices.Clone(w.earlierRun().Decisions), func(d evidence.Decision) bool { return d.Lapsed || !d.ByPerson })
+	return slices.DeleteFunc(slices.Clone(earlierRun(w.ctx, w.repo, w.store, w.state()).Decisions), func(d evidence.Decision) bool { return d.Lapsed || !d.ByPerson })
 }
 
-// earlierObjections lower the rows that the reviewer of that run lowered.
-func (w *worker) earlierObjections() []evidence.Finding {
+// objections lower the rows that the reviewer of that run lowered.
+func objections(earlier run.State) []evidence.Finding {
 	var findings []evidence.Finding
-	for _, row := range w.earlierRun().Table().Rows {
+	for _, row := range earlier.Table().Rows {
 		if row.Status == evidence.Generated && row.Objected() {
 			findings = append(findings, evidence.Finding{
 				Rule: "objection", Severity: evidence.Error, Taints: true, Criterion: row.Criterion.ID,

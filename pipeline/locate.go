@@ -13,7 +13,7 @@ func (s *Service) Locate(request run.Request, most int) ([]locate.Place, error) 
 	if s.repoErr != nil {
 		return nil, InputError{s.repoErr}
 	}
-	found, err := s.resolve(request)
+	found, err := s.compiler.resolve(request)
 	if err != nil {
 		return nil, err
 	}

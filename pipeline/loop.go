@@ -26,7 +26,9 @@ import (
 
 // worker is this process's hold on one run.
 type worker struct {
-	*Service
+	Options
+	store   journal.Store
+	reviser reviser
 	ctx     context.Context
 	cancel  context.CancelFunc
 	repo    *worktree.Repo
@@ -49,9 +51,11 @@ type worker struct {
 }
 
 func (s *Service) newWorker(writer *journal.Writer, repo *worktree.Repo) *worker {
-	w := &worker{Service: s, repo: repo, commits: &trial.Commits{Repo: repo}, journal: record{writer, s.Observe, s.notify}, done: make(chan struct{})}
+	w := &worker{Options: s.Options, store: s.store, repo: repo, commits: &trial.Commits{Repo: repo}, journal: record{writer, s.Observe, s.live.notify}, done: make(chan struct{})}
 	w.ctx, w.cancel = context.WithCancel(s.ctx)
-	w.calls = s.models.Recorder(w.journal, s.notify)
+	w.calls = s.models.Recorder(w.journal, s.live.notify)
+	w.reviser = reviser{s.compiler, repo, w.journal, w.calls}
+	w.reviser.ctx = w.ctx
 	return w
 }
 
@@ -61,9 +65,9 @@ func (w *worker) seat(role string) (agents.Seat, error) { return w.calls.Seat(w.
 
 // work takes the run as far as it can go. It returns an error only when even
 // the stop could not be recorded.
-func (w *worker) work() error {
+func (w *worker) work(slots chan struct{}) error {
 	defer w.cancel()
-	err := w.loop()
+	err := w.loop(slots)
 	interrupted := w.ctx.Err() != nil
 	if err := w.detach(); err != nil {
 		w.Say("tidy the worktree: " + err.Error())
@@ -81,10 +85,10 @@ func (w *worker) work() error {
 	return w.journal.Record(run.Event{Stop: &stop})
 }
 
-func (w *worker) loop() error {
+func (w *worker) loop(slots chan struct{}) error {
 	select {
-	case w.slots <- struct{}{}:
-		defer func() { <-w.slots }()
+	case slots <- struct{}{}:
+		defer func() { <-slots }()
 	case <-w.ctx.Done():
 		return w.ctx.Err()
 	}
@@ -96,8 +100,10 @@ func (w *worker) loop() error {
 		}
 		defer unlock()
 	}
-	if err := w.draftContract(); err != nil {
-		return err
+	if w.state().Contract.Hash == "" {
+		if err := w.stage(run.Action{Stage: run.StageSpec}, stages[run.StageSpec]); err != nil {
+			return err
+		}
 	}
 	if err := w.attach(); err != nil {
 		return err
@@ -120,6 +126,7 @@ func (w *worker) loop() error {
 type stageFunc func(*worker) (run.Event, error)
 
 var stages = map[run.Stage]stageFunc{
+	run.StageSpec:      func(w *worker) (run.Event, error) { return w.reviser.draftContract() },
 	run.StageBaseline:  (*worker).baseline,
 	run.StagePlan:      (*worker).plan,
 	run.StageChecks:    (*worker).checks,
@@ -127,9 +134,16 @@ var stages = map[run.Stage]stageFunc{
 	run.StageTest:      (*worker).test,
 	run.StageReview:    (*worker).review,
 	run.StageDocument:  (*worker).document,
-	run.StageReconcile: (*worker).reconcile,
+	run.StageReconcile: func(w *worker) (run.Event, error) { return reconcile(w.ctx, w.repo, w.state(), w.message) },
 	run.StageRebase:    func(w *worker) (run.Event, error) { return w.merger().Rebase(w.ctx) },
 	run.StageMerge:     func(w *worker) (run.Event, error) { return w.merger().Land(w.ctx) },
+}
+
+// A messageFunc makes a commit message from a subject and the criteria that the commit meets.
+type messageFunc func(subject string, criteria []string) string
+
+func (w *worker) detector() detector {
+	return detector{w.ctx, w.repo, w.state(), w.Config, w.checkout.Dir()}
 }
 
 func (w *worker) merger() merge.Merger {
@@ -145,7 +159,7 @@ func (w *worker) stage(action run.Action, do stageFunc) error {
 	event, err := do(w)
 	w.calls.EndStage()
 	if err == nil && event.Stop == nil {
-		err = cmp.Or(w.ctx.Err(), w.diskFull())
+		err = cmp.Or(w.ctx.Err(), diskFull(w.tree))
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", action.Stage, err)
@@ -165,11 +179,11 @@ func (w *worker) stage(action run.Action, do stageFunc) error {
 const leastFree = 1 << 20
 
 // diskFull keeps what was measured on a full disk out of the record.
-func (w *worker) diskFull() error {
-	if w.tree == nil {
+func diskFull(tree *worktree.Trial) error {
+	if tree == nil {
 		return nil
 	}
-	for _, dir := range []string{w.tree.Root, config.CacheDir(), os.TempDir()} {
+	for _, dir := range []string{tree.Root, config.CacheDir(), os.TempDir()} {
 		var disk unix.Statfs_t
 		if unix.Statfs(dir, &disk) == nil && disk.Blocks > 0 && disk.Bavail*uint64(disk.Bsize) < leastFree {
 			return fmt.Errorf("the disk that holds %s is full. Free some space, then run `assay resume`", dir)

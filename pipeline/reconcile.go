@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -14,14 +15,13 @@ import (
 
 // reconcile ends a stretch of work: it defers what is optional and still fails,
 // puts the best attempt at the branch's tip, and says why the run stops.
-func (w *worker) reconcile() (run.Event, error) {
-	state := w.state()
+func reconcile(ctx context.Context, repo *worktree.Repo, state run.State, message messageFunc) (run.Event, error) {
 	if state.Unapproved() {
-		message := "The plan and its checks wait for your approval."
+		why := "The plan and its checks wait for your approval."
 		if deletions := state.Deletions(); len(deletions) > 0 {
-			message = "The plan deletes " + strings.Join(deletions, ", ") + ", and waits for your approval."
+			why = "The plan deletes " + strings.Join(deletions, ", ") + ", and waits for your approval."
 		}
-		return run.Event{Stop: &run.Stop{Kind: run.NeedsApproval, Message: message}}, nil
+		return run.Event{Stop: &run.Stop{Kind: run.NeedsApproval, Message: why}}, nil
 	}
 	table := state.Table()
 	if deferrals := overdue(table); len(deferrals) > 0 && state.Best != nil {
@@ -29,25 +29,24 @@ func (w *worker) reconcile() (run.Event, error) {
 	}
 	event := run.Event{Stop: &run.Stop{Kind: run.Finished}, Ended: &run.Ending{Failed: table.Verdict != evidence.Pass, Note: string(table.Verdict)}}
 	if tests := table.OldTestsInTheWay(state.Released()); len(tests) > 0 && state.Verify == "" {
-		message := fmt.Sprintf("Nothing else is wrong, but old tests now fail: %s. If the spec changes what they assert, release them to the tester.", strings.Join(tests, ", "))
-		event.Stop = &run.Stop{Kind: run.NeedsRelease, Tests: tests, Message: message}
+		why := fmt.Sprintf("Nothing else is wrong, but old tests now fail: %s. If the spec changes what they assert, release them to the tester.", strings.Join(tests, ", "))
+		event.Stop = &run.Stop{Kind: run.NeedsRelease, Tests: tests, Message: why}
 	}
 	var err error
-	event.Delivery, err = w.deliver()
+	event.Delivery, err = deliver(ctx, repo, state, message)
 	return event, err
 }
 
 // deliver puts the best attempt's tree at the tip, above the worse ones that came after it.
-func (w *worker) deliver() (*run.Delivery, error) {
-	state := w.state()
+func deliver(ctx context.Context, repo *worktree.Repo, state run.State, message messageFunc) (*run.Delivery, error) {
 	if state.Best == nil || state.Verify != "" || state.Head == state.Delivery.Commit {
 		return nil, nil
 	}
-	commit, err := w.repo.Commit(w.ctx, worktree.NewCommit{Parent: state.Head, From: state.Best.Commit, Message: w.message("Go back to the best attempt", state.Table().Verified())})
+	commit, err := repo.Commit(ctx, worktree.NewCommit{Parent: state.Head, From: state.Best.Commit, Message: message("Go back to the best attempt", state.Table().Verified())})
 	if err != nil {
 		return nil, err
 	}
-	tree, err := w.repo.Tree(w.ctx, commit)
+	tree, err := repo.Tree(ctx, commit)
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 
+	"assay/pipeline/config"
 	"assay/pipeline/evidence"
 	"assay/pipeline/journal"
 	"assay/pipeline/run"
@@ -75,3 +77,8 @@ func (s *stickyWriter) Write(p []byte) (int, error) {
 }
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+// scratch is a folder of the run's for what runners write beside their output.
+func (r record) scratch() string {
+	return filepath.Join(config.StateDir(), "scratch", digest(r.Dir)[:12])
+}

@@ -6,7 +6,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"assay/agents/llm"
 	"assay/pipeline/config"
@@ -15,9 +14,6 @@ import (
 	"assay/pipeline/run"
 	"assay/worktree"
 )
-
-// mostAtOnce bounds the worktrees that one queue keeps busy.
-const mostAtOnce = 16
 
 // Options are the settings and flags of a Service.
 type Options struct {
@@ -48,17 +44,12 @@ type Service struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	Options
-	repo    *worktree.Repo
-	repoErr error
-	store   journal.Store
-	models  *models.Servers
-	slots   chan struct{}
-
-	mu      sync.Mutex
-	workers map[string]*worker
-	// unrecorded holds, by run, a fault that even its journal could not take.
-	unrecorded map[string]error
-	changed    chan struct{}
+	repo     *worktree.Repo
+	repoErr  error
+	store    journal.Store
+	models   *models.Servers
+	compiler compiler
+	live     *live
 }
 
 // New opens a Service. Outside a repository it can still compile specs.
@@ -66,11 +57,12 @@ func New(ctx context.Context, o Options) *Service {
 	if o.Say == nil {
 		o.Say = func(string) {}
 	}
-	s := &Service{Options: o, workers: map[string]*worker{}, unrecorded: map[string]error{}, changed: make(chan struct{}), slots: make(chan struct{}, mostAtOnce)}
+	s := &Service{Options: o, live: newLive()}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	s.models = models.New(models.Options{Config: o.Config, Host: o.Host, Replay: o.Replay, Say: o.Say})
+	s.compiler = compiler{ctx: s.ctx, root: o.Dir, dir: o.Dir, noModel: o.NoModel, say: o.Say}
 	if s.repo, s.repoErr = worktree.Open(ctx, o.Dir); s.repoErr == nil {
-		s.store = journal.In(s.repo.GitDir)
+		s.store, s.compiler.root = journal.In(s.repo.GitDir), s.repo.Dir()
 	}
 	return s
 }
@@ -79,61 +71,19 @@ func New(ctx context.Context, o Options) *Service {
 // an Ollama that the Service started.
 func (s *Service) Close() error {
 	s.cancel()
-	for w := s.anyWorker(); w != nil; w = s.anyWorker() {
+	for w := s.live.anyWorker(); w != nil; w = s.live.anyWorker() {
 		<-w.done
 	}
 	return s.models.Close()
 }
 
-func (s *Service) anyWorker() *worker {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, w := range s.workers {
-		return w
-	}
-	return nil
-}
-
-func (s *Service) workerOf(id string) *worker {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.workers[id]
-}
-
-// launch lets a run go on in the background. The worker gives up its journal when it ends.
-func (s *Service) launch(w *worker) {
-	id := w.state().ID
-	s.mu.Lock()
-	s.workers[id] = w
-	s.mu.Unlock()
-	go func() {
-		w.err = w.work()
-		s.mu.Lock()
-		w.err = errors.Join(w.err, w.journal.Close())
-		delete(s.workers, id)
-		s.unrecorded[id] = w.err
-		s.mu.Unlock()
-		close(w.done)
-		s.notify()
-	}()
-}
-
 // Wait returns a run's state once this process has stopped working on it.
 func (s *Service) Wait(id string) (run.State, error) {
-	if w := s.workerOf(id); w != nil {
+	if w := s.live.workerOf(id); w != nil {
 		<-w.done
 	}
 	state, err := s.State(id)
-	return s.withFault(state), err
-}
-
-func (s *Service) withFault(state run.State) run.State {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if fault := s.unrecorded[state.ID]; fault != nil && state.Stop == nil && !state.Live {
-		state.Stop = &run.Stop{Kind: run.Broken, Message: fault.Error()}
-	}
-	return state
+	return s.live.withFault(state), err
 }
 
 // Find resolves a run's ID, number or name. An empty one is the latest run.

@@ -3,28 +3,22 @@ package pipeline
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"os"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
-	"assay/agents"
 	"assay/pipeline/run"
 	"assay/specs"
-	"assay/worktree"
 )
 
 // Start begins a run, which goes on in the background. Bad input is refused
 // before anything is stored.
 func (s *Service) Start(request run.Request) (string, error) {
-	return s.begin(request, true, s.fromHead)
+	return s.begin(request, true, func() (run.Origin, error) { return fromHead(s.ctx, s.repo, s.Options) })
 }
 
 // StartVerify begins a run that only judges the commit at HEAD. The tester takes
 // part only if the request names a model.
 func (s *Service) StartVerify(request run.Request, base string) (string, error) {
-	return s.begin(request, request.Model != "", func() (run.Origin, error) { return s.fromBase(base) })
+	return s.begin(request, request.Model != "", func() (run.Origin, error) { return fromBase(s.ctx, s.repo, base) })
 }
 
 // CheckSpec says whether a request's spec can be found and compiled, without a model.
@@ -36,20 +30,20 @@ func (s *Service) CheckSpec(request run.Request) error {
 	return err
 }
 
-func (s *Service) begin(request run.Request, useModel bool, locate func() (run.Origin, error)) (string, error) {
-	found, err := s.resolve(request)
+func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (run.Origin, error)) (string, error) {
+	found, err := s.compiler.resolve(request)
 	if err != nil {
 		return "", err
 	}
-	contract, err := s.compile(found.Document, nil)
+	contract, err := s.compiler.compile(found.Document, nil)
 	prose := useModel && errors.Is(err, specs.ErrProse)
 	if err != nil && !prose {
 		return "", err
 	}
-	if _, err := s.sandbox(); err != nil || s.repoErr != nil {
+	if _, err := sandboxOf(s.Config); err != nil || s.repoErr != nil {
 		return "", cmp.Or(s.repoErr, err)
 	}
-	origin, err := locate()
+	origin, err := findOrigin()
 	if err != nil {
 		return "", err
 	}
@@ -75,13 +69,13 @@ func (s *Service) begin(request run.Request, useModel bool, locate func() (run.O
 		err = w.openProse(number, origin, found.Document, spec)
 	} else if _, err = writer.Append(run.Event{Started: &origin}); err == nil {
 		err = w.stage(run.Action{Stage: run.StageSpec}, func(w *worker) (run.Event, error) {
-			return w.assignID(number, contract, found.Name, spec, found.Editable && found.Path != "")
+			return w.reviser.assignID(number, contract, found.Name, spec, found.Editable && found.Path != "")
 		})
 	}
 	if err != nil {
 		return "", errors.Join(err, writer.Abandon())
 	}
-	s.launch(w)
+	s.live.launch(w)
 	return w.state().ID, nil
 }
 
@@ -96,100 +90,9 @@ func (w *worker) openProse(number string, origin run.Origin, doc specs.Document,
 	if _, err := w.journal.Append(run.Event{Started: &origin, Revision: &prose}); err != nil {
 		return err
 	}
-	if err := w.draftContract(); errors.As(err, &InputError{}) {
+	if err := w.stage(run.Action{Stage: run.StageSpec}, stages[run.StageSpec]); errors.As(err, &InputError{}) {
 		return err
 	}
 	// The loop meets any other fault again, and records it.
 	return nil
-}
-
-// draftContract does the spec stage of a run that has only its prose so far.
-func (w *worker) draftContract() error {
-	state := w.state()
-	if state.Contract.Hash != "" {
-		return nil
-	}
-	return w.stage(run.Action{Stage: run.StageSpec}, func(w *worker) (run.Event, error) {
-		text, err := os.ReadFile(state.Spec.Copy)
-		if err != nil {
-			return run.Event{}, err
-		}
-		contract, err := w.compile(specs.Document{Name: state.Contract.Title, Text: string(text)}, w.analyst)
-		if err != nil {
-			return run.Event{}, err
-		}
-		return w.assignID(state.ID, contract, state.Contract.Title, state.Spec, false)
-	})
-}
-
-// assignID ends the spec stage: it gives the run its contract, and from that its ID and branch.
-func (w *worker) assignID(number string, contract specs.Contract, from string, spec run.Spec, ownFile bool) (run.Event, error) {
-	origin := w.state().Origin
-	origin.ID = number + "-" + contract.Slug()
-	if origin.Verify == "" {
-		origin.Branch = w.freeBranch("assay/" + origin.ID)
-	}
-	event, err := w.revision(contract, spec, ownFile)
-	event.Started, event.Ended = &origin, &run.Ending{Note: english.Plural(len(contract.Criteria), "criterion", "criteria") + " from " + from}
-	return event, err
-}
-
-func (w *worker) analyst() (agents.Seat, error) { return w.seat("analyst") }
-
-// freeBranch never names a branch that is there already, such as one from another clone.
-func (w *worker) freeBranch(name string) string {
-	for n, free := 2, name; ; n, free = n+1, fmt.Sprintf("%s-%d", name, n) {
-		if _, err := w.repo.Resolve(w.ctx, "refs/heads/"+free); err != nil {
-			return free
-		}
-	}
-}
-
-func (s *Service) fromHead() (run.Origin, error) {
-	origin := run.Origin{Gated: s.Gated, Yes: s.Yes}
-	var err error
-	if origin.Start, origin.Target, err = s.repo.Head(s.ctx); err != nil {
-		return origin, err
-	}
-	if s.Dirty {
-		origin.Start, err = s.repo.Snapshot(s.ctx)
-	} else {
-		origin.Notices, err = s.uncommitted("The run starts from HEAD, without %s. --dirty includes them.")
-	}
-	if err == nil && origin.Start == "" {
-		origin.Start, err = s.repo.Commit(s.ctx, worktree.NewCommit{Message: "Start the repository"})
-	}
-	return origin, err
-}
-
-func (s *Service) fromBase(base string) (run.Origin, error) {
-	head, _, err := s.repo.Head(s.ctx)
-	origin := run.Origin{Verify: head}
-	switch {
-	case err != nil:
-		return origin, err
-	case head == "":
-		return origin, InputError{errors.New("there is no commit to verify. Commit the work first")}
-	case base == "":
-		origin.Start, err = s.repo.History().ForkPoint(s.ctx)
-	default:
-		if origin.Start, err = s.repo.Resolve(s.ctx, base); err != nil {
-			return origin, InputError{err}
-		}
-	}
-	if err == nil {
-		origin.Notices, err = s.uncommitted("Only the commit at HEAD is judged, without %s.")
-	}
-	return origin, err
-}
-
-func (s *Service) uncommitted(format string) ([]string, error) {
-	paths, err := s.repo.Uncommitted(s.ctx)
-	switch len(paths) {
-	case 0:
-		return nil, err
-	case 1:
-		return []string{fmt.Sprintf(format, "your uncommitted changes to "+paths[0])}, err
-	}
-	return []string{fmt.Sprintf(format, fmt.Sprintf("your uncommitted changes to %s and %d more", paths[0], len(paths)-1))}, err
 }

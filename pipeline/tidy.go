@@ -78,7 +78,7 @@ func (s *Service) Leftovers() ([]Leftover, error) {
 		return nil, s.repoErr
 	}
 	// Worktrees are listed first, so that the run which owns one is listed too.
-	slots, err := s.pool(s.repo).List(s.ctx)
+	slots, err := poolOf(s.repo).List(s.ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func (s *Service) Leftovers() ([]Leftover, error) {
 }
 
 func (s *Service) worktreeLeftover(slot worktree.Slot, keep string) Leftover {
-	leftover := Leftover{What: "spare worktree", Path: slot.Root, Bytes: slot.Bytes, Keep: keep, remove: func() error { return s.pool(s.repo).Remove(s.ctx, slot) }}
+	leftover := Leftover{What: "spare worktree", Path: slot.Root, Bytes: slot.Bytes, Keep: keep, remove: func() error { return poolOf(s.repo).Remove(s.ctx, slot) }}
 	if slot.Owner != "" {
 		leftover.What = "worktree of " + slot.Owner
 	} else if slot.Busy {

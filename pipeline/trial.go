@@ -3,10 +3,8 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 
-	"assay/pipeline/config"
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
 	"assay/pipeline/run"
@@ -18,17 +16,13 @@ import (
 func (w *worker) bench() trial.Bench {
 	state := w.state()
 	bench := trial.Bench{
-		Commits: w.commits, Checkout: w.checkout, Project: w.project, Config: w.Config, Scratch: w.scratch(),
+		Commits: w.commits, Checkout: w.checkout, Project: w.project, Config: w.Config, Scratch: w.journal.scratch(),
 		Log: w.journal.logger(w.action), Contract: state.Contract, Place: w.checkFiles,
 	}
 	if state.Baseline != nil {
 		bench.Base = *state.Baseline
 	}
 	return bench
-}
-
-func (w *worker) scratch() string {
-	return filepath.Join(config.StateDir(), "scratch", digest(w.journal.Dir)[:12])
 }
 
 // terms hold a change to some checks, and to the plan as far as it has come.
@@ -97,7 +91,7 @@ func (w *worker) measureVerified(subject trial.Subject, terms trial.Terms) (evid
 	}
 	subject.Final = true
 	found, err := w.bench().Measure(w.ctx, subject, terms)
-	found.Findings = append(found.Findings, w.earlierObjections()...)
+	found.Findings = append(found.Findings, objections(earlierRun(w.ctx, w.repo, w.store, w.state()))...)
 	return found, err
 }
 
@@ -108,7 +102,7 @@ func (w *worker) fetchNewDependencies(commit string) error {
 	if err != nil || len(manifests) == 0 && w.checkout.IsSetUp() {
 		return err
 	}
-	project, err := w.projectAt(commit)
+	project, err := w.detector().projectAt(commit)
 	if err != nil || project.Setup == "" {
 		return err
 	}

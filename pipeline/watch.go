@@ -14,14 +14,6 @@ const (
 	frameEvery = 30 * time.Millisecond
 )
 
-// notify wakes every Watch.
-func (s *Service) notify() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	close(s.changed)
-	s.changed = make(chan struct{})
-}
-
 // Watch sends a run's snapshot at once and after each change, until ctx ends.
 // It reads the journal, so it follows runs of other processes too.
 func (s *Service) Watch(ctx context.Context, id string) <-chan run.Snapshot {
@@ -31,9 +23,7 @@ func (s *Service) Watch(ctx context.Context, id string) <-chan run.Snapshot {
 		reader := s.store.Follow(id)
 		var last run.Progress
 		for first := true; ctx.Err() == nil; first = false {
-			s.mu.Lock()
-			woken, w := s.changed, s.workers[id]
-			s.mu.Unlock()
+			woken, w := s.live.nextChange(), s.live.workerOf(id)
 			state, changed, err := reader.Read()
 			if err != nil {
 				state.Stop = &run.Stop{Kind: run.Broken, Message: err.Error()}
@@ -44,7 +34,7 @@ func (s *Service) Watch(ctx context.Context, id string) <-chan run.Snapshot {
 			}
 			if first || changed || progress != last {
 				select {
-				case snapshots <- run.Snapshot{State: s.withFault(state), Progress: progress}:
+				case snapshots <- run.Snapshot{State: s.live.withFault(state), Progress: progress}:
 				case <-ctx.Done():
 				}
 				last = progress

@@ -70,6 +70,9 @@ func (s *fold) prepare(e Event) {
 		}
 	}
 	if e.Baseline != nil {
+		if s.Baseline != nil {
+			s.measureAgain()
+		}
 		s.Baseline = e.Baseline
 		if s.Head == s.Start {
 			s.Head = e.Baseline.Commit

@@ -1,0 +1,94 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"assay/agents"
+	"assay/pipeline/lang"
+	"assay/pipeline/run"
+	"assay/specs"
+	"assay/specs/source"
+)
+
+// compiler finds a project's specs, and makes contracts of them.
+type compiler struct {
+	ctx context.Context
+	// root is the project's folder, and dir the one that assay was started in.
+	root, dir string
+	noModel   bool
+	say       func(line string)
+}
+
+func (c compiler) resolve(request run.Request) (source.Found, error) {
+	found, err := source.Resolve(source.Query{Root: c.root, Dir: c.dir, Arg: request.Spec, Text: request.Text, Stdin: os.Stdin})
+	if err != nil {
+		return found, InputError{err}
+	}
+	return found, nil
+}
+
+func (c compiler) rulebook() (specs.Rulebook, error) {
+	text, err := os.ReadFile(filepath.Join(c.root, ".assay", "rulebook.md"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return specs.Rulebook{}, err
+	}
+	return specs.NewRulebook(string(text), lang.Known{})
+}
+
+// compile makes a contract by code. For free prose it asks for the analyst's
+// seat, and with a nil one returns specs.ErrProse.
+func (c compiler) compile(doc specs.Document, analyst func() (agents.Seat, error)) (specs.Contract, error) {
+	book, err := c.rulebook()
+	if err != nil {
+		return specs.Contract{}, InputError{err}
+	}
+	contract, err := specs.Compile(doc, book)
+	if errors.Is(err, specs.ErrProse) && analyst != nil && !c.noModel {
+		var draft specs.Draft
+		if draft, err = c.draft(doc, analyst); err != nil {
+			return contract, err
+		}
+		contract, err = specs.FromDraft(doc, draft, book)
+	}
+	if err != nil {
+		return contract, InputError{err}
+	}
+	return contract, nil
+}
+
+func (c compiler) draft(doc specs.Document, analyst func() (agents.Seat, error)) (specs.Draft, error) {
+	team, err := agents.Load(os.DirFS(c.root))
+	if err != nil {
+		return specs.Draft{}, InputError{err}
+	}
+	seat, err := analyst()
+	if err != nil {
+		return specs.Draft{}, err
+	}
+	c.say(fmt.Sprintf("%s has no acceptance criteria, so the analyst (%s) is drafting them from its text", doc.Name, seat.Model.Name))
+	draft, err := team.Draft(c.ctx, seat, doc)
+	if errors.Is(err, agents.ErrUnusable) {
+		err = InputError{fmt.Errorf("%s has no acceptance criteria, and the analyst could draft none: %w. List them under `## Acceptance criteria`, or use a stronger model", doc.Name, err)}
+	}
+	return draft, err
+}
+
+// blockMissingTools blocks criteria whose checks need a program that is neither installed
+// nor the project's own.
+func (c compiler) blockMissingTools(contract specs.Contract) specs.Contract {
+	return contract.BlockMissingTools(func(tool string) bool {
+		project := os.DirFS(c.root)
+		return installed(tool) || exists(project, "node_modules/.bin/"+tool) || exists(project, ".venv/bin/"+tool) || exists(project, "venv/bin/"+tool)
+	})
+}
+
+func installed(tool string) bool {
+	_, err := exec.LookPath(tool)
+	return err == nil
+}

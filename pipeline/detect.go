@@ -1,0 +1,88 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"assay/pipeline/config"
+	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
+	"assay/pipeline/run"
+	"assay/worktree"
+)
+
+// detector finds the project in a run's commits.
+type detector struct {
+	ctx    context.Context
+	repo   *worktree.Repo
+	state  run.State
+	config config.Config
+	// dir is a checkout, which shows what git does not, such as installed dependencies.
+	dir string
+}
+
+// detect finds the project's toolchain and gates. They are the base's, so that a
+// change cannot choose its own, unless the change brings the project with it.
+func (d detector) detect(base string) (project lang.Project, err error) {
+	for _, commit := range []string{base, d.state.Verify} {
+		if commit == "" {
+			continue
+		}
+		if project, err = d.projectAt(commit); err != nil || d.holds(commit, hasProject) {
+			break
+		}
+	}
+	return project, err
+}
+
+func (d detector) holds(commit string, found func(paths []string) bool) bool {
+	tree, err := d.repo.Tree(d.ctx, commit)
+	return err == nil && found(tree.Paths())
+}
+
+// bringsProject reports whether a commit under judgement is the first to hold a project.
+func (d detector) bringsProject() bool {
+	return d.state.Verify != "" && !d.holds(d.state.Start, hasProject) && d.holds(d.state.Verify, hasProject)
+}
+
+func hasProject(paths []string) bool {
+	return slices.ContainsFunc(paths, func(p string) bool {
+		return lang.IsManifest(p) || lang.IsRunnerConfig(p) && !strings.HasPrefix(p, ".") || lang.LanguageOf(p) != ""
+	})
+}
+
+func (d detector) projectAt(commit string) (lang.Project, error) {
+	tree, err := d.repo.Tree(d.ctx, commit)
+	if err != nil {
+		return lang.Project{}, err
+	}
+	contract := d.state.Contract
+	hints := lang.Hints{Language: contract.Language, Files: contract.Files, Worktree: os.DirFS(d.dir), Installed: installed}
+	project := projectOf(d.config, tree, hints)
+	if d.bringsSettings() {
+		detected := lang.Detect(tree, tree.Paths(), hints).Gates
+		project.Gates = slices.Concat(project.Gates, slices.DeleteFunc(detected, func(g evidence.Gate) bool { return slices.Contains(project.Gates, g) }))
+	}
+	return project, nil
+}
+
+// bringsSettings reports whether a commit under judgement adds assay's settings.
+// Its gates then join the detected ones, so that it cannot take any away.
+func (d detector) bringsSettings() bool {
+	hasSettings := func(paths []string) bool { return slices.Contains(paths, ".assay/config.toml") }
+	return d.state.Verify != "" && d.state.Base() != "" && !d.holds(d.state.Base(), hasSettings) && d.holds(d.state.Verify, hasSettings)
+}
+
+// projectOf lays the configured commands over the detected ones.
+func projectOf(settings config.Config, tree *worktree.Tree, hints lang.Hints) lang.Project {
+	hints.Installed = installed
+	project := lang.Detect(tree, tree.Paths(), hints)
+	project.Setup = cmp.Or(settings.Setup, project.Setup)
+	if len(settings.Gates) > 0 {
+		project.Gates = settings.Gates
+	}
+	return project
+}
