@@ -36,7 +36,9 @@ func TestScripts(t *testing.T) {
 			server := llmtest.Serve(t, scripted(filepath.Join(env.WorkDir, "replies")), small, large)
 			env.Vars = append(env.Vars, environment(env.WorkDir, server.URL)...)
 			env.Setenv("STOPPED_HOST", stopped)
-			return nil
+			testdata, err := filepath.Abs("testdata")
+			env.Setenv("TESTDATA", testdata)
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "commit": commit},
 	})
