@@ -13,12 +13,10 @@ import (
 
 	"assay/agents/llm"
 	"assay/agents/llm/llmtest"
-	"assay/worktree/proc"
 )
 
 // TestMain lets the test binary stand in for `ollama serve`.
 func TestMain(m *testing.M) {
-	proc.Init()
 	if len(os.Args) == 2 && os.Args[1] == "serve" {
 		fmt.Println(http.ListenAndServe(os.Getenv("OLLAMA_HOST"), &fakeOllama{}))
 		os.Exit(1)

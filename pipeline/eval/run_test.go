@@ -12,11 +12,9 @@ import (
 	"time"
 
 	"assay/worktree/patch"
-	"assay/worktree/proc"
 )
 
 func TestMain(m *testing.M) {
-	proc.Init()
 	if script := os.Getenv(standInScript); script != "" {
 		panic(syscall.Exec("/bin/sh", append([]string{"sh", "-c", script}, os.Args...), os.Environ()))
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -18,13 +17,7 @@ import (
 	"assay/specs"
 	"assay/worktree"
 	"assay/worktree/patch"
-	"assay/worktree/proc"
 )
-
-func TestMain(m *testing.M) {
-	proc.Init()
-	os.Exit(m.Run())
-}
 
 // edit replaces text in a file of the base.
 type edit struct{ path, old, now string }

@@ -2,7 +2,11 @@ package cli_test
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"hash/crc32"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -18,41 +22,67 @@ import (
 	"assay/pipeline"
 	"assay/pipeline/config"
 	"assay/pipeline/run"
-	"assay/worktree/proc"
 )
 
 const (
 	killsInAll = 200
-	// dieAfter makes this test binary a process that runs and merges a spec, and
-	// is killed once it has recorded that many events.
-	dieAfter = "ASSAY_TEST_DIE_AFTER"
+	// dieInLane makes this test binary an assay that is killed after recording each event of one lane, the first time.
+	dieInLane = "ASSAY_TEST_DIE_IN_LANE"
+	// lanes is how many runs share the events, so that a resumed process gets some way before it dies.
+	lanes = 4
+	// eventsSeen lists the events of such a run, and eventsFatal those that it was killed after.
+	eventsSeen, eventsFatal = "../seen", "../fatal"
 )
 
 func init() {
-	proc.Init()
-	events, err := strconv.Atoi(os.Getenv(dieAfter))
+	lane, err := strconv.Atoi(os.Getenv(dieInLane))
 	if err != nil {
 		return
 	}
 	settings, _ := config.Load(".")
-	service := pipeline.New(context.Background(), pipeline.Options{Dir: ".", Config: settings, Observe: func(state run.State, _ run.Event) {
-		if state.ID == "" {
-			return
-		}
-		if events--; events == 0 {
+	service := pipeline.New(context.Background(), pipeline.Options{Dir: ".", Config: settings, Observe: func(state run.State, event run.Event) {
+		name := eventName(state, event)
+		if state.ID != "" && note(eventsSeen, name) && int(crc32.ChecksumIEEE([]byte(name))%lanes) == lane {
+			note(eventsFatal, name)
 			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
 			time.Sleep(time.Minute)
 		}
 	}})
-	id, err := service.Start(run.Request{Spec: "../greet.md"})
+	id := "1"
+	if os.Args[1] == "run" {
+		id, err = service.Start(run.Request{Spec: os.Args[2]})
+	} else {
+		err = service.Do(id, run.Command{Kind: run.CommandKind(os.Args[1])})
+	}
 	if err == nil {
 		_, err = service.Wait(id)
 	}
-	if err == nil {
-		err = service.Do(id, run.Command{Kind: run.Merge})
+	if err = errors.Join(err, service.Close()); err != nil {
+		panic(err)
 	}
-	fmt.Println("not killed:", err)
 	os.Exit(0)
+}
+
+// eventName tells an event from the others of its run, and stays the same when an interrupted stage records it again.
+func eventName(state run.State, event run.Event) string {
+	var fields map[string]json.RawMessage
+	data, _ := json.Marshal(event)
+	_ = json.Unmarshal(data, &fields)
+	ended := slices.DeleteFunc(slices.Clone(state.Stages), func(s run.StageRun) bool { return s.Ending == nil })
+	name := fmt.Sprint("after ", len(ended), " stages ", slices.Sorted(maps.Keys(fields)))
+	if log := event.Log; log != nil {
+		name += fmt.Sprintf(" %q %q %t", log.Label, log.Command, log.Done)
+	}
+	if event.Call != nil {
+		name += " " + event.Call.Key
+	}
+	return name + "\n"
+}
+
+// note adds a line to a file, and reports whether it is new there.
+func note(file, line string) bool {
+	lines, _ := os.ReadFile(file)
+	return !strings.Contains(string(lines), line) && os.WriteFile(file, append(lines, line...), 0o600) == nil
 }
 
 const greetSpec = "# Greeting\n\n## Build\n- Greet in `greet.sh`\n\n## Acceptance criteria\n- [ ] It says hello\n  check: `sh greet.sh | grep -qx hello`\n"
@@ -152,7 +182,9 @@ func (m *machine) repeatsNoCall(state run.State, first int) {
 }
 
 func TestAKilledRunResumesToTheSameResult(t *testing.T) {
+	t.Parallel()
 	whole := greetProject(t, greeter)
+	whole.env = append(whole.env, dieInLane+"=-1")
 	began := time.Now()
 	whole.assay(0, "run", "../greet.md")
 	whole.assay(0, "merge")
@@ -161,37 +193,33 @@ func TestAKilledRunResumesToTheSameResult(t *testing.T) {
 		t.Fatalf("the first round did not fail:\n%s", want)
 	}
 	// Two events come before the run has an ID.
-	boundaries := strings.Count(whole.read(".git/assay/runs/1/journal.jsonl"), "\n") - 2
+	events := whole.read(eventsSeen)
+	if named, recorded := strings.Count(events, "\n"), strings.Count(whole.read(".git/assay/runs/1/journal.jsonl"), "\n")-2; named != recorded {
+		t.Fatalf("%d events share %d names:\n%s", recorded, named, events)
+	}
 
-	var kills atomic.Int64
-	scenario := func(t *testing.T, seed, boundary, atRandom int) {
-		m := greetProject(t, greeter)
+	scenario := func(m *machine, seed uint64, atRandom int) (killed int) {
 		before, kept := m.usersWork(false), m.usersWork(true)
-		if boundary > 0 {
-			if child := m.start("env", fmt.Sprint(dieAfter, "=", boundary), "assay"); child.wait() != -1 {
-				t.Fatalf("%s%s", &child.stdout, &child.stderr)
-			}
-			kills.Add(1)
-		}
-		within := took / 10
-		if boundary == 0 {
-			within = took / 3
-		}
-		kills.Add(int64(m.finish(want, before, rand.New(rand.NewPCG(1, uint64(seed))), within, atRandom)))
+		killed = m.finish(want, before, rand.New(rand.NewPCG(1, seed)), took/5, atRandom)
 		if now := m.usersWork(true); now != kept {
 			t.Errorf("the user's work has changed from\n%s\nto\n%s", kept, now)
 		}
+		return killed
 	}
-	t.Run("after each event", func(t *testing.T) {
-		for boundary := 1; boundary <= boundaries; boundary++ {
-			t.Run(strconv.Itoa(boundary), func(t *testing.T) {
-				t.Parallel()
-				scenario(t, boundary, boundary, 2)
-			})
+	kills, fatal := 0, ""
+	for lane := range lanes {
+		m := greetProject(t, greeter)
+		m.env = append(m.env, fmt.Sprint(dieInLane, "=", lane))
+		kills += scenario(m, 0, 0)
+		fatal += m.read(eventsFatal)
+	}
+	for event := range strings.Lines(events) {
+		if !strings.Contains(fatal, event) {
+			t.Errorf("no run was killed %s", event)
 		}
-	})
-	for seed := boundaries + 1; kills.Load() < killsInAll && !t.Failed(); seed++ {
-		t.Run(fmt.Sprint("at random ", seed), func(t *testing.T) { scenario(t, seed, 0, min(8, killsInAll-int(kills.Load()))) })
+	}
+	for seed := uint64(1); kills < killsInAll && !t.Failed(); seed++ {
+		kills += scenario(greetProject(t, greeter), seed, min(20, killsInAll-kills))
 	}
 }
 

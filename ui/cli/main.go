@@ -11,7 +11,6 @@ import (
 
 	"assay/pipeline"
 	"assay/themes"
-	"assay/worktree/proc"
 )
 
 // version is set by the release build. Otherwise the build's own record is used.
@@ -19,7 +18,6 @@ var version string
 
 // Main runs the command line, and returns the exit code.
 func Main() int {
-	proc.Init()
 	ctx, interrupts, stop := untilSignalled()
 	defer stop()
 	in := &invocation{ctx: ctx, interrupts: interrupts}

@@ -18,11 +18,9 @@ import (
 	"assay/agents/llm"
 	"assay/agents/llm/llmtest"
 	"assay/ui/cli"
-	"assay/worktree/proc"
 )
 
 func TestMain(m *testing.M) {
-	proc.Init()
 	testscript.Main(m, map[string]func(){"assay": func() { os.Exit(cli.Main()) }})
 }
 

@@ -18,7 +18,6 @@ import (
 
 // TestMain lets the test binary play the programs that the tests need.
 func TestMain(m *testing.M) {
-	Init()
 	switch os.Getenv("PROC_PART") {
 	case "dial":
 		os.Exit(dial(os.Args[1], os.Args[2]))

@@ -7,9 +7,6 @@ import (
 	"strings"
 )
 
-// Init must be the first call of main and of TestMain. On macOS it has nothing to do.
-func Init() {}
-
 func candidates() []sandbox {
 	return []sandbox{{
 		Confinement: Confinement{
