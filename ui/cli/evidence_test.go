@@ -61,6 +61,7 @@ func readArchive(t testing.TB, path string) files {
 // change/. Each other folder is a case, whose own base/, spec.md and change/ are
 // laid over those. An empty file is a deletion. Its file `want` has lines of
 // "ROUTE: PATTERN", where ROUTE is verify, run or both, that the outcome must match.
+// Each check costs a start of the test runner, so $GUARD in a spec is guard.md only where a pattern names AC-002.
 func TestEvidence(t *testing.T) {
 	for language, probe := range map[string]string{"go": "go version", "python": "python3 -c 'import pytest'", "javascript": "npm --version"} {
 		t.Run(language, func(t *testing.T) {
@@ -85,7 +86,12 @@ func tryRoutes(t *testing.T, scenario files) {
 			continue
 		}
 		t.Run(route, func(t *testing.T) {
-			outcome := judge(newProject(t, scenario), scenario.under("change"))
+			guard := ""
+			if slices.ContainsFunc(patterns, func(pattern []string) bool { return strings.Contains(pattern[1], "AC-002") }) {
+				guard = scenario["guard.md"]
+			}
+			spec := files{"spec.md": strings.Replace(scenario["spec.md"], "$GUARD\n", guard, 1)}
+			outcome := judge(newProject(t, scenario.with(spec)), scenario.under("change"))
 			if strings.HasPrefix(outcome, "PASS") != strings.Contains(scenario["want"], "^PASS") {
 				t.Errorf("the verdict is wrong:\n%s", outcome)
 			}

@@ -48,10 +48,10 @@ func init() {
 			time.Sleep(time.Minute)
 		}
 	}})
-	id := "1"
+	var id string
 	if os.Args[1] == "run" {
 		id, err = service.Start(run.Request{Spec: os.Args[2]})
-	} else {
+	} else if id, err = service.Find(""); err == nil {
 		err = service.Do(id, run.Command{Kind: run.CommandKind(os.Args[1])})
 	}
 	if err == nil {
