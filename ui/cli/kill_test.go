@@ -148,7 +148,7 @@ func (m *machine) finish(want, before string, random *rand.Rand, within time.Dur
 			before = ""
 		}
 		if now := m.usersWork(false); before != "" && now != before {
-			m.t.Fatalf("the user's work has changed from\n%s\nto\n%s", before, now)
+			m.t.Fatalf("the user's work has changed from\n%s\nto\n%s\nand the run is %s", before, now, state.Status())
 		}
 		asked, command := len(m.server.Calls()), m.start("assay", args...)
 		if killed < kills {
@@ -157,6 +157,8 @@ func (m *machine) finish(want, before string, random *rand.Rand, within time.Dur
 		switch code := command.wait(); code {
 		case -1:
 			killed++
+			// A child that was forked and has yet to become its program still holds the journal's lock.
+			m.await(func() bool { return !m.state("1").Live })
 		case 0:
 		default:
 			m.t.Fatalf("assay %s: exit %d\n%s%s", args[0], code, &command.stdout, &command.stderr)
@@ -189,7 +191,7 @@ func TestAKilledRunResumesToTheSameResult(t *testing.T) {
 	whole.assay(0, "run", "../greet.md")
 	whole.assay(0, "merge")
 	took, want := time.Since(began), whole.result()
-	if !strings.Contains(want, "Fix: ") {
+	if !slices.ContainsFunc(whole.state("1").Stages, func(s run.StageRun) bool { return s.Round == 2 }) {
 		t.Fatalf("the first round did not fail:\n%s", want)
 	}
 	// Two events come before the run has an ID.
