@@ -2,9 +2,11 @@ package worktree
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -19,6 +21,24 @@ func changeTime(name string) (int64, error) {
 	var stat unix.Stat_t
 	err := unix.Lstat(name, &stat)
 	return stat.Ctim.Nano(), err
+}
+
+// nextTick touches a file until the file system's coarse clock moves on, and
+// gives a time that is after every change so far and not after any to come.
+func nextTick(file string) (int64, error) {
+	var first int64
+	for {
+		now := time.Now()
+		if err := os.Chtimes(file, now, now); err != nil {
+			return 0, fmt.Errorf("read the file system's clock: %w", err)
+		}
+		tick, err := changeTime(file)
+		if err != nil || first != 0 && tick != first {
+			return tick, err
+		}
+		first = tick
+		time.Sleep(200 * time.Microsecond)
+	}
 }
 
 // readHead gives up to size bytes of a file, and nothing if it cannot be read.

@@ -64,9 +64,13 @@ func (p Personal) Accept(ctx context.Context, commit string) error {
 	return p.save()
 }
 
-// Update brings the files to commit. It gives ErrWouldOverwrite, and changes
-// nothing, if there are edits or an ignored file is in the way.
+// Update brings the files to commit. It gives ErrWouldOverwrite instead if
+// there are edits, or an ignored file is in the way.
 func (p Personal) Update(ctx context.Context, commit string) error {
+	looked, err := nextTick(p.Root + lockSuffix)
+	if err != nil {
+		return err
+	}
 	switch edits, err := p.Edits(ctx, "Edits"); {
 	case err != nil:
 		return err
@@ -85,7 +89,7 @@ func (p Personal) Update(ctx context.Context, commit string) error {
 			return fmt.Errorf("%w (%s)", ErrWouldOverwrite, change.Path)
 		}
 	}
-	if err := p.put(ctx, commit, changes); err != nil {
+	if err := p.put(ctx, commit, changes, looked); err != nil {
 		return err
 	}
 	return p.Accept(ctx, commit)
@@ -93,7 +97,8 @@ func (p Personal) Update(ctx context.Context, commit string) error {
 
 // put writes commit's files elsewhere and then moves them in. So a crash or a
 // full disk leaves each one old or new, and none that would pass for an edit.
-func (p Personal) put(ctx context.Context, commit string, changes []Change) error {
+// It refuses if one has been saved since the time when the caller looked at it.
+func (p Personal) put(ctx context.Context, commit string, changes []Change, looked int64) error {
 	var incoming []string
 	for _, change := range changes {
 		if !change.Deleted {
@@ -108,6 +113,11 @@ func (p Personal) put(ctx context.Context, commit string, changes []Change) erro
 		}
 		return g.withPaths(incoming).run(ctx, "checkout-index", "--prefix="+spare+"/", "-z", "--stdin")
 	})
+	for _, change := range changes {
+		if saved, missing := changeTime(p.path(change.Path)); err == nil && missing == nil && saved >= looked {
+			err = fmt.Errorf("%w (%s)", ErrWouldOverwrite, change.Path)
+		}
+	}
 	for _, change := range changes {
 		if err == nil && change.Deleted {
 			err = p.deleteFile(change.Path)

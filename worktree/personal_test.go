@@ -60,6 +60,16 @@ func TestUpdateLeavesWhatNoCommitHolds(t *testing.T) {
 	}
 }
 
+func TestASaveDuringAnUpdateIsNotOverwritten(t *testing.T) {
+	f := setUp(t, plain)
+	p := f.open("run")
+	looked := must(nextTick(p.Root + lockSuffix))
+	sh(t, p.Dir, "echo mine >a.txt")
+	err := p.put(t.Context(), f.commit(f.base, file("a.txt", "next")), []Change{{Path: "a.txt"}}, looked)
+	equal(t, errors.Is(err, ErrWouldOverwrite), true)
+	equal(t, onDisk(p.Dir, "a.txt"), "mine\n")
+}
+
 func TestACheckoutThatTrialsSharedIsThePersons(t *testing.T) {
 	f := setUp(t, plain)
 	p := f.open("run")

@@ -39,6 +39,10 @@ func undoTrial(ctx context.Context, p Personal) error {
 	if err != nil {
 		return err
 	}
+	looked, err := nextTick(p.Root + lockSuffix)
+	if err != nil {
+		return err
+	}
 	var changes []Change
 	for name, contents := range p.record.Own {
 		content := "absent"
@@ -49,7 +53,7 @@ func undoTrial(ctx context.Context, p Personal) error {
 			changes = append(changes, Change{Path: name, Deleted: !base.tracks(name)})
 		}
 	}
-	if err := p.put(ctx, p.Base(), changes); err != nil {
+	if err := p.put(ctx, p.Base(), changes, looked); err != nil {
 		return err
 	}
 	p.record.Moving, p.record.Own = nil, nil

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"assay/worktree/disk"
 	"assay/worktree/patch"
@@ -161,24 +160,6 @@ func (t *Trial) Modified(ctx context.Context) ([]string, error) {
 	}
 	slices.Sort(modified)
 	return t.repo.fromProject(modified), nil
-}
-
-// nextTick touches a file until the file system's coarse clock moves on, and
-// gives a time that is after every change so far and not after any to come.
-func nextTick(file string) (int64, error) {
-	var first int64
-	for {
-		now := time.Now()
-		if err := os.Chtimes(file, now, now); err != nil {
-			return 0, fmt.Errorf("read the file system's clock: %w", err)
-		}
-		tick, err := changeTime(file)
-		if err != nil || first != 0 && tick != first {
-			return tick, err
-		}
-		first = tick
-		time.Sleep(200 * time.Microsecond)
-	}
 }
 
 // Ignored lists the topmost untracked paths that the project ignores, from the
