@@ -34,6 +34,8 @@ const (
 	mostCopied, mostCopiedByWeak = 200, 40
 )
 
+const leaveWrongTests = "If a test itself contradicts the spec, leave it failing and say that you are done."
+
 // hold goes on until the work is done or declined, the model repeats itself, or the turns are spent.
 func (c *conversation) hold(ctx context.Context) error {
 	budget := BudgetFor(c.seat.Model)
@@ -117,7 +119,7 @@ func (c *conversation) act(answer llm.Reply, stopped string) (turn llm.Turn, ove
 	passing := c.work.edits > 0 && len(c.faults) == 0
 	// With tools, edits come one by one, so only the model knows when it has sent them all.
 	finished := done.edited && !done.asked && !done.noted && len(answer.Calls) == 0 && (len(c.work.unchanged()) == 0 || !BudgetFor(c.seat.Model).Repairs)
-	insists := done.finished && !done.edited && !done.asked && c.work.edits > 0
+	insists := done.finished && !done.edited && !done.asked && (c.work.edits > 0 || len(c.work.order.BrokenTests) > 0)
 	if len(done.refusals) == 0 && (insists || passing && (done.finished || finished || len(actions) == 0 && stopped == "")) {
 		return turn, true, nil
 	}
@@ -148,7 +150,7 @@ func (c *conversation) verdict(done deeds, stopped string, actions int) string {
 	switch {
 	case !done.edited:
 	case len(c.faults) > 0:
-		said = append(said, faultText("Failing now:", c.faults, c.seat.Model), "Mend the code. If a test itself contradicts the spec, leave it failing and say that you are done.")
+		said = append(said, faultText("Failing now:", c.faults, c.seat.Model), "Mend the code. "+leaveWrongTests)
 	default:
 		said = append(said, "The checks pass.", bullets("Planned, and so far unchanged:", c.work.unchanged()), "Make any edit that is still needed, or say that you are done.")
 	}

@@ -19,6 +19,8 @@ type Order struct {
 	Hint   string
 	// Repair is true when the code holds an earlier attempt.
 	Repair bool
+	// BrokenTests are the old tests among the faults. The spec may have made them wrong, so no edit can be the answer.
+	BrokenTests []string
 	// Barred says why a file that the step does not list may not be written, or gives "".
 	Barred func(file string) string
 	Bench  Workbench

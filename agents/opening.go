@@ -36,6 +36,9 @@ func (t *Team) openingQuestion(seat Seat, work *workspace, faults []string, read
 	if order.Repair || work.edits > 0 {
 		heading = "The code above holds an earlier attempt. Fix these faults, and change nothing else:"
 	}
+	if len(order.BrokenTests) > 0 {
+		heading = "The code above holds an earlier attempt. " + leaveWrongTests + " Fix the other faults, and change nothing else:"
+	}
 	q.parts = []part{
 		contractPart(slice, m),
 		{needs: theGuidance, most: share(m, 6), rank: 1, fill: func(room int) string { return t.guidance.render(order.Step.Files, room) }},

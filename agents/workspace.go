@@ -55,8 +55,11 @@ func (w *workspace) known() reply.Files {
 	return known
 }
 
-// unchanged lists the step's files that no edit has reached.
+// unchanged lists the step's files that no edit has reached. A repair need reach none.
 func (w *workspace) unchanged() []string {
+	if w.order.Repair {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(w.order.Step.Files), func(file string) bool {
 		return slices.ContainsFunc(w.files, func(f patch.File) bool { return f.Path == file })
 	})

@@ -45,7 +45,16 @@ func (d draw) candidates(team *agents.Team, drawing func(number, of int)) (round
 			return round, err
 		}
 		noteAnswers(round.Answers, last.Checks, last.Results)
-		if last.Passed() || d.repairs && !last.Results.AnyFailed() {
+		if d.repairs && !last.Results.AnyFailed() {
+			round.Outdated = d.order.BrokenTests
+			for _, f := range last.Errors {
+				if test := (run.Fault{Finding: &f}).OldTest(); test != "" {
+					round.Outdated = append(round.Outdated, test)
+				}
+			}
+			break
+		}
+		if last.Passed() {
 			break
 		}
 	}

@@ -62,7 +62,13 @@ func (w *worker) prepareDraw() (draw, error) {
 		if work.Tip != nil {
 			start.Commit = work.Tip.Commit
 		}
-		order.Step, order.Faults, order.Repair = widen(state, index), fixes(state.RepairFaults(index)), true
+		faults := state.RepairFaults(index)
+		order.Step, order.Faults, order.Repair = widen(state, index), fixes(faults), true
+		for _, fault := range faults {
+			if test := fault.OldTest(); test != "" && state.Tweak == "" {
+				order.BrokenTests = append(order.BrokenTests, test)
+			}
+		}
 	} else if retrying && !state.InheritsCode {
 		if start.Files, err = w.afresh(state, index); err != nil {
 			return draw{}, err

@@ -193,6 +193,8 @@ type Round struct {
 	Candidates int `json:"candidates"`
 	// Problem says why no candidate was usable.
 	Problem string `json:"problem,omitempty"`
+	// Outdated lists the old tests that the implementer saw fail, and left, as the spec contradicts them.
+	Outdated []string `json:"outdated,omitempty"`
 	// Lacked is what the implementer needed and was not given, such as code that it asked for. The model is then not blamed.
 	Lacked string `json:"lacked,omitempty"`
 	// Answers holds, by check ID, what each independent candidate made of a

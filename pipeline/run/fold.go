@@ -178,7 +178,7 @@ func (s *fold) spend(round Round) {
 	work := &s.Work[round.Step]
 	work.Rounds++
 	work.Candidates += round.Candidates
-	work.RoundRequested, work.Problem, work.Lacked = false, round.Problem, round.Lacked
+	work.RoundRequested, work.Problem, work.Lacked, work.Outdated = false, round.Problem, round.Lacked, round.Outdated
 	answers := map[string][]string{}
 	maps.Copy(answers, s.Answers)
 	for id, more := range round.Answers {

@@ -77,7 +77,7 @@ func (s *fold) reopen(c Command, rounds int) {
 		})
 		if open || c.Subject == "" && !(steps{s.State, table}).settled(i) {
 			s.Work[i].Limit = max(s.Work[i].Limit, s.Work[i].Rounds+rounds)
-			s.Work[i].RoundRequested = c.Text != "" || c.Kind == Escalate
+			s.Work[i].RoundRequested, s.Work[i].Outdated = c.Text != "" || c.Kind == Escalate, nil
 		}
 	}
 }

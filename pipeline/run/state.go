@@ -21,6 +21,8 @@ type Work struct {
 	RoundRequested bool
 	// Problem says why the last round gave no usable code, and Lacked what it was not given.
 	Problem, Lacked string
+	// Outdated lists the old tests that the last round chose to leave failing.
+	Outdated []string
 	// Code is the commit of the step's latest attempt that was kept, and ReviewedFor the code that the reviewer saw.
 	Code, ReviewedFor string
 	// Tip is the step's latest attempt, from which a repair starts.

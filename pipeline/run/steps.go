@@ -42,13 +42,21 @@ func (s steps) settled(step int) bool {
 	if work.Tip != nil && work.Tip.Commit != s.Best.Commit && !written {
 		return false
 	}
-	return len(s.faults(step)) == 0
+	return !slices.ContainsFunc(s.faults(step), func(f Fault) bool { return !slices.Contains(work.Outdated, f.OldTest()) })
 }
 
 // Fault is one thing for the implementer to fix: a row or a finding.
 type Fault struct {
 	Row     *evidence.Row
 	Finding *evidence.Finding
+}
+
+// OldTest names the old test that the change breaks, if that is the fault.
+func (f Fault) OldTest() string {
+	if f.Finding == nil || f.Finding.Rule != evidence.RuleRegression {
+		return ""
+	}
+	return f.Finding.Test
 }
 
 // faults lists what is wrong with a step that code could mend.
