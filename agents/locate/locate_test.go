@@ -86,7 +86,7 @@ func TestRankGivesSourcePlacesThatDoNotOverlap(t *testing.T) {
 		t.Fatalf("got %v", places)
 	}
 	for i, p := range places {
-		if strings.Contains(p.File, "test") || strings.HasSuffix(p.File, ".md") {
+		if strings.Contains(p.File+p.Name, "test") || strings.HasSuffix(p.File, ".md") {
 			t.Errorf("%v is not source", p)
 		}
 		for _, other := range places[:i] {

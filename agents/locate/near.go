@@ -42,8 +42,15 @@ func subjectOf(p Place) string {
 
 // isTest tells a test from a helper. A test that is a call has a title and no signature.
 func isTest(u *unit) bool {
-	return u.callable() && (u.signature == "" || strings.HasPrefix(strings.ToLower(u.short()), "test") ||
-		strings.Contains(u.text, "#[test]") || strings.Contains(u.text, "@Test"))
+	return u.callable() && (u.signature == "" || strings.HasPrefix(strings.ToLower(u.short()), "test")) || isMarkedTest(u)
+}
+
+var testMark = regexp.MustCompile(`(?m)^\s*(?:#\[(?:\w+::)?test\b|@Test\b)`)
+
+// isMarkedTest reports whether an attribute says that a function is a test, which may then lie in a source file.
+func isMarkedTest(u *unit) bool {
+	head, _, _ := strings.Cut(u.text, u.short()+"(")
+	return u.callable() && testMark.MatchString(head)
 }
 
 // kinship is how much the path of a test says that it is for a source file.

@@ -57,7 +57,7 @@ func (x *Index) weigh(q Query) *ranking {
 	frames := slices.Concat(framesIn(output, sources), framesIn(text, sources))
 	files, ofFile := likelyFiles(sources, words, mentions, frames, q.Executed)
 
-	r := &ranking{units: unitsOf(files), via: map[signal][]link{}}
+	r := &ranking{units: slices.DeleteFunc(unitsOf(files), isMarkedTest), via: map[signal][]link{}}
 	r.evidence = mapped(r.units, func(u *unit) evidence { return ofFile[u.file] })
 	r.weighWords(words)
 	r.weighNames(mentions)
@@ -79,7 +79,12 @@ func (r *ranking) why(i int) string {
 		strongest = fileNamed
 	}
 	for s := range wordsInText {
-		if worth := r.evidence[i][s] * weights[s]; worth > most {
+		worth := r.evidence[i][s] * weights[s]
+		// What holds for all of a type says little of one method.
+		if s == ownerNamed || s == ownerReached {
+			worth /= 3
+		}
+		if worth > most {
 			strongest, most = s, worth
 		}
 	}
