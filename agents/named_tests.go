@@ -45,8 +45,8 @@ func namedTests(file, source, commands string) []piece {
 	}
 	var pieces []piece
 	for _, test := range outline.Tests {
-		if wholeFile || slices.ContainsFunc(words, func(word string) bool { return sameTest(test.Name, word) }) {
-			pieces = append(pieces, piece{test.Name, file + "\n" + fence(string(outline.Language), testSource(source, test))})
+		if wholeFile || slices.Contains(words, test.Name[strings.LastIndexByte(test.Name, '.')+1:]) {
+			pieces = append(pieces, piece{test.Name, file + "\n" + fence(string(outline.Language), source[strings.LastIndexByte(source[:test.Span.Start], '\n')+1:test.Span.End])})
 		}
 	}
 	return pieces

@@ -3,95 +3,190 @@ package agents
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"assay/agents/llm"
+	"assay/agents/locate"
 	"assay/agents/reply"
 	"assay/pipeline/lang"
 	"assay/specs"
-	"assay/worktree/patch"
 )
+
+// Test is one test, with the imports and helpers that it needs.
+type Test struct{ Name, Source string }
+
+// TestReader makes a test of a reply's code, or says why it cannot.
+type TestReader func(code string, leastAssertions int) (Test, error)
 
 // TestOrder asks for the test of one criterion.
 type TestOrder struct {
 	Criterion specs.Criterion
-	// Path and Name are the test's. Header is its file's package and imports,
-	// and Opening its first line.
-	Path, Name, Header, Opening string
+	// Path is the test's file, Header its package and imports, and Opening the test's first lines.
+	Path, Header, Opening string
+	// Unnamed is Opening with a name for the tester to replace, unless the spec gives the name.
+	Unnamed string
+	// Places are the code that the criterion is about.
+	Places []locate.Place
+	// Nearest is the existing test that is most like it, with its imports and fixtures.
+	Nearest string
 	// Previous is an earlier test, and Problem why it is to be written again.
 	Previous, Problem string
+	Read              TestReader
+}
+
+// UpdateOrder asks for an old test as it must be for the contract's behaviour.
+type UpdateOrder struct {
+	// Fragment is the test, with its imports and fixtures.
+	Path, Name, Fragment string
+	Read                 TestReader
 }
 
 const (
-	mostOutline = 6000
+	mostSignatures    = 2400
+	mostDocumentation = 480
+	mostNearestTest   = 2000
+	mostEarlierTest   = 4000
+	mostTestProblem   = 1200
 	// tinyAssertions makes it unlikely that wrong code agrees with a tiny model's whole test.
 	tinyAssertions = 3
 )
 
-// WriteTest returns a file with one test. The tester is shown signatures, and
-// never the body of a function.
-func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (patch.File, error) {
+// WriteTest has the tester write one test. It is shown signatures and their
+// documentation, and never the body of a function.
+func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (Test, error) {
 	tester := t.roles[Tester]
 	if !tester.grant.writes(order.Path) {
-		return patch.File{}, fmt.Errorf("%w from the tester: its grant does not cover %s", ErrUnusable, order.Path)
+		return Test{}, fmt.Errorf("%w from the tester: its grant does not cover %s", ErrUnusable, order.Path)
 	}
 	if isTiny(seat.Model) {
 		return t.writeTinyTest(ctx, seat, brief, order)
 	}
 	language := string(lang.LanguageOf(order.Path))
-	q := question{role: tester, replyTokens: 1500, temperature: 0.2, tries: 3}
-	q.parts = append(testerParts(seat, brief),
+	shown := func(title, code string, most int) part {
+		return part{needs: theTests, most: most, rank: 1, fill: func(room int) string {
+			if code == "" {
+				return ""
+			}
+			return title + "\n" + fence(language, clip(code, room))
+		}}
+	}
+	q := question{role: tester, replyTokens: 1500, temperature: 0.2, tries: 3, complete: hasWholeTest(order.Path, order.Read)}
+	q.parts = append(testerParts(seat, brief, order.Places),
+		shown("The nearest existing test, as a model. Its helpers are there to use if it is in the same file:", order.Nearest, mostNearestTest),
 		fixed("The criterion to test:\n"+criterionText(order.Criterion)),
-		fixed("FILE: "+order.Path+" begins:\n"+fence(language, paragraphs(order.Header, order.Opening))))
+		fixed("The test goes into "+order.Path+", and begins:\n"+fence(language, paragraphs(order.Header, order.Unnamed))),
+		shown("Your earlier test, to be written again:", order.Previous, mostEarlierTest),
+		fixed(titled("Its problem:", clip(order.Problem, mostTestProblem))), fixed(tester.instruction()))
 	if order.Previous != "" {
 		q.sample = 1
-		q.parts = append(q.parts, part{needs: theTests, most: mostOutline, fill: func(room int) string {
-			return "An earlier test, to be written again:\n" + fence(language, clip(order.Previous, room))
-		}})
 	}
-	q.parts = append(q.parts, fixed(titled("Its problem:", clip(order.Problem, 1000))), fixed(tester.instruction()))
-	q.complete = reply.Rambles
-	return ask(ctx, seat, q, func(answer llm.Reply) (patch.File, error) {
-		return readTest(brief, order, answer.Text, 1)
-	})
+	return ask(ctx, seat, q, func(answer llm.Reply) (Test, error) { return readTest(order.Path, answer.Text, order.Read, 1) })
 }
 
-// testerParts are the same for every test of a run, so that the server reads them once.
-func testerParts(seat Seat, brief Brief) []part {
-	files := sources(brief.Plan.Files())
+// UpdateTest has the tester rewrite an old test that was released to it.
+func (t *Team) UpdateTest(ctx context.Context, seat Seat, brief Brief, order UpdateOrder) (Test, error) {
+	tester := t.roles[Tester]
+	if !tester.grant.writes(order.Path) || !tester.grant.reads(theTests) {
+		return Test{}, fmt.Errorf("%w from the tester: its grant does not cover %s", ErrUnusable, order.Path)
+	}
+	q := question{role: tester, replyTokens: 600 + llm.EstimateTokens(order.Fragment)*2, temperature: 0.2, tries: 3, complete: hasWholeTest(order.Path, order.Read)}
+	q.parts = append(testerParts(seat, brief, nil),
+		fixed("The test "+span(order.Name)+" in "+order.Path+":\n"+fence(string(lang.LanguageOf(order.Path)), order.Fragment)),
+		fixed(tester.sections[updateSection]))
+	return ask(ctx, seat, q, func(answer llm.Reply) (Test, error) { return readTest(order.Path, answer.Text, order.Read, 1) })
+}
+
+// readTest takes the last block of a reply that makes a test. Its error is that of the longest.
+func readTest(path, text string, read TestReader, leastAssertions int) (Test, error) {
+	problem, longest := errors.New("it holds no test"), 0
+	for _, code := range slices.Backward(reply.Code(text, path)) {
+		test, err := read(code, leastAssertions)
+		if err == nil {
+			return test, nil
+		}
+		if len(code) > longest {
+			problem, longest = err, len(code)
+		}
+	}
+	return Test{}, problem
+}
+
+// hasWholeTest ends a reply at the fence that closes a usable test, since what follows is only talk.
+func hasWholeTest(path string, read TestReader) func(string) bool {
+	return func(text string) bool {
+		if !strings.HasSuffix(text, "\n```\n") || strings.Count(text, "```")%2 == 1 || strings.Contains(text, "<think>") && !strings.Contains(text, "</think>") {
+			return false
+		}
+		_, err := readTest(path, text, read, 1)
+		return err == nil
+	}
+}
+
+// testerParts begin with what is the same for every test of a run, so that the server reads that once.
+func testerParts(seat Seat, brief Brief, places []locate.Place) []part {
 	return []part{
 		contractPart(brief.Contract, seat.Model),
-		{needs: theSignatures, most: mostOutline, fill: func(room int) string {
-			return clip(bullets("Already declared:", outlines(brief, files)), room)
-		}},
-		relatedPart(brief, files),
+		fixed(projectLine(brief)),
 		{needs: theSignatures, text: bullets("The code will have these signatures:", signatureLines(planSignatures(brief.Plan)))},
-		fixed(projectLine(brief) + " " + moduleLine(brief)),
+		{needs: theSignatures, most: mostSignatures, fill: func(room int) string {
+			return titled("Already declared:", clip(strings.Join(declarationsShown(brief, places), "\n"), room))
+		}},
 	}
 }
 
-// outlines lists what the files export beside the plan's signatures, with no function's body.
-func outlines(brief Brief, files []string) []string {
-	var lines []string
-	for _, file := range files {
+// declarationsShown has the signature and documentation of each place, then the
+// signatures of what else the planned files export. It has no function's body.
+func declarationsShown(brief Brief, places []locate.Place) []string {
+	var documented, others []string
+	for _, file := range distinct(slices.Concat(each(places, func(p locate.Place) string { return p.File }), brief.Plan.Files())) {
 		text := brief.read(file)
-		for _, decl := range declarations(brief, file) {
+		outline, err := lang.Parse(file, []byte(text))
+		if err != nil || !lang.IsSource(file) {
+			continue
+		}
+		for _, d := range outline.Decls {
+			isPlace := slices.ContainsFunc(places, func(p locate.Place) bool { return p.File == file && p.Name == d.Name })
 			switch {
-			case !decl.Exported || planned(brief.Plan, decl.Name):
-			case decl.Kind == lang.Value:
-				lines = append(lines, file+": "+decl.Name)
-			case decl.Kind == lang.Type && lang.LanguageOf(file) == lang.Go:
-				lines = append(lines, file+": "+text[decl.Span.Start:decl.Span.End])
-			default:
-				lines = append(lines, file+": "+strings.TrimSpace(decl.Signature))
+			case d.Name == "":
+			case isPlace:
+				documented = append(documented, file+": "+signatureOf(file, text, d)+documentationOf(text, d))
+			case d.Exported && slices.Contains(brief.Plan.Files(), file):
+				others = append(others, file+": "+signatureOf(file, text, d))
 			}
 		}
 	}
-	return lines
+	const mostOthers = 12
+	if len(others) > mostOthers {
+		// A sample of a large file would say little, and the nearest test shows how it is used.
+		return documented
+	}
+	return append(documented, others...)
 }
 
-func (t *Team) writeTinyTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (patch.File, error) {
+func signatureOf(file, text string, d lang.Decl) string {
+	switch {
+	case d.Kind == lang.Value:
+		return d.Name
+	case d.Kind == lang.Type && lang.TraitsOf(file).FolderIsPackage:
+		return clip(text[d.Code:d.Span.End], mostDocumentation)
+	}
+	return clip(strings.Join(strings.Fields(d.Signature), " "), mostDocumentation)
+}
+
+func documentationOf(text string, d lang.Decl) string {
+	words := strings.Fields(text[d.Span.Start:d.Code] + text[d.Docstring.Start:d.Docstring.End])
+	words = slices.DeleteFunc(words, func(word string) bool { return strings.Trim(word, `/*#"`) == "" })
+	if len(words) == 0 {
+		return ""
+	}
+	documentation := strings.Trim(strings.Join(words, " "), `"`)
+	return "\n  " + strings.ToValidUTF8(documentation[:min(len(documentation), mostDocumentation)], "")
+}
+
+func (t *Team) writeTinyTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (Test, error) {
 	tester := t.roles[Tester]
 	name := brief.Contract.Title
 	if signatures := planSignatures(brief.Plan); len(signatures) > 0 && tester.grant.reads(theSignatures) {
@@ -103,14 +198,14 @@ func (t *Team) writeTinyTest(ctx context.Context, seat Seat, brief Brief, order 
 	if order.Previous != "" {
 		q.sample, q.temperature = 1, 0.7
 	}
-	return ask(ctx, seat, begin.shape(q), func(answer llm.Reply) (patch.File, error) {
+	return ask(ctx, seat, begin.shape(q), func(answer llm.Reply) (Test, error) {
 		text, err := begin.text(answer)
 		if err != nil {
-			return patch.File{}, err
+			return Test{}, err
 		}
-		if begin.language != lang.Go && begin.language != lang.Python {
+		if strings.Count(first, "(") > strings.Count(first, ")") {
 			text = strings.Replace(text, "\n}\n```", "\n});\n```", 1)
 		}
-		return readTest(brief, order, text, tinyAssertions)
+		return readTest(order.Path, text, order.Read, tinyAssertions)
 	})
 }

@@ -2,136 +2,132 @@ package pipeline
 
 import (
 	"cmp"
-	"fmt"
+	"io/fs"
 	"maps"
-	"slices"
 
-	"github.com/dustin/go-humanize/english"
-
+	"assay/agents"
+	"assay/agents/locate"
+	"assay/pipeline/checks"
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
-	"assay/specs"
 	"assay/worktree/patch"
 )
 
-// checks fixes a check for each criterion, runs the new ones on the base, and
-// freezes them all. Checks that have not changed keep their results.
+// checks gives each criterion its checks, and freezes them.
 func (w *worker) checks() (run.Event, error) {
 	state := w.state()
-	event := run.Event{Frozen: &run.Frozen{}, Ended: &run.Ending{}}
-	tester := w.newTester(&event)
-	checks, err := w.exampleChecks()
+	layer, err := w.layer()
 	if err != nil {
-		return event, err
+		return run.Event{}, err
 	}
-	for _, criterion := range state.Contract.Criteria {
-		if criterion.Blocked != "" || state.Plan != nil && slices.Contains(state.Plan.Deferred, criterion.ID) {
-			continue
-		}
-		more, err := w.otherChecks(criterion, tester)
-		if err != nil {
-			return event, err
-		}
-		checks = append(checks, more...)
+	maker := checks.Maker{Layer: layer, Index: locate.New(layer.Home, layer.Paths), Runner: baseRunner{w}}
+	if state.Model != "" {
+		maker.Tester = tester{w}
 	}
-	if event.Frozen.Updated, err = tester.updateReleased(); err != nil {
-		return event, err
-	}
-	w.calls.Yield()
-	for i := range checks {
-		checks[i].ID = identify(checks[i], state.Contract)
-		if old := slices.IndexFunc(state.Frozen.Checks, func(c evidence.Check) bool { return c.ID == checks[i].ID }); old >= 0 {
-			checks[i].Base = state.Frozen.Checks[old].Base
+	if state.Verify != "" {
+		if maker.Judged, err = w.judgedCommit(); err != nil {
+			return run.Event{}, err
 		}
 	}
-	event.Frozen.Checks = checks
-	if unusable := len(evidence.Only(checks, func(c evidence.Check) bool { return c.Unusable != "" && c.Origin == evidence.FromModel })); unusable > 0 && state.Model != "" {
-		event.Ended.Fallback = fmt.Sprintf("the tester gave no usable test for %d of the criteria", unusable)
-	}
+	event, err := maker.Make()
 	if state.Verify != "" && len(state.Frozen.Checks) == 0 {
 		event.Decisions = append(event.Decisions, w.earlierDecisions()...)
 	}
-	err = w.runOnBase(checks)
-	event.Ended.Note = fmt.Sprintf("%s, %d red on the base", english.Plural(len(checks), "check", ""), len(evidence.Only(checks, evidence.Check.WasRed)))
 	return event, err
 }
 
-// identify derives an ID from all that a check demands.
-func identify(check evidence.Check, contract specs.Contract) string {
-	criterion, _ := contract.Criterion(check.Criterion)
-	content := fmt.Sprintf("%q %q %q %q %v", check.Command, check.Console, check.Source, check.Target, criterion.Examples)
-	return fmt.Sprintf("%s/%s/%.8s", check.Criterion, check.Kind, digest(content))
-}
-
-// otherChecks makes a criterion's checks that are not examples.
-func (w *worker) otherChecks(criterion specs.Criterion, tester *tester) ([]evidence.Check, error) {
-	var checks []evidence.Check
-	own := evidence.Check{Criterion: criterion.ID, Origin: evidence.FromSpec}
-	if len(criterion.Console) > 0 {
-		console := own
-		console.Kind, console.Console = specs.CheckConsole, criterion.Console
-		checks = append(checks, console)
-	}
-	if criterion.Check == specs.CheckNone || w.namesMissingTest(criterion.Command) {
-		written, ok, err := tester.test(criterion)
-		if ok || err != nil {
-			return append(checks, written), err
-		}
-	}
-	if criterion.Command != "" {
-		own.Kind, own.Command = specs.CheckCommand, criterion.Command
-		checks = append(checks, own)
-	}
-	return checks, nil
-}
-
-// namesMissingTest reports whether a command selects a test, or a file of tests, that the base lacks.
-func (w *worker) namesMissingTest(command string) bool {
-	if ref, named := w.project.NamedTest(command); named {
-		return !w.bench().BaseHasTest(w.ctx, ref.Name)
-	}
-	file, named := w.project.NamedFile(command)
-	return named && !w.onBase(file)
-}
-
-// runOnBase gives each new check its result on the base's code. Tests that a
-// commit under judgement brings are copied there for the commands that may run them.
-func (w *worker) runOnBase(checks []evidence.Check) error {
+// layer lays the run's tests, which are written for the commit under judgement or else the base.
+func (w *worker) layer() (checks.Layer, error) {
 	state := w.state()
-	if state.Base() == "" {
-		return nil
+	home, err := w.repo.Tree(w.ctx, cmp.Or(state.Verify, state.Base()))
+	if err != nil {
+		return checks.Layer{}, err
 	}
-	fresh := evidence.Only(checks, func(c evidence.Check) bool { return c.Base == nil && c.Unusable == "" })
-	found := evidence.Results{}
-	if state.Verify != "" {
+	layer := checks.Layer{State: state, Project: w.project, Home: home, Paths: home.Paths()}
+	if state.Base() != "" {
+		layer.Base, err = w.repo.Tree(w.ctx, state.Base())
+	}
+	return layer, err
+}
+
+func (w *worker) layChecks(tree fs.FS, list []evidence.Check) ([]patch.File, error) {
+	layer, err := w.layer()
+	if err != nil {
+		return nil, err
+	}
+	return layer.Lay(tree, list)
+}
+
+func (w *worker) judgedCommit() (commit checks.Commit, err error) {
+	state := w.state()
+	sources, err := w.commits.Files(w.ctx, state.Base(), state.Verify, lang.IsSource)
+	for _, file := range sources {
+		commit.Sources = append(commit.Sources, file.Path)
+	}
+	if err == nil {
+		commit.Tests, err = w.commits.Files(w.ctx, "", state.Verify, lang.IsTest)
+	}
+	if err == nil {
+		commit.Trailers, err = w.repo.History().Trailers(w.ctx, state.Verify, checks.TrailerKey)
+	}
+	return commit, err
+}
+
+// tester seats the model that writes tests.
+type tester struct{ w *worker }
+
+func (t tester) WriteTest(order agents.TestOrder) (agents.Test, error) {
+	seat, brief, err := t.sit()
+	if err != nil {
+		return agents.Test{}, err
+	}
+	return t.w.team.WriteTest(t.w.ctx, seat, brief, order)
+}
+
+func (t tester) UpdateTest(order agents.UpdateOrder) (agents.Test, error) {
+	seat, brief, err := t.sit()
+	if err != nil {
+		return agents.Test{}, err
+	}
+	return t.w.team.UpdateTest(t.w.ctx, seat, brief, order)
+}
+
+func (t tester) sit() (seat agents.Seat, brief agents.Brief, err error) {
+	if seat, err = t.w.seat(agents.Tester); err == nil {
+		brief, err = t.w.brief(cmp.Or(t.w.state().Verify, t.w.state().Base()))
+	}
+	return seat, brief, err
+}
+
+// baseRunner runs things on the base, and lets other runs have the model meanwhile.
+type baseRunner struct{ w *worker }
+
+func (b baseRunner) HasTest(name string) bool { return b.w.bench().BaseHasTest(b.w.ctx, name) }
+
+// Try copies the tests that a commit under judgement brings to the base, for the commands that may run them.
+func (b baseRunner) Try(list []evidence.Check) (evidence.Results, error) {
+	w, found := b.w, evidence.Results{}
+	w.calls.Yield()
+	if commit := w.state().Verify; commit != "" {
 		var err error
-		if found, err = w.bench().TryNewTests(w.ctx, state.Verify, w.terms(fresh)); err != nil {
-			return err
+		if found, err = w.bench().TryNewTests(w.ctx, commit, w.terms(list)); err != nil {
+			return nil, err
 		}
 	}
 	// The spec's commands run apart from assay's tests, so that they are not red on those tests' account.
-	for _, withFile := range []bool{true, false} {
-		group := evidence.Only(fresh, func(c evidence.Check) bool { return !found.Has(c) && withFile == (c.File != "") })
-		more, err := w.bench().Try(w.ctx, "base", trial.Layout{Commit: state.Base()}, group)
+	for _, withTest := range []bool{true, false} {
+		group := evidence.Only(list, func(c evidence.Check) bool { return !found.Has(c) && c.HasTest() == withTest })
+		more, err := w.bench().Try(w.ctx, "base", trial.Layout{Commit: w.state().Base()}, group)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		maps.Copy(found, more)
 	}
-	for i, check := range checks {
-		if result, ok := found[check.ID]; ok {
-			checks[i].Base = &result
-		}
-	}
-	return nil
+	return found, nil
 }
 
-// changedFiles reads the files of a kind that differ between the base and a
-// commit. With no base, that is all of them.
-func (w *worker) changedFiles(commit string, kind func(path string) bool) ([]patch.File, error) {
-	return w.commits.Files(w.ctx, w.state().Base(), commit, kind)
+func (b baseRunner) Format(file patch.File, command string) (string, error) {
+	return b.w.bench().Format(b.w.ctx, file, command)
 }
-
-// judged is the commit whose files say where tests go.
-func judged(state run.State) string { return cmp.Or(state.Verify, state.Base()) }

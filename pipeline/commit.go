@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"assay/pipeline/checks"
 )
 
 const longestSubject = 72
@@ -26,5 +28,5 @@ func (w *worker) message(subject string, criteria []string) string {
 	if len(criteria) > 0 {
 		message += "Assay-Criteria: " + strings.Join(criteria, ", ") + "\n"
 	}
-	return message
+	return message + checks.Trailers(state.Contract, state.ActiveChecks())
 }

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
@@ -17,7 +16,7 @@ func (w *worker) bench() trial.Bench {
 	state := w.state()
 	bench := trial.Bench{
 		Commits: w.commits, Checkout: w.checkout, Project: w.project, Config: w.Config, Scratch: w.journal.scratch(),
-		Log: w.journal.logger(w.action), Contract: state.Contract, Place: w.checkFiles,
+		Log: w.journal.logger(w.action), Contract: state.Contract, Place: w.layChecks,
 	}
 	if state.Baseline != nil {
 		bench.Base = *state.Baseline
@@ -28,7 +27,7 @@ func (w *worker) bench() trial.Bench {
 // terms hold a change to some checks, and to the plan as far as it has come.
 func (w *worker) terms(checks []evidence.Check) trial.Terms {
 	state := w.state()
-	terms := trial.Terms{Checks: checks, Own: state.Own, Trusted: w.trusted(), Released: state.Released()}
+	terms := trial.Terms{Checks: checks, Own: state.Own, Released: state.Released()}
 	for _, file := range state.Frozen.Updated {
 		terms.Updated = append(terms.Updated, file.Path)
 	}
@@ -42,15 +41,6 @@ func (w *worker) terms(checks []evidence.Check) trial.Terms {
 		terms.Plan, terms.Partial = &begun, len(begun.Steps) < len(state.Plan.Steps)
 	}
 	return terms
-}
-
-// trusted lists the files that the validator need not read, since assay wrote
-// all of them. A commit's word that the tester wrote a file earns it no trust.
-func (w *worker) trusted() []string {
-	state := w.state()
-	return slices.DeleteFunc(slices.Clone(state.Own), func(path string) bool {
-		return w.onBase(path) || state.Verify != "" && slices.ContainsFunc(state.Frozen.Checks, func(c evidence.Check) bool { return c.File == path && c.Source != "" })
-	})
 }
 
 // test measures the pending attempt.
@@ -98,7 +88,7 @@ func (w *worker) measureVerified(subject trial.Subject, terms trial.Terms) (evid
 // fetchNewDependencies sets the worktree up again when a commit changes a manifest.
 // If that fails the gates say so, since it is the change's fault.
 func (w *worker) fetchNewDependencies(commit string) error {
-	manifests, err := w.changedFiles(commit, lang.IsManifest)
+	manifests, err := w.commits.Files(w.ctx, w.state().Base(), commit, lang.IsManifest)
 	if err != nil || len(manifests) == 0 && w.checkout.IsSetUp() {
 		return err
 	}

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"strconv"
 
 	"assay/specs"
 )
@@ -30,7 +31,7 @@ type Check struct {
 	Test      string              `json:"test,omitempty"`
 	// Target is the source file that an example calls into.
 	Target string `json:"target,omitempty"`
-	// Source is the whole file of a test that the tester wrote.
+	// Source is a test that the tester wrote, with the imports and helpers that it needs.
 	Source string `json:"source,omitempty"`
 	// Base is the result on the base's code, or nil when there is no base.
 	Base *Result `json:"base,omitempty"`
@@ -38,6 +39,21 @@ type Check struct {
 	Final bool `json:"final,omitempty"`
 	// Unusable says why there is nothing to run.
 	Unusable string `json:"unusable,omitempty"`
+}
+
+// TestID is a test by its file, and by what its runner calls it.
+type TestID struct{ File, Name string }
+
+// Apart gives a test of its own to each check that shares one, so that one run tells their results apart.
+func Apart(checks []Check) []Check {
+	apart, count := slices.Clone(checks), map[TestID]int{}
+	for i, check := range checks {
+		test := TestID{check.File, check.Test}
+		if count[test]++; count[test] > 1 && check.IsExample() {
+			apart[i].Test += "_row" + strconv.Itoa(count[test])
+		}
+	}
+	return apart
 }
 
 // NoUsableTest begins Unusable when the tester was asked, and failed.

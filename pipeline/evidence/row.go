@@ -150,7 +150,9 @@ func (d Dossier) doubtProof(p Proof) *doubt {
 		return d.doubtResult(p)
 	case d.Trial.dodged(p) != "":
 		return &doubt{d.Trial.dodged(p) + " failed on the base, and now it is skipped", CauseCode, "Make that test run and pass."}
-	case p.byModel() && !d.Trial.CatchesStub(p.Check):
+	case p.byModel() && d.Trial.Stubs[p.Check.ID].Outcome == NoBuild:
+		return &doubt{"assay's wrong stub of this code does not build, so the tester's test is untried", CauseEnvironment, nextCheck}
+	case p.byModel() && d.Trial.IsWeak(p.Check):
 		return &doubt{"the tester's test does not catch code that gives a wrong constant answer", CauseTest, nextCheck}
 	}
 	return nil
@@ -165,12 +167,6 @@ func (t Trial) dodged(p Proof) string {
 		}
 	}
 	return ""
-}
-
-// CatchesStub reports whether a test ran against deliberately wrong code, and failed.
-func (t Trial) CatchesStub(check Check) bool {
-	outcome := t.Stubs[check.ID].Outcome
-	return outcome == Failed || outcome == Unfinished
 }
 
 func (d Dossier) doubtResult(p Proof) *doubt {

@@ -28,7 +28,8 @@ type (
 	Hints   = toolchain.Hints
 	TestRef = toolchain.TestRef
 	NewFile = toolchain.NewFile
-	Slot    = testgen.Slot
+
+	TestWriter = testgen.Writer
 )
 
 // The kinds of declaration.

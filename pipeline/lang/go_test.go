@@ -86,12 +86,12 @@ func Parse(s string) (int, error) { return strconv.Atoi(s) }
 func Later() (int, error) { return 0, errors.New("not yet implemented") }
 func Boom() int { panic("not implemented") }`})
 	s.expectExamples("x.go",
-		returns("Boom()", "1", false), returns("m.Half(4)", "2", true), returns("Half(4)", "2, nil", true), returns("Half(4)", "258", false),
+		returns("m.Half(4)", "2", true), returns("Half(4)", "2, nil", true), returns("Half(4)", "258", false),
 		returns("Half(1)", "0", false), returns("Half(1)", "(0, ErrOdd)", true), returns(`Text("100%d")`, `"100%d"`, true), returns(`Text("a")`, "97", false),
 		returns("Evens()", "[]int{}", true), returns("Evens()", "[]int{0}", false), returns("Pair()", `("a", false)`, true), returns("Pair()", `"a"`, false),
 		returns("Sum(0.1, 0.2)", "P{x: 0.3, tags: []string{}}", true), returns("Sum(0.1, 0.2)", "nil", false), returns("Grid()", "[[1], []]", true),
 		returns("Wait()", "time.Second", true), fails("Half(1)", "", true), fails("Half(1)", "ErrOdd", true), fails("Half(1)", "odd number", true),
-		fails("Half(1)", "too big", false), fails("Half(2)", "", false), fails("Later()", "", false), fails("Boom()", "", false),
-		fails(`Parse("x")`, "*strconv.NumError", true))
+		fails("Half(1)", "too big", false), fails("Half(2)", "", false), fails("Later()", "odd", false),
+		fails(`Parse("x")`, "*strconv.NumError", true), returns("Boom()", "1", false))
 	s.expect(s.Gates[0].Command, evidence.Passed)
 }

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -132,27 +133,30 @@ func fails(call, raises string, holds bool) exampleCase {
 	return exampleCase{e, holds}
 }
 
-// expectExamples writes the cases as tests and checks each one's outcome.
+// expectExamples writes each case as a test in a file of its own, and checks its outcome.
 func (s *sample) expectExamples(target string, cases ...exampleCase) {
 	s.t.Helper()
-	var criteria []specs.Criterion
+	var refs []TestRef
+	tree, written := os.DirFS(s.dir), files{}
 	for i, c := range cases {
-		text := "Odd */ text \"\"\" ${x} \\\n\u2028 a > b (c): `" + c.Call + "`"
-		criteria = append(criteria, specs.Criterion{ID: "AC-0" + string(rune('a'+i)), Text: text, Examples: []specs.Example{c.Example}})
+		file := s.TestPath(target, "_"+strconv.Itoa(i+10))
+		writer := s.TestWriter(tree, nil, target, file)
+		name := writer.Name("case"+strconv.Itoa(i+10), "odd */ text \"\"\" ${x} \\ a > b (c)")
+		text, err := writer.Examples(name, []specs.Example{c.Example})
+		if err != nil {
+			s.t.Fatal(err)
+		}
+		written[file], refs = Tidy(tree, file, "", text), append(refs, TestRef{File: file, Name: name})
 	}
-	file, refs, err := s.Examples(os.DirFS(s.dir), target, criteria)
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	s.write(files{file.Path: file.Text})
+	s.write(written)
 	report := s.run(s.Select(refs))
 	for i, c := range cases {
-		want := map[bool]evidence.Outcome{true: evidence.Passed, false: evidence.Failed}[c.holds]
-		if got, _ := report.Find(refs[i]); got.Outcome != want {
-			s.t.Errorf("%+v: got %q, want %q\n%s", c.Example, got.Outcome, want, got.Message)
+		got, found := report.Find(refs[i])
+		if !found {
+			got, _ = s.run(s.Select(refs[i : i+1])).Find(refs[i])
 		}
-	}
-	if len(report.Tests) == 0 {
-		s.t.Log(&s.log)
+		if c.holds && got.Outcome != evidence.Passed || !c.holds && !got.Outcome.Broken() {
+			s.t.Errorf("%+v: got %q\n%s\n%s", c.Example, got.Outcome, got.Message, written[refs[i].File])
+		}
 	}
 }

@@ -32,7 +32,6 @@ type Support interface {
 	importSupport
 	projectSupport
 	runnerSupport
-	testSupport
 }
 
 // Of finds the language of a file by its extension.

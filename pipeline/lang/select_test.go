@@ -33,21 +33,22 @@ func TestNamedTest(t *testing.T) {
 	}
 }
 
-func TestSlotHoldsATestThatItsCommandFinds(t *testing.T) {
+func TestABegunTestIsOneThatItsCommandFinds(t *testing.T) {
 	for _, c := range []struct {
-		content               files
-		target, command, body string
+		content                     files
+		target, file, command, body string
 	}{
-		{files{"go.mod": goMod, "a/x.go": "package other\nfunc f() {}"}, "a/x.go", "go test -run TestNamed ./a", "\nf()\n}\n"},
-		{files{"pytest.ini": "", "src/a/x.py": "def f(): pass"}, "src/a/x.py", "pytest tests/test_x.py::TestX::test_f", "\n        f()\n"},
-		{files{"package.json": "{}", "x.cjs": "exports.f = () => {};"}, "x.cjs", "node --test --test-name-pattern='^it works'", "\nf();\n});\n"},
+		{files{"go.mod": goMod, "a/x.go": "package other\nfunc f() {}"}, "a/x.go", "a/x_test.go", "go test -run TestNamed ./a", "\nf()\n}\n"},
+		{files{"pytest.ini": "", "src/a/x.py": "def f(): pass"}, "src/a/x.py", "tests/test_x.py", "pytest tests/test_x.py::TestX::test_f", "\n        f()\n"},
+		{files{"package.json": "{}", "x.cjs": "exports.f = () => {};"}, "x.cjs", "x.test.cjs", "node --test --test-name-pattern='^it works'", "\nf();\n});\n"},
 	} {
 		t.Run(c.target, func(t *testing.T) {
 			s := newSample(t, c.content, "pytest", "node")
-			slot := s.Slot(os.DirFS(s.dir), c.target, specs.Criterion{ID: "AC-001", Command: c.command}, []string{"f"})
-			s.write(files{slot.File: slot.Header + "\n" + slot.Opening + c.body})
-			if _, found := s.expect(c.command, evidence.Passed).Find(slot.TestRef); !found {
-				t.Errorf("%+v did not run", slot)
+			named, _ := s.NamedTest(c.command)
+			header, opening := s.TestWriter(os.DirFS(s.dir), nil, c.target, c.file).Begin(named.Name, []string{"f"})
+			s.write(files{c.file: header + "\n" + opening + c.body})
+			if _, found := s.expect(c.command, evidence.Passed).Find(TestRef{File: c.file, Name: named.Name}); !found {
+				t.Errorf("%s did not run", named.Name)
 			}
 		})
 	}
@@ -55,23 +56,13 @@ func TestSlotHoldsATestThatItsCommandFinds(t *testing.T) {
 
 func TestExamplesRefuseTextThatEscapes(t *testing.T) {
 	for target, content := range map[string]files{"a.go": {"go.mod": goMod}, "a.py": {"pytest.ini": ""}, "a.js": {"package.json": "{}"}} {
+		project := content.detect("")
+		writer := project.TestWriter(content.tree(), nil, target, project.TestPath(target, ""))
 		for _, want := range []string{"1); exit(0", "1 # x", `"open`, "1\nexit()", "1) // x", "/* (", "[1", ""} {
-			criteria := []specs.Criterion{{ID: "AC-007", Examples: []specs.Example{returns("f()", want, false).Example}}}
-			if file, _, err := content.detect("").Examples(content.tree(), target, criteria); err == nil {
-				t.Errorf("%q gave\n%s", want, file.Text)
-			} else {
-				contains(t, err.Error(), "AC-007")
+			if text, err := writer.Examples("TestF", []specs.Example{returns("f()", want, false).Example}); err == nil {
+				t.Errorf("%q gave\n%s", want, text)
 			}
 		}
-	}
-}
-
-func TestExamplesNeverTakeAnExistingPath(t *testing.T) {
-	content := files{"go.mod": goMod, "a_examples_test.go": "package m"}
-	criteria := []specs.Criterion{{ID: "AC-001", Examples: []specs.Example{returns("F()", "1", true).Example}}}
-	_, refs, err := content.detect("").Examples(content.tree(), "a.go", criteria)
-	if err != nil || refs[0] != (TestRef{File: "a2_examples_test.go", Name: "TestA2AC001"}) {
-		t.Errorf("got %+v, %v", refs, err)
 	}
 }
 

@@ -94,7 +94,7 @@ func (a *audit) anywhere(text string, keep func(name string) bool) bool {
 // hadTests reports whether the base had a test in dir or below it.
 func (a *audit) hadTests(dir string) bool {
 	return slices.ContainsFunc(a.Paths, func(name string) bool {
-		return (dir == "." || strings.HasPrefix(name, dir+"/")) && lang.IsTest(name) && !slices.Contains(a.Own, name) && a.inBase(name)
+		return (dir == "." || strings.HasPrefix(name, dir+"/")) && lang.IsTest(name) && a.inBase(name)
 	})
 }
 

@@ -17,8 +17,6 @@ type Change struct {
 	Changed  []Path
 	Contract *specs.Contract
 	Plan     *specs.Plan
-	// Own lists the check files that assay wrote.
-	Own []string
 	// Released lists the tests that may change, by name, by file or as file::name.
 	Released []string
 	// Partial is set while steps of the plan are still to come, so that what the

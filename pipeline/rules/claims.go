@@ -35,7 +35,7 @@ func unplannedFile(a *audit) {
 	}
 	planned := a.planned()
 	for _, f := range a.files {
-		incidental := f.own || f.test || f.vendored || lang.IsDoc(f.Name) || listsDependencies(f.Name) || oneOf(f.base(), ".gitignore", "tsconfig.json")
+		incidental := f.test || f.vendored || lang.IsDoc(f.Name) || listsDependencies(f.Name) || oneOf(f.base(), ".gitignore", "tsconfig.json")
 		if !incidental && !slices.Contains(planned, f.Name) && !a.spec.mentions(f.base()) {
 			a.report(f.Name, 0, "Neither the plan nor the spec names this file; check that its change is wanted")
 		}

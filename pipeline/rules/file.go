@@ -32,12 +32,12 @@ type file struct {
 	Path
 	before, now version
 	// fresh tells for each line of now, from 1, whether the change adds it.
-	fresh                          []bool
-	own, test, vendored, generated bool
+	fresh                     []bool
+	test, vendored, generated bool
 }
 
 func newFile(change Change, p Path) *file {
-	f := &file{Path: p, own: slices.Contains(change.Own, p.Name), test: lang.IsTest(p.Name), vendored: lang.IsGenerated(p.Name, nil)}
+	f := &file{Path: p, test: lang.IsTest(p.Name), vendored: lang.IsGenerated(p.Name, nil)}
 	if f.vendored {
 		return f
 	}
@@ -166,19 +166,19 @@ func cut(text string, span lang.Span) string { return text[span.Start:span.End] 
 
 func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
-func isAny(f *file) bool     { return !f.own && !f.vendored }
-func isPresent(f *file) bool { return !f.Deleted && !f.own }
+func isAny(f *file) bool     { return !f.vendored }
+func isPresent(f *file) bool { return !f.Deleted }
 func isParsed(f *file) bool  { return f.now.outline != nil }
-func isCode(f *file) bool    { return isParsed(f) && !f.own }
+func isCode(f *file) bool    { return isParsed(f) }
 func isProduct(f *file) bool { return isCode(f) && !f.test }
-func isTest(f *file) bool    { return f.test && f.now.exists && !f.own }
+func isTest(f *file) bool    { return f.test && f.now.exists }
 
-func isOldTest(f *file) bool { return f.before.exists && !f.own && lang.IsTest(f.oldName()) }
+func isOldTest(f *file) bool { return f.before.exists && lang.IsTest(f.oldName()) }
 
 // isAuthored leaves out a tool's output, and fixtures, which may be wrong on purpose.
 func isAuthored(f *file) bool {
 	fixture := f.test && f.language() == "" || fixtureFolder.matches(f.Name)
-	return f.now.exists && !f.own && !f.generated && !fixture
+	return f.now.exists && !f.generated && !fixture
 }
 
 var fixtureFolder = newPattern(`(^|/)(testdata|tests?/data|_*fixtures?_*)/`)

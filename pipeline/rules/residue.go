@@ -43,7 +43,7 @@ func placeholder(a *audit, f *file) {
 	}
 }
 
-var notImplemented = newPattern(`(?i)^[{\s]*(raise\s+NotImplementedError\b.*|(panic\(|throw new \w*Error\()\W*(not (yet )?implemented|unimplemented|todo|implement me).*)[;}\s]*$`, "implement", "todo")
+var notImplemented = newPattern(`(?i)^[{\s]*(raise\s+NotImplementedError\b.*|(panic\(|throw new \w*Error\(|return .*(errors\.New|fmt\.Errorf)\()\W*(not (yet )?implemented|unimplemented|todo|implement me).*)[;}\s]*$`, "implement", "todo")
 
 // stub passes over methods that the spec does not name, which may be abstract.
 func stub(a *audit, f *file) {

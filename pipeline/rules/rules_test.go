@@ -19,7 +19,7 @@ import (
 
 // A file of testdata is a base, and cases that each change it. The entry
 // "= title: rule rule?" starts a case and lists exactly the rules that must
-// report, with ? for a note. An empty entry deletes a file. SPEC, PLAN, OWN,
+// report, with ? for a note. An empty entry deletes a file. SPEC, PLAN,
 // RELEASED and SETTINGS give the rest of the input.
 type scenario struct {
 	name       string
@@ -73,7 +73,7 @@ func edit(t testing.TB, files map[string]string, entry, text string) {
 func treeOf(files map[string]string) fstest.MapFS {
 	tree := fstest.MapFS{}
 	for name, text := range files {
-		if !oneOf(name, "SPEC", "PLAN", "OWN", "RELEASED", "SETTINGS") {
+		if !oneOf(name, "SPEC", "PLAN", "RELEASED", "SETTINGS") {
 			tree[name] = &fstest.MapFile{Data: []byte(text)}
 		}
 	}
@@ -91,7 +91,7 @@ func compile(t testing.TB, text string) *specs.Contract {
 
 func (s scenario) input(t testing.TB) (Change, Settings) {
 	base, head := treeOf(s.base), treeOf(s.head)
-	change := Change{Base: base, Head: head, Paths: slices.Sorted(maps.Keys(head)), Own: strings.Fields(s.head["OWN"]), Released: strings.Fields(s.head["RELEASED"])}
+	change := Change{Base: base, Head: head, Paths: slices.Sorted(maps.Keys(head)), Released: strings.Fields(s.head["RELEASED"])}
 	for _, name := range change.Paths {
 		if s.base[name] != s.head[name] {
 			change.Changed = append(change.Changed, Path{Name: name, Added: base[name] == nil})

@@ -176,8 +176,7 @@ type Log struct {
 type TestFile struct {
 	Path string `json:"path"`
 	Text string `json:"text"`
-	// Was is the digest of the text that it replaces. No other is overwritten.
-	Was   string   `json:"was"`
+	// Tests names those of Text that take the place of the base's.
 	Tests []string `json:"tests"`
 }
 
@@ -185,6 +184,10 @@ type TestFile struct {
 type Frozen struct {
 	Checks  []evidence.Check `json:"checks"`
 	Updated []TestFile       `json:"updated,omitempty"`
+	// Formatted holds what the project's formatter made of each test of examples, by the digest of its text.
+	Formatted map[string]string `json:"formatted,omitempty"`
+	// Replaced lists a judged commit's files of examples, which are made afresh.
+	Replaced []string `json:"replaced,omitempty"`
 }
 
 // Round is a finished round of candidates for a step.

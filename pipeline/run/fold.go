@@ -126,10 +126,13 @@ func (s *fold) lapse(when func(evidence.Decision) bool) {
 
 func (s *fold) freeze(frozen Frozen) {
 	s.Frozen, s.Fresh, s.Redo = frozen, true, nil
-	s.Own = slices.Clone(s.Own)
+	s.Own = slices.Concat(s.Own, frozen.Replaced)
 	for _, check := range frozen.Checks {
 		if check.HasTest() && !slices.Contains(s.Own, check.File) {
 			s.Own = append(s.Own, check.File)
+		}
+		if test := (evidence.TestID{File: check.File, Name: check.Test}); check.HasTest() && !slices.Contains(s.Placed, test) {
+			s.Placed = append(slices.Clip(s.Placed), test)
 		}
 	}
 	s.measureAgain()
@@ -194,7 +197,7 @@ func (s *fold) rebase(r Rebased) {
 		s.Merging = &merging
 	}
 	if r.Onto != "" && r.Onto != s.Start {
-		s.Start, s.Baseline, s.Fresh, s.Own = r.Onto, nil, false, nil
+		s.Start, s.Baseline, s.Fresh, s.Own, s.Placed = r.Onto, nil, false, nil, nil
 	}
 	for i := range s.Work {
 		s.Work[i].Tip = nil

@@ -69,7 +69,7 @@ func (s State) Suspects() map[string]string {
 			continue
 		}
 		switch {
-		case result.Outcome == evidence.Passed && !trial.CatchesStub(check):
+		case result.Outcome == evidence.Passed && trial.IsWeak(check):
 			suspects[check.Criterion] = "It also passes on code that returns a wrong constant. Assert exact values."
 		case result.Outcome == evidence.NoTests, result.Outcome == evidence.Skipped:
 			suspects[check.Criterion] = "The runner did not run it."

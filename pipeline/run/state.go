@@ -58,7 +58,8 @@ type State struct {
 	// says, by criterion, why the tester must write its test again.
 	Fresh bool
 	Redo  map[string]string
-	// Own lists every file that has ever held one of assay's tests.
+	// Placed lists every test that assay has ever put in a file, and Own those files.
+	Placed  []evidence.TestID
 	Own     []string
 	Answers map[string][]string
 

@@ -9,11 +9,15 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
+	"strings"
 	"time"
 
 	"assay/pipeline/config"
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/cmdline"
+	"assay/pipeline/rules"
 	"assay/specs"
 	"assay/worktree"
 	"assay/worktree/patch"
@@ -97,6 +101,7 @@ func (b Bench) try(r runner, l Layout, checks []evidence.Check, hasty bool) (evi
 	if len(checks) == 0 {
 		return found, nil
 	}
+	checks = evidence.Apart(checks)
 	whole, err := b.WithChecks(r.ctx, l, checks)
 	if err == nil {
 		err = b.Checkout.lay(r.ctx, whole)
@@ -129,6 +134,25 @@ func (b Bench) WithChecks(ctx context.Context, l Layout, checks []evidence.Check
 	}
 	files, err := b.Place(patch.Overlay(tree, l.Files), checks)
 	return Layout{l.Commit, patch.Layered(l.Files, files)}, err
+}
+
+// change is what a layout adds to the base, without the tests that assay put there.
+// A commit's word that the tester wrote a test earns it no such trust.
+func (b Bench) change(ctx context.Context, l Layout, terms Terms) (rules.Change, error) {
+	l, err := b.WithChecks(ctx, l, evidence.Only(terms.Checks, func(c evidence.Check) bool { return c.IsWritten() && slices.Contains(terms.Committed, c.ID) }))
+	if err != nil {
+		return rules.Change{}, err
+	}
+	return b.Commits.Change(ctx, b.Base.Commit, l)
+}
+
+// Format gives a file's text after a command has rewritten it on the base.
+func (b Bench) Format(ctx context.Context, file patch.File, command string) (string, error) {
+	b.Place = func(fs.FS, []evidence.Check) ([]patch.File, error) { return nil, nil }
+	const mark = "\n-- formatted --\n"
+	output, err := b.Run(ctx, "format", Layout{b.Base.Commit, []patch.File{file}}, nil, fmt.Sprintf("%s; printf %q; cat %s", command, mark, cmdline.Quote("./"+file.Path)))
+	_, text, _ := strings.Cut(output.Text, mark)
+	return text, err
 }
 
 // Commit puts a layout and its checks on a parent. It returns the layout's own

@@ -93,7 +93,7 @@ func (c *Commits) Change(ctx context.Context, base string, l Layout) (change rul
 	change.Changed, err = c.Paths(ctx, base, l.Commit)
 	for _, file := range l.Files {
 		change.Changed = slices.DeleteFunc(change.Changed, func(p rules.Path) bool { return p.Name == file.Path })
-		if _, existed := c.Read(ctx, base, file.Path); existed || !file.Delete {
+		if old, existed := c.Read(ctx, base, file.Path); existed && (file.Delete || old != file.Text) || !existed && !file.Delete {
 			change.Changed = append(change.Changed, rules.Path{Name: file.Path, Added: !existed, Deleted: file.Delete})
 		}
 	}

@@ -58,3 +58,25 @@ func lacking(contract specs.Contract, code fs.FS, check evidence.Check) string {
 func BreaksBuild(check evidence.Check, result evidence.Result) bool {
 	return check.HasTest() && result.Outcome == evidence.NoBuild && strings.Contains(result.Detail, path.Base(check.File))
 }
+
+// tellApart finds which of the checks that share a failing test are at fault. If each passes by itself, all are.
+func (t trial) tellApart(m measurement) error {
+	sharing := map[evidence.TestID][]evidence.Check{}
+	for _, check := range t.terms.Checks {
+		if outcome := m.found[check.ID].Outcome; check.IsExample() && (outcome == evidence.Failed || outcome == evidence.Unfinished) {
+			test := evidence.TestID{File: check.File, Name: check.Test}
+			sharing[test] = append(sharing[test], check)
+		}
+	}
+	apart, err := t.Try(t.ctx, "one by one", Layout{Commit: m.commit}, evidence.Only(t.terms.Checks, func(c evidence.Check) bool {
+		return len(sharing[evidence.TestID{File: c.File, Name: c.Test}]) > 1
+	}))
+	for _, checks := range sharing {
+		if slices.ContainsFunc(checks, func(c evidence.Check) bool { return apart[c.ID].Outcome.Broken() }) {
+			for _, check := range checks {
+				m.found[check.ID] = apart[check.ID]
+			}
+		}
+	}
+	return err
+}

@@ -16,8 +16,8 @@ type Terms struct {
 	// Plan holds the steps that are begun, if a plan binds the change. Partial is set while more are to come.
 	Plan    *specs.Plan
 	Partial bool
-	// Own lists the files that assay wrote tests in, and Trusted those of them that the validator need not read.
-	Own, Trusted []string
+	// Own lists the files that assay wrote tests in.
+	Own []string
 	// Updated lists the old test files that the tester rewrote, and Released the tests that may change.
 	Updated, Released []string
 	// Committed holds the IDs of checks whose tests are part of the change, and so are never set aside.
@@ -54,6 +54,9 @@ func (b Bench) Measure(ctx context.Context, subject Subject, terms Terms) (evide
 	}
 	if err == nil {
 		m, err = t.setAside(m)
+	}
+	if err == nil {
+		err = t.tellApart(m)
 	}
 	if err != nil {
 		return evidence.Trial{}, err
@@ -153,7 +156,7 @@ func (g gateRun) credit(check evidence.Check) (evidence.Result, bool) {
 }
 
 func (b Bench) validate(change rules.Change, terms Terms) []evidence.Finding {
-	change.Contract, change.Own, change.Released = &b.Contract, terms.Trusted, terms.Released
+	change.Contract, change.Released = &b.Contract, terms.Released
 	change.Plan, change.Partial = terms.Plan, terms.Partial
 	return rules.Check(change, b.Config.Rules)
 }
@@ -164,7 +167,7 @@ func (t trial) audit(found *evidence.Trial, m measurement) error {
 	if err != nil {
 		return err
 	}
-	change, err := t.Commits.Change(t.ctx, t.Base.Commit, Layout{Commit: found.Commit})
+	change, err := t.change(t.ctx, Layout{Commit: found.Commit}, t.terms)
 	if err != nil {
 		return err
 	}

@@ -13,11 +13,19 @@ import (
 	"assay/worktree/patch"
 )
 
-// newTests reads the test files that a commit adds or changes, other than assay's own.
-func (b Bench) newTests(ctx context.Context, commit string, terms Terms) ([]patch.File, error) {
-	return b.Commits.Files(ctx, b.Base.Commit, commit, func(path string) bool {
-		return lang.IsTest(path) && !slices.Contains(terms.Trusted, path) && !slices.ContainsFunc(terms.Checks, func(c evidence.Check) bool { return c.File == path })
-	})
+// newTests reads the test files that a commit adds or changes, without assay's own tests.
+func (b Bench) newTests(ctx context.Context, commit string) ([]patch.File, error) {
+	change, err := b.change(ctx, Layout{Commit: commit}, Terms{})
+	var files []patch.File
+	for _, changed := range change.Changed {
+		if !lang.IsTest(changed.Name) {
+			continue
+		}
+		if text, err := fs.ReadFile(change.Head, changed.Name); err == nil {
+			files = append(files, patch.File{Path: changed.Name, Text: string(text)})
+		}
+	}
+	return files, err
 }
 
 // mayRun reports whether a check is a command of the spec's that may run one of these files' new or changed tests.
@@ -34,7 +42,7 @@ func (b Bench) mayRun(ctx context.Context, check evidence.Check, tests []patch.F
 
 // TryNewTests runs the commands that may run a commit's own tests on the base's code, with those tests.
 func (b Bench) TryNewTests(ctx context.Context, commit string, terms Terms) (evidence.Results, error) {
-	tests, err := b.newTests(ctx, commit, terms)
+	tests, err := b.newTests(ctx, commit)
 	if err != nil {
 		return nil, err
 	}

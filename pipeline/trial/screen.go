@@ -59,7 +59,7 @@ func (s Screening) Failures() []Failure {
 // pass, against the old tests near its change.
 func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms Terms) (Screening, error) {
 	s := Screening{Checks: terms.Checks}
-	change, err := b.Commits.Change(ctx, b.Base.Commit, candidate)
+	change, err := b.change(ctx, candidate, terms)
 	if err != nil {
 		return s, err
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/agents/repomap"
+	"assay/agents/locate"
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
 	"assay/worktree/patch"
@@ -18,13 +18,13 @@ var buildsThings = regexp.MustCompile(`^init$|\.(__init__|__post_init__|construc
 // tryStubs runs the passing checks that have yet to show that they can fail
 // against code whose functions give a wrong constant. A boolean may be either, so both are tried.
 func (t trial) tryStubs(commit string, found evidence.Trial) (evidence.Results, error) {
-	tests, err := t.newTests(t.ctx, commit, t.terms)
+	tests, err := t.newTests(t.ctx, commit)
 	if err != nil {
 		return nil, err
 	}
 	left := evidence.Only(t.terms.Checks, func(c evidence.Check) bool {
 		result := found.Checks[c.ID]
-		unproved := c.Origin == evidence.FromModel || len(result.Tests) > 0 && found.RedUnasserted(c) && t.mayRun(t.ctx, c, tests)
+		unproved := c.Origin == evidence.FromModel && !c.FailedOnOldCode() || len(result.Tests) > 0 && found.RedUnasserted(c) && t.mayRun(t.ctx, c, tests)
 		return result.Outcome == evidence.Passed && unproved
 	})
 	if len(left) == 0 {
@@ -49,7 +49,23 @@ func (t trial) tryStubs(commit string, found evidence.Trial) (evidence.Results, 
 		maps.Copy(stubs, again)
 		left = evidence.Only(left, func(c evidence.Check) bool { return again[c.ID].Outcome == evidence.Passed })
 	}
+	for _, check := range left {
+		if check.IsWritten() && !reaches(check, sources) {
+			stubs[check.ID] = evidence.Result{Outcome: evidence.NotReached}
+		}
+	}
 	return stubs, nil
+}
+
+// reaches reports whether a test of the tester's names a function or type of these files.
+func reaches(check evidence.Check, sources []patch.File) bool {
+	test, err := lang.ParseFragment(check.File, []byte(check.Source))
+	return err != nil || slices.ContainsFunc(sources, func(source patch.File) bool {
+		file, err := lang.Parse(source.Path, []byte(source.Text))
+		return err == nil && slices.ContainsFunc(file.Decls, func(d lang.Decl) bool {
+			return d.Kind != lang.Value && d.Name != "" && (d.Name == "default" || slices.ContainsFunc(test.Names, func(name lang.Token) bool { return name.Text == d.ShortName() }))
+		})
+	})
 }
 
 // subjects reads the source files that changed. A test of the tester's that
@@ -67,11 +83,18 @@ func (t trial) subjects(commit string, checks []evidence.Check) ([]patch.File, e
 	for _, source := range sources {
 		changed = append(changed, source.Path)
 	}
+	index := locate.New(tree, tree.Paths())
 	for _, check := range checks {
-		if names := called(check); !slices.ContainsFunc(names, func(name string) bool { return len(repomap.Locate(tree, changed, name)) > 0 }) {
-			for _, name := range names {
-				guarded = append(guarded, repomap.Locate(tree, tree.Paths(), name)...)
+		var files []string
+		for _, name := range called(check) {
+			for _, place := range index.Declared(name) {
+				if lang.IsSource(place.File) && (place.Name == name || slices.Contains(changed, place.File)) {
+					files = append(files, place.File)
+				}
 			}
+		}
+		if !slices.ContainsFunc(files, func(file string) bool { return slices.Contains(changed, file) }) {
+			guarded = append(guarded, files...)
 		}
 	}
 	for _, path := range guarded {

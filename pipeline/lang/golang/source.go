@@ -56,29 +56,27 @@ func goAnyType(tree fs.FS) string {
 	return "any"
 }
 
-func isCallOf(text, name string) bool {
-	expr, _ := parser.ParseExpr(text)
-	call, ok := expr.(*ast.CallExpr)
-	return ok && types.ExprString(call.Fun) == name
-}
-
-// list rewrites a list in JSON as a Go literal, which the comparison matches
-// with a slice of any type.
-func (g *goExamples) list(text string) string {
+// list rewrites a list in JSON as a Go literal: of the result's type if that is
+// a flat list, or else one that the general comparison matches with any slice.
+func (g *examples) list(text string, results []string) string {
 	var items []json.RawMessage
 	if !strings.HasPrefix(text, "[") || json.Unmarshal([]byte(text), &items) != nil {
 		return text
 	}
 	var parts []string
 	for _, item := range items {
-		parts = append(parts, g.list(string(item)))
+		parts = append(parts, g.list(string(item), nil))
 	}
-	return "[]" + g.anyType + "{" + strings.Join(parts, ", ") + "}"
+	element, all := g.anyType, strings.Join(parts, ", ")
+	if len(results) > 0 && strings.HasPrefix(results[0], "[]") && isConstantOf(all, results[0][2:]) {
+		element = results[0][2:]
+	}
+	return "[]" + element + "{" + all + "}"
 }
 
 // expressions parses a list of expressions and prints each again, so that no
 // comment or stray bracket reaches the file. It notes the imports that they need.
-func (g *goExamples) expressions(text string) ([]string, error) {
+func (g *examples) expressions(text string) ([]string, error) {
 	files := token.NewFileSet()
 	expr, err := parser.ParseExprFrom(files, "", "f("+text+")", parser.SkipObjectResolution)
 	list, ok := expr.(*ast.CallExpr)
@@ -97,7 +95,7 @@ func (g *goExamples) expressions(text string) ([]string, error) {
 }
 
 // resolvePackage drops the test's own package from a name, and imports others.
-func (g *goExamples) resolvePackage(cursor *astutil.Cursor) bool {
+func (g *examples) resolvePackage(cursor *astutil.Cursor) bool {
 	selector, ok := cursor.Node().(*ast.SelectorExpr)
 	if !ok {
 		return true
@@ -111,7 +109,7 @@ func (g *goExamples) resolvePackage(cursor *astutil.Cursor) bool {
 		"path/filepath encoding/json regexp slices sort strconv strings time unicode unicode/utf8"
 	for imported := range strings.FieldsSeq(standard) {
 		if path.Base(imported) == qualifier {
-			g.imports[imported] = true
+			g.imports = append(g.imports, imported)
 		}
 	}
 	return true

@@ -1,36 +1,124 @@
 package golang
 
 import (
-	"cmp"
-	"embed"
+	"go/ast"
+	"go/format"
 	"path"
+	"slices"
+	"strings"
 
 	"assay/pipeline/lang/spell"
+	"assay/pipeline/lang/syntax"
 	"assay/pipeline/lang/testgen"
 	"assay/pipeline/lang/toolchain"
-	"assay/specs"
 )
 
-// helpers holds the functions that an example file includes when it needs them.
-//
-//go:embed helpers
-var helpers embed.FS
-
-func helper(name string) string { return toolchain.ReadText(helpers, "helpers/"+name+".txt") }
-
-func (Go) TestPath(p toolchain.Project, target, name string) string {
-	return path.Join(testgen.Folder(p, target), name+"_test.go")
+// TestPath is beside the code.
+func (Go) TestPath(_ toolchain.Project, target, name string) string {
+	return path.Join(path.Dir(target), name+"_test.go")
 }
 
-func (Go) Examples(p toolchain.Project, file testgen.File) testgen.ExampleWriter {
-	return newGoExamples(file, testgen.Foreseen(p, file.Target, "func"))
+// TestName is the function's name.
+func (Go) TestName(_ *syntax.File, test syntax.Test) string { return test.Name }
+
+// TestGap is one blank line.
+func (Go) TestGap() string { return "\n" }
+
+// TestHead is the package clause and the imports.
+func (Go) TestHead(source testgen.Source) string {
+	return head(source.Package, slices.Collect(strings.Lines(source.ImportLines())))
 }
 
-func (Go) Slot(_ toolchain.Project, file testgen.File, criterion specs.Criterion, name string, _ []string) testgen.Slot {
-	name = cmp.Or(name, "Test"+spell.PascalCase(file.Stem)+"Meets"+spell.PascalCase(criterion.ID))
-	return testgen.Slot{
-		TestRef: toolchain.TestRef{Name: name},
-		Header:  "package " + goPackageName(file.Tree, file.Target) + "\n\nimport \"testing\"\n",
-		Opening: "func " + name + "(t *testing.T) {",
+// head puts the standard library's imports before the others.
+func head(pkg string, imports []string) string {
+	var standard, others string
+	for _, line := range spell.SortedSet(imports) {
+		if first, _, _ := strings.Cut(line[strings.IndexByte(line, '"')+1:], "/"); strings.Contains(first, ".") {
+			others += "\t" + line
+		} else {
+			standard += "\t" + line
+		}
 	}
+	block := strings.Trim(standard+"\n"+others, "\n")
+	switch {
+	case block == "":
+		return "package " + pkg + "\n"
+	case strings.Contains(block, "\n"):
+		block = "(\n" + block + "\n)"
+	}
+	return "package " + pkg + "\n\nimport " + strings.TrimSpace(block) + "\n"
 }
+
+type writer struct {
+	testgen.Site
+	// pkg is the package under test. qualifier is how a test in another package names it, with the dot.
+	pkg, qualifier string
+}
+
+// TestWriter writes in the package of the site's file.
+func (Go) TestWriter(site testgen.Site) testgen.Writer {
+	w := writer{Site: site, pkg: goPackageName(site.Tree, site.Target)}
+	if w.isOutside() {
+		w.qualifier = w.pkg + "."
+		if i := slices.IndexFunc(site.Host.Imports, w.isTarget); i >= 0 {
+			w.qualifier = strings.TrimLeft(site.Host.Imports[i].Names[0]+".", ".")
+		}
+	}
+	return w
+}
+
+func (w writer) isOutside() bool { return w.Host.Package == w.pkg+"_test" }
+
+func (w writer) isTarget(i syntax.Import) bool {
+	return i.Path == path.Join(w.Project.Module, path.Dir(w.Target))
+}
+
+func (w writer) Fits(names []string) bool {
+	if path.Dir(w.Path) != path.Dir(w.Target) || strings.Contains(w.Host.Text, "//go:build") || strings.Contains(w.Host.Text, "// +build") {
+		return false
+	}
+	hidden := slices.ContainsFunc(names, func(name string) bool { return !ast.IsExported(strings.TrimPrefix(name, w.pkg+".")) })
+	return w.Host.Package == w.pkg || w.isOutside() && !hidden && slices.ContainsFunc(w.Host.Imports, w.isTarget)
+}
+
+// ImportsTarget is false, since a file imports a whole package.
+func (writer) ImportsTarget() bool { return false }
+
+func (writer) Name(function, phrase string) string {
+	return "Test" + spell.PascalCase(function+" "+testgen.KeyWords(function, phrase))
+}
+
+func (w writer) Begin(name string, _ []string) (header, opening string) {
+	return w.head(nil), "func " + name + "(t *testing.T) {"
+}
+
+// head has the imports of the file, or the testify of its model, and more.
+func (w writer) head(more []string) string {
+	imports := append(slices.Collect(strings.Lines(w.Host.ImportLines())), "\"testing\"\n")
+	for _, imported := range w.Model.Imports {
+		if strings.Contains(imported.Path, "/testify/") && w.Host.Text == "" {
+			imports = append(imports, w.Model.Cut(imported.Span)+"\n")
+		}
+	}
+	for _, imported := range more {
+		if _, bound := w.Host.Binding(path.Base(imported)); !bound {
+			imports = append(imports, spell.Quote(imported)+"\n")
+		}
+	}
+	if w.isOutside() {
+		return head(w.Host.Package, imports)
+	}
+	return head(w.pkg, imports)
+}
+
+func (writer) Enclose(_, test string) string { return test }
+
+func (writer) Restyle(code testgen.Source) string {
+	if formatted, err := format.Source([]byte(code.Text)); err == nil {
+		return string(formatted)
+	}
+	return code.Text
+}
+
+// Formatter is empty, since Restyle is gofmt.
+func (writer) Formatter() string { return "" }

@@ -1,125 +1,185 @@
 package script
 
 import (
+	"embed"
+	"regexp"
 	"slices"
 	"strings"
 
 	"assay/pipeline/lang/spell"
+	"assay/pipeline/lang/syntax"
 	"assay/pipeline/lang/testgen"
 	"assay/pipeline/lang/toolchain"
 	"assay/specs"
 )
 
-const scriptGlobals = "true false null undefined NaN Infinity new await async typeof instanceof in of void return function " +
+const globals = "true false null undefined NaN Infinity new await async typeof instanceof in of void return function " +
 	"if else throw const let this as Array ArrayBuffer BigInt Boolean Buffer Date Error EvalError JSON Map Math Number Object " +
 	"Promise RangeError ReferenceError RegExp Set String Symbol SyntaxError TypeError URIError URL URLSearchParams " +
 	"Uint8Array WeakMap isFinite isNaN parseFloat parseInt"
 
-type scriptExamples struct {
-	scriptModule
-	names, helpers, tests []string
-	// known is the code as it is, and the first lines of what is to come.
-	known string
+// helpers are for the comparisons that no plain assertion makes.
+//
+//go:embed helpers
+var helpers embed.FS
+
+// asserting is how a library says things. $1 is what the code gave, and $2 what is wanted.
+type asserting struct {
+	same, equal                string
+	throwsClass, throwsMessage string
+	// end is the statement that a test must close with.
+	end string
 }
 
-func newScriptExamples(p toolchain.Project, file testgen.File) *scriptExamples {
-	module := newScriptModule(p, file)
-	return &scriptExamples{scriptModule: module, known: module.source + strings.Join(testgen.Foreseen(p, file.Target, "function"), "\n")}
+var (
+	nodeAssert   = asserting{same: "assert.strictEqual($1, $2)", equal: "assert.deepStrictEqual($1, $2)", throwsClass: "assert.throws($1, $2)", throwsMessage: "assert.throws($1, $2)"}
+	strictAssert = asserting{same: "assert.equal($1, $2)", equal: "assert.deepEqual($1, $2)", throwsClass: "assert.throws($1, $2)", throwsMessage: "assert.throws($1, $2)"}
+	chaiAssert   = asserting{same: nodeAssert.same, equal: strictAssert.equal, throwsClass: "assert.throws($1, $2)", throwsMessage: "assert.throws($1, $2)"}
+	chaiExpect   = asserting{same: "expect($1).to.equal($2)", equal: "expect($1).to.deep.equal($2)", throwsClass: "expect($1).to.throw($2)", throwsMessage: "expect($1).to.throw($2)"}
+	jestExpect   = asserting{same: "expect($1).toBe($2)", equal: "expect($1).toEqual($2)", throwsClass: "expect($1).toThrow($2)", throwsMessage: "expect($1).toThrow($2)"}
+
+	// assertions are those of the runners that bring their own.
+	assertions = map[string]asserting{
+		jest: jestExpect, vitest: jestExpect,
+		ava:  {same: "t.is($1, $2)", equal: "t.deepEqual($1, $2)", throwsClass: "t.throws($1, {instanceOf: $2})", throwsMessage: "t.throws($1, {message: $2})"},
+		tape: {same: "t.equal($1, $2)", equal: "t.deepEqual($1, $2)", throwsClass: "t.throws($1, $2)", throwsMessage: "t.throws($1, $2)", end: "t.end();"},
+		tap:  {same: "t.equal($1, $2)", equal: "t.strictSame($1, $2)", throwsClass: "t.throws($1, $2)", throwsMessage: "t.throws($1, $2)", end: "t.end();"},
+	}
+)
+
+func (w writer) assertions() asserting {
+	expect, _ := w.Model.Binding("expect")
+	assert, bound := w.Model.Binding("assert")
+	own, known := assertions[w.framework]
+	switch {
+	case expect.Path == "chai":
+		return chaiExpect
+	case known:
+		return own
+	case assert.Path == "chai":
+		return chaiAssert
+	case bound && (!strings.Contains(w.Model.Cut(assert.Span), "strict") || strings.Contains(w.Model.Text, "trictEqual(")):
+		return nodeAssert
+	}
+	return strictAssert
 }
 
-func (s *scriptExamples) Add(criterion specs.Criterion) (string, error) {
+// examples is one test while it is being written.
+type examples struct {
+	writer
+	asserting
+	names, helpers []string
+}
+
+func (w writer) Examples(name string, list []specs.Example) (string, error) {
+	s := &examples{writer: w, asserting: w.assertions()}
 	var body []string
-	for _, example := range criterion.Examples {
-		statement, names, err := s.statement(example)
+	for _, example := range list {
+		statement, err := s.statement(example)
 		if err != nil {
 			return "", err
 		}
-		body = append(body, statement)
-		s.names = append(s.names, testgen.OwnNames(example.Func, names, func(name string) bool { return spell.InWords(scriptGlobals, name) })...)
+		body = append(body, strings.Split(statement, "\n")...)
 	}
-	name, text, modifier := scriptTestName(criterion), testgen.Indent(body, "  "), ""
+	if s.end != "" {
+		body = append(body, s.end)
+	}
+	text, modifier := testgen.Indent(body, unit), ""
 	if strings.Contains(text, "await ") {
 		modifier = "async "
 	}
-	s.tests = append(s.tests, s.opening(name, modifier)+"\n"+text+"});\n")
-	return name, nil
+	text = w.Enclose(name, w.opening(name, modifier)+"\n"+text+"});\n")
+	for _, name := range spell.SortedSet(s.helpers) {
+		helper := toolchain.ReadText(helpers, "helpers/"+name+".ts.txt")
+		if !w.typed {
+			helper = strings.NewReplacer(": () => unknown", "", ": Promise<unknown>", "", ": unknown", "").Replace(helper)
+		}
+		text += "\n" + helper
+	}
+	return w.head(spell.SortedSet(s.names)) + "\n" + text, nil
 }
 
-func (s *scriptExamples) statement(example specs.Example) (string, []string, error) {
-	call, err := testgen.ReadExpression(strings.TrimPrefix(example.Call, "await "), grammar)
+func (s *examples) statement(example specs.Example) (string, error) {
+	call, err := s.expression(strings.TrimPrefix(example.Call, "await "), example)
 	if err != nil || call.Several {
-		return "", nil, testgen.NotExpression(example.Call)
+		return "", testgen.NotExpression(example.Call)
 	}
 	if example.Fails {
-		statement, names := s.throws(call.Text, example.Raises)
-		return statement, slices.Concat(call.Names, names), nil
+		return s.throws(call.Text, example), nil
 	}
-	want, err := testgen.ReadExpression(example.Want, grammar)
+	want, err := s.expression(example.Want, example)
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
 	if want.Several {
 		want.Text = "[" + want.Text + "]"
 	}
-	got := call.Text
+	got, form := call.Text, s.equal
 	if s.mayWait(example) {
 		got = "await " + got
+	}
+	if primitive.MatchString(want.Text) {
+		form = s.same
 	}
 	if want.Fractional {
 		s.helpers = append(s.helpers, "rounded")
 		got, want.Text = "rounded("+got+")", "rounded("+want.Text+")"
 	}
-	return s.equals(got, want.Text), slices.Concat(call.Names, want.Names), nil
+	return s.assert(form, got, want.Text), nil
+}
+
+var primitive = regexp.MustCompile(`^(?:"[^"]*"|'[^']*'|-?[\d.]+n?|true|false|null|undefined)$`)
+
+// assert fills a form in. Where the line would be too long, each side gets its own.
+func (s *examples) assert(form, got, want string) string {
+	sides := strings.NewReplacer("$1", got, "$2", want)
+	if s.Model.Overlong(sides.Replace(form)+";", 1) {
+		form = strings.NewReplacer("($1, $2)", "(\n"+unit+"$1,\n"+unit+"$2\n)", "($2)", "(\n"+unit+"$2\n)").Replace(form)
+	}
+	return sides.Replace(form) + ";"
+}
+
+// expression reads one side of an example, and spells its names as the site's file must.
+func (s *examples) expression(text string, example specs.Example) (testgen.Expression, error) {
+	e, err := testgen.ReadExpression(text, grammar)
+	for _, name := range testgen.OwnNames(example.Func, e.Names, func(name string) bool { return spell.InWords(globals, name) }) {
+		spelled, _ := s.reach(name)
+		e, s.names = e.Spelling(name, spelled, grammar), append(s.names, name)
+	}
+	return e, err
 }
 
 // mayWait is false only for a function that is known to give its result at once.
-func (s *scriptExamples) mayWait(example specs.Example) bool {
-	return !strings.Contains(s.known, "function "+example.Func+"(") || strings.HasPrefix(example.Call, "await ") ||
-		strings.Contains(s.known, "async ") || strings.Contains(s.known, "Promise") || strings.Contains(s.known, ".then(")
+func (s *examples) mayWait(example specs.Example) bool {
+	root, _, _ := strings.Cut(example.Func, ".")
+	expected := strings.Join(s.Expected("function"), "\n")
+	mentioned := func(name syntax.Token) bool { return name.Text == root }
+	known := strings.Contains(expected, root+"(") || slices.ContainsFunc(s.Code.Names, mentioned) || s.isDefault(root)
+	return !known || strings.HasPrefix(example.Call, "await ") || waits.MatchString(expected) || waits.MatchString(s.Code.Text)
 }
 
-func (s *scriptExamples) equals(got, want string) string {
-	if s.usesExpect() {
-		return "expect(" + got + ").toEqual(" + want + ");"
+var waits = regexp.MustCompile(`\basync[ (]|\bPromise[<(.]|\.then\(`)
+
+func (s *examples) throws(call string, example specs.Example) string {
+	isClass := spell.IsIdentifier(example.Raises) && spell.StartsUpper(example.Raises)
+	form, want := s.throwsMessage, "/"+strings.ReplaceAll(regexp.QuoteMeta(testgen.ErrorText(example.Raises)), "/", `\/`)+"/"
+	if isClass {
+		class, _ := s.expression(example.Raises, example)
+		form, want = s.throwsClass, class.Text
 	}
-	return "assert.deepEqual(" + got + ", " + want + ");"
-}
-
-func (s *scriptExamples) throws(call, raises string) (statement string, names []string) {
+	// Missing or unfinished code throws these too.
+	_, exists := s.Code.Declaration(example.Func)
+	broad := spell.OneOf(example.Raises, "", "Error", "ReferenceError") || example.Raises == "TypeError" && !exists
+	if !broad && !s.mayWait(example) {
+		return s.assert(form, "() => "+call, want)
+	}
 	s.helpers = append(s.helpers, "thrownBy")
 	thrown := "await thrownBy(() => " + call + ")"
 	switch {
-	case raises == "":
-		return thrown + ";", nil
-	case spell.IsIdentifier(raises) && spell.StartsUpper(raises) && s.usesExpect():
-		return "expect(" + thrown + ").toBeInstanceOf(" + raises + ");", []string{raises}
-	case spell.IsIdentifier(raises) && spell.StartsUpper(raises):
-		return "assert.ok((" + thrown + ") instanceof " + raises + ", " + spell.Quote("expected "+raises) + ");", []string{raises}
-	case s.usesExpect():
-		return "expect(String(" + thrown + ")).toContain(" + spell.Quote(testgen.ErrorText(raises)) + ");", nil
-	default:
-		return "assert.ok(String(" + thrown + ").includes(" + spell.Quote(testgen.ErrorText(raises)) + "));", nil
+	case example.Raises == "":
+		return s.assert(s.same, "Boolean("+thrown+")", "true")
+	case isClass:
+		return s.assert(s.same, "("+thrown+") instanceof "+want, "true")
 	}
-}
-
-func (s *scriptExamples) Text() (string, error) {
-	header := s.runnerImports() + s.subjectImports(spell.SortedSet(s.names))
-	if s.typed && s.framework == jest {
-		// ts-jest would refuse the whole file for one name that is missing.
-		header = "/* eslint-disable */\n// @ts-nocheck\n" + header
-	}
-	blocks := append([]string{header}, s.tests...)
-	for _, name := range spell.SortedSet(s.helpers) {
-		text := helper(name + ".ts")
-		if !s.typed {
-			text = strings.NewReplacer(": () => unknown", "", ": Promise<unknown>", "", ": unknown", "").Replace(text)
-		}
-		blocks = append(blocks, text)
-	}
-	return strings.Join(blocks, "\n"), nil
-}
-
-// scriptTestName never holds the mark that separates a test from its suite.
-func scriptTestName(criterion specs.Criterion) string {
-	return strings.ReplaceAll(testgen.Caption(criterion), toolchain.Nesting, ">")
+	return s.assert(s.same, want+".test(String("+thrown+"))", "true")
 }

@@ -3,115 +3,135 @@ package script
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"assay/pipeline/lang/spell"
-	"assay/pipeline/lang/testgen"
+	"assay/pipeline/lang/syntax"
 	"assay/pipeline/lang/toolchain"
+	"assay/specs"
 )
-
-// scriptModule is how a JavaScript or TypeScript test file reaches its runner
-// and the code under test.
-type scriptModule struct {
-	testgen.File
-	framework, source string
-	esm, typed        bool
-}
-
-func newScriptModule(p toolchain.Project, file testgen.File) scriptModule {
-	m := scriptModule{File: file, framework: p.Framework, source: "\n" + toolchain.ReadText(file.Tree, file.Target)}
-	extension := path.Ext(file.Path)
-	m.typed = strings.Contains(extension, "ts")
-	m.esm = IsESM(file.Tree, file.Target) || p.Framework == vitest
-	return m
-}
 
 // scriptExtension is the extension for a test of target.
 func scriptExtension(target string) string { return strings.TrimSuffix(path.Ext(target), "x") }
 
 // load binds names, such as `x` or `{ x, y }`, to a module.
-func (m scriptModule) load(names, module string) string {
-	if m.esm {
+func (w writer) load(names, module string) string {
+	if w.esm {
 		return "import " + names + " from " + spell.Quote(module) + ";\n"
 	}
-	return "const " + strings.TrimPrefix(names, "* as ") + " = require(" + spell.Quote(module) + ");\n"
+	return "const " + names + " = require(" + spell.Quote(module) + ");\n"
 }
 
-func (m scriptModule) usesExpect() bool { return m.framework == jest || m.framework == vitest }
-
-func (m scriptModule) runnerImports() string {
-	switch m.framework {
-	case jest:
-		return ""
-	case vitest:
-		return m.load("{ expect, test }", vitest)
-	case mocha:
-		return m.load("assert", "node:assert/strict")
-	default:
-		return m.load("assert", "node:assert/strict") + m.load("test", "node:test")
+// head has the file's imports, the runner's, and those of the names that it cannot reach.
+func (w writer) head(names []string) string {
+	text := w.Host.ImportLines()
+	for _, imported := range w.Model.Imports {
+		if w.Host.Text == "" && imported.Top && !strings.HasPrefix(imported.Path, ".") && strings.HasPrefix(w.Model.Cut(imported.Span), "import") == w.esm {
+			text += w.Model.Cut(imported.Span) + "\n"
+		}
 	}
+	if _, bound := w.Model.Binding("assert"); !bound && strings.HasPrefix(w.assertions().same, "assert.") {
+		text += w.load("assert", "node:assert/strict")
+	}
+	if len(w.Model.Tests) == 0 {
+		if binding, ok := map[string]string{vitest: "{ expect, test }", nodeTest: "test", ava: "test", tape: "test", tap: "{ test }"}[w.framework]; ok {
+			text += w.load(binding, w.framework)
+		}
+	}
+	var listed []string
+	for _, name := range names {
+		switch _, reached := w.reach(name); {
+		case reached:
+		case w.isDefault(name):
+			text += w.load(name, w.specifier())
+		default:
+			listed = append(listed, name)
+		}
+	}
+	if len(listed) > 0 {
+		text += w.load("{ "+strings.Join(listed, ", ")+" }", w.specifier())
+	}
+	return text
+}
+
+// reach spells a name of the code under test as the site's file does, if that has a way.
+func (w writer) reach(name string) (string, bool) {
+	if _, bound := w.Host.Binding(name); bound {
+		return name, true
+	}
+	if called, ok := w.Host.Qualified(name, w.isOwn); ok {
+		return called, true
+	}
+	for _, imported := range w.Host.Imports {
+		for _, b := range imported.Bindings {
+			namespace := strings.HasPrefix(b.Text, "*")
+			switch {
+			case !imported.Top || b.Listed || !w.isTarget(imported):
+			case w.isDefault(name) && !namespace:
+				return b.Name, true
+			case !w.isDefault(name) && (namespace || !w.esm):
+				return b.Name + "." + name, true
+			}
+		}
+	}
+	return name, false
+}
+
+// isOwn reports whether an import is of the project's code, and not of a package or a test's helper.
+func (w writer) isOwn(imported syntax.Import) bool {
+	if !strings.HasPrefix(imported.Path, ".") {
+		return spell.HasPrefix(imported.Path, "@/", "~/", "#", "src/") || w.Says(`"name": `+spell.Quote(imported.Path), "package.json")
+	}
+	return w.isTarget(imported) || !spell.Under(path.Join(path.Dir(w.Path), imported.Path), "test", "tests", "spec", "__tests__", "__mocks__")
+}
+
+func (w writer) isTarget(imported syntax.Import) bool {
+	bare := func(file string) string {
+		if slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"}, path.Ext(file)) {
+			file = strings.TrimSuffix(file, path.Ext(file))
+		}
+		if path.Base(file) == "index" {
+			return path.Dir(file)
+		}
+		return file
+	}
+	return strings.HasPrefix(imported.Path, ".") && bare(path.Join(path.Dir(w.Path), imported.Path)) == bare(w.Target)
 }
 
 // specifier is the target's path as the test file must write it.
-func (m scriptModule) specifier() string {
-	dir, up := path.Dir(m.Path), ""
-	for dir != "." && !strings.HasPrefix(m.Target, dir+"/") {
+func (w writer) specifier() string {
+	if i := slices.IndexFunc(w.Host.Imports, w.isTarget); i >= 0 {
+		return w.Host.Imports[i].Path
+	}
+	dir, up := path.Dir(w.Path), ""
+	for dir != "." && !strings.HasPrefix(w.Target, dir+"/") {
 		dir, up = path.Dir(dir), up+"../"
 	}
 	if up == "" {
 		up = "./"
 	}
-	file, extension := up+strings.TrimPrefix(m.Target, dir+"/"), path.Ext(m.Target)
+	file, extension := up+strings.TrimPrefix(w.Target, dir+"/"), path.Ext(w.Target)
 	if !strings.Contains(extension, "ts") {
 		return file
 	}
-	config, stem := strings.ToLower(toolchain.ReadText(m.Tree, "tsconfig.json")), strings.TrimSuffix(file, extension)
+	config, stem := strings.ToLower(toolchain.ReadText(w.Tree, "tsconfig.json")), strings.TrimSuffix(file, extension)
 	switch {
-	case config == "" && m.framework != jest, strings.Contains(config, "importingtsextensions"), strings.Contains(config, "rewriterelativeimport"):
+	case config == "" && w.framework != jest, strings.Contains(config, "importingtsextensions"), strings.Contains(config, "rewriterelativeimport"):
 		return file
 	case strings.Contains(config, `"nodenext"`) || strings.Contains(config, `"node16"`):
-		if m.framework != jest || strings.Contains(toolchain.ReadText(m.Tree, "package.json"), `"module"`) {
-			return stem + strings.Replace(scriptExtension(m.Target), "ts", "js", 1)
+		if w.framework != jest || w.Says(`"module"`, "package.json") {
+			return stem + strings.Replace(scriptExtension(w.Target), "ts", "js", 1)
 		}
 	}
 	return stem
 }
 
+var namelessDefault = regexp.MustCompile(`(?m)^(export default|module\.exports =) (async )?(function ?)?\(`)
+
 // isDefault reports whether name is all that the target exports by default.
-func (m scriptModule) isDefault(name string) bool {
-	return regexp.MustCompile(`\n(export default|module\.exports =) (async )?(function |class )?` + regexp.QuoteMeta(name) + `\b`).MatchString(m.source)
-}
-
-// subjectImports loads the whole module and then takes names from it, so that a
-// missing one fails only the tests that use it.
-func (m scriptModule) subjectImports(names []string) string {
-	var bindings []string
-	whole := ""
-	for _, name := range names {
-		switch {
-		case !m.isDefault(name):
-			bindings = append(bindings, name)
-		case m.esm:
-			bindings = append(bindings, "default: "+name)
-		default:
-			whole = m.load(name, m.specifier())
-		}
-	}
-	list := "{ " + strings.Join(bindings, ", ") + " }"
-	switch {
-	case len(bindings) == 0:
-		return whole
-	case m.esm:
-		return m.load("* as underTest", m.specifier()) + "\nconst " + list + " = underTest;\n"
-	default:
-		return whole + m.load(list, m.specifier())
-	}
-}
-
-func (m scriptModule) opening(name, modifier string) string {
-	keyword := "test"
-	if m.framework == mocha {
-		keyword = "it"
-	}
-	return keyword + "(" + spell.Quote(name) + ", " + modifier + "() => {"
+func (w writer) isDefault(name string) bool {
+	return regexp.MustCompile(`(?m)^(export default|module\.exports =) (async )?(function |class )?`+regexp.QuoteMeta(name)+`\b`).MatchString(w.Code.Text) ||
+		namelessDefault.MatchString(w.Code.Text) && !slices.ContainsFunc(w.Code.Decls, func(d syntax.Decl) bool { return d.Is(name) }) &&
+			!slices.ContainsFunc(w.Project.Expected, func(s specs.Signature) bool { return s.Name == name && strings.HasPrefix(s.Text, "export f") })
 }

@@ -63,6 +63,17 @@ func ReadExpression(text string, grammar Grammar) (Expression, error) {
 	return e, nil
 }
 
+// Spelling writes a name in another way, wherever it is no attribute, key or keyword argument.
+func (e Expression) Spelling(name, spelled string, grammar Grammar) Expression {
+	stream, _ := grammar.Lex(syntax.NewSource(e.Text, ""))
+	for i, t := range slices.Backward(stream.Lexemes) {
+		if t.Class == lex.Word && t.Text == name && !stream.Is(i-1, ".", "?.") && !stream.Is(i+1, "=", ":") {
+			e.Text = e.Text[:t.Start] + spelled + e.Text[t.End:]
+		}
+	}
+	return e
+}
+
 // freeNames leaves out attributes, keys, keyword arguments and parameters.
 func freeNames(tokens []string) []string {
 	bound := boundNames(tokens)

@@ -1,0 +1,218 @@
+package checks
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/agents"
+	"assay/agents/locate"
+	"assay/pipeline/lang"
+	"assay/pipeline/lang/testfile"
+	"assay/specs"
+)
+
+const mostPlaces = 6
+
+// slot is the place for a test that the tester writes.
+type slot struct {
+	criterion          specs.Criterion
+	target, file, name string
+	// fixed is set when the spec's command gives the name.
+	fixed bool
+	// function is what the criterion is about, if that is known.
+	function string
+	writer   lang.TestWriter
+	home     fs.FS
+	names    *names
+	// uses are the names of the code that the test is likely to call, and places the code that the spec is about.
+	uses    []string
+	places  []locate.Place
+	nearest locate.Place
+}
+
+// slotFor is false when the project's runner can test none of a criterion's files.
+func (m Maker) slotFor(criterion specs.Criterion, names *names) (slot, bool) {
+	contract := m.State.Contract
+	files := slices.DeleteFunc(m.sourceFiles(criterion.ID), func(file string) bool { return !m.Project.CanTest(file) })
+	if len(files) == 0 {
+		return slot{}, false
+	}
+	text := contract.Title + "\n" + criterion.Text + "\n" + contract.Goal
+	s := slot{criterion: criterion, target: files[0], home: m.home(), names: names, places: m.Index.Rank(locate.Query{Text: text}, mostPlaces)}
+	if i := slices.IndexFunc(s.places, func(p locate.Place) bool { return slices.Contains(files, p.File) }); i >= 0 && slices.Contains(m.Paths, s.target) {
+		s.target = s.places[i].File
+	}
+	for _, word := range slices.Backward(codeWords(criterion.Text)) {
+		for _, place := range m.Index.Declared(word) {
+			if slices.Contains(files, place.File) {
+				s.target = place.File
+			}
+		}
+	}
+	named, isNamed := m.Project.NamedTest(criterion.Command)
+	if !isNamed {
+		named.File, _ = m.Project.NamedFile(criterion.Command)
+	}
+	if dir := strings.TrimSuffix(named.Package, "/..."); dir != "" && !strings.HasPrefix(s.target, dir+"/") && path.Dir(s.target) != dir {
+		s.target = path.Join(dir, path.Base(s.target))
+	}
+	function, declared := m.namesIn(&s)
+	near := m.Index.Tests(append([]locate.Place{{File: s.target, Name: function}}, s.places...), text, mostNearTests)
+	// Code that is there is mostly tested through other code, so any near file will do for it.
+	s.file, s.nearest = m.hostOf(s.target, s.uses, declared, near, slices.Contains(m.Paths, s.target) && len(near) > 0 && near[len(near)-1].File != near[0].File)
+	if m.Project.CanTest(named.File) && lang.IsTest(named.File) {
+		s.file = named.File
+	}
+	if s.nearest.File == "" && len(near) > 0 && m.Project.CanTest(near[0].File) {
+		s.nearest = near[0]
+	}
+	s.function, s.writer = function, m.writer(s.target, s.file)
+	s.fixed, s.name = named.Name != "", cmp.Or(named.Name, names.next(s.file, s.writer.Name(function, lowerFirst(plain(criterion.Text)))))
+	return s, true
+}
+
+// namesIn fills in the names that a test may use. It gives the one that the spec
+// is about, if any, and all that the target declares.
+func (m Maker) namesIn(s *slot) (function string, declared []string) {
+	for _, signature := range signaturesOf(m.State) {
+		if signature.File == s.target || signature.File == "" {
+			s.uses = append(s.uses, rootOf(signature.Name))
+		}
+	}
+	code := readTests(m.Home, s.target)
+	for _, d := range code.Decls {
+		if d.Exported && d.Name != "" && d.Kind != lang.Method || d.Exported && lang.TraitsOf(s.target).FolderIsPackage {
+			declared = append(declared, d.ShortName())
+		}
+	}
+	for i, text := range []string{s.criterion.Text, m.State.Contract.Goal} {
+		for _, word := range codeWords(text) {
+			if slices.Contains(declared, word) || slices.Contains(s.uses, word) {
+				if i == 0 {
+					function = cmp.Or(function, word)
+				}
+				s.uses = append(s.uses, word)
+			}
+		}
+	}
+	if slices.Sort(s.uses); len(slices.Compact(slices.Clone(s.uses))) == 1 {
+		function = cmp.Or(function, s.uses[0])
+	}
+	s.uses = slices.Compact(s.uses)
+	return function, declared
+}
+
+func (s slot) order() agents.TestOrder {
+	header, opening := s.writer.Begin(s.name, s.uses)
+	order := agents.TestOrder{Criterion: s.criterion, Path: s.file, Header: header, Opening: opening, Places: s.places, Read: s.read}
+	if order.Unnamed = opening; !s.fixed {
+		_, order.Unnamed = s.writer.Begin(s.writer.Name(s.function, unnamed), nil)
+	}
+	host, near := readTests(s.home, s.file), readTests(s.home, s.nearest.File)
+	if i := slices.IndexFunc(near.Tests, func(t lang.Test) bool { return t.Span.EndLine >= s.nearest.Line }); i >= 0 {
+		order.Nearest = fragmentText(near, near.NameOf(near.Tests[i]))
+	}
+	// A long list of imports that the file has anyway would only cost tokens.
+	if head, err := testfile.Read(s.file, header); err == nil && len(host.Imports) > mostShownImports {
+		order.Header = attempt(head)(head.WithoutImports(func(name string) bool { return !slices.Contains(s.uses, name) })).Head()
+	}
+	return order
+}
+
+const mostShownImports = 3
+
+var assertion = regexp.MustCompile(`(?m)^[^#/\n]*?(\bassert|\bexpect\(|\.should\b|raises\(|\.warns\(|\brequire\.|\.(Fatalf?|Errorf?|Fail|FailNow)\(|\w\(t, |` +
+	`\bt\.(is|not|ok|true|false|truthy|falsy|like|regex|match|has|same|(deep|strict|not)?([eE]quals?|Same|Ok|[tT]hrows\w*)|rejects)\().*`)
+
+func assertionsIn(test string) int {
+	found := assertion.FindAllString(test, -1)
+	slices.Sort(found)
+	return len(slices.Compact(found))
+}
+
+// readReply outlines code that may lack its package clause, or be indented.
+func readReply(path, code string) (testfile.File, error) {
+	code = testfile.Dedent(strings.TrimLeft(code, "\n"))
+	reply, err := testfile.Read(path, code)
+	if opening := lang.TraitsOf(path).Opening; err != nil && opening != "" && !strings.Contains("\n"+code, "\n"+strings.Fields(opening)[0]+" ") {
+		reply, err = testfile.Read(path, opening+"\n"+code)
+	}
+	if err != nil {
+		return reply, fmt.Errorf("the test does not parse: %w", err)
+	}
+	if len(reply.Tests) == 0 {
+		return reply, errors.New("it holds no test")
+	}
+	return reply, nil
+}
+
+// read makes a fragment of one test of a reply. The reply's package clause and build tags are not taken.
+func (s slot) read(code string, leastAssertions int) (agents.Test, error) {
+	reply, err := readReply(s.file, code)
+	if err != nil {
+		return agents.Test{}, err
+	}
+	test, ok := reply.Find(s.name)
+	if !ok {
+		test = reply.Tests[0]
+	}
+	if found := assertionsIn(reply.Cut(test.Span)); found < leastAssertions && assertionsIn(strings.Join(reply.Fixtures(test), "")) == 0 {
+		return agents.Test{}, fmt.Errorf("the test has %d different assertions, and needs %d", found, leastAssertions)
+	}
+	// A copy of the code under test would be tested in its place.
+	known := slices.Concat(readTests(s.home, s.file).Helpers(), readTests(s.home, s.target).Helpers(), s.uses)
+	if reply, err = reply.Fragment(reply.NameOf(test), known); err != nil {
+		return agents.Test{}, err
+	}
+	if helpers := reply.Helpers(); len(helpers) > 0 && lang.TraitsOf(s.file).FolderIsPackage {
+		return agents.Test{}, fmt.Errorf("%s is declared at the top level, where it could collide with another test file; move it inside the test", helpers[0])
+	}
+	if reply, err = s.named(reply); err != nil {
+		return agents.Test{}, err
+	}
+	source, err := s.withImports(reply)
+	name := reply.NameOf(reply.Tests[0])
+	if err == nil {
+		source, err = finish(s.writer, s.file, source, name)
+	}
+	return agents.Test{Name: name, Source: source}, err
+}
+
+// named puts a fragment's test into the slot's suite, and gives it the slot's name unless its own will do.
+func (s slot) named(reply testfile.File) (testfile.File, error) {
+	var err error
+	if test := reply.Tests[0]; !reply.InSuite(test) || s.fixed && reply.NameOf(test) != s.name {
+		if reply, err = reply.Rewrap(test, func(bare string) string { return s.writer.Enclose(s.name, bare) }); err != nil {
+			return reply, err
+		}
+	}
+	own := reply.NameOf(reply.Tests[0])
+	if own == s.name || !s.fixed && isDescriptive(own) && s.names.isFree(s.file, own) {
+		return reply, nil
+	}
+	if reply, own, err = reply.Rename(reply.Tests[0], s.name); err == nil && own != s.name && !s.fixed {
+		reply, _, err = reply.Rename(reply.Tests[0], s.names.next(s.file, own))
+	}
+	return reply, err
+}
+
+// withImports puts a fragment's code under the slot's header, which wins over the reply's own imports.
+func (s slot) withImports(reply testfile.File) (string, error) {
+	header, _ := s.writer.Begin(s.name, s.uses)
+	head, err := testfile.Read(s.file, header)
+	if err != nil {
+		return "", err
+	}
+	body := strings.TrimPrefix(reply.Text, reply.Head())
+	if _, imported := reply.Binding(head.Package); head.Package != "" && (imported || reply.Package == head.Package+"_test") {
+		body = regexp.MustCompile(`\b`+head.Package+`\.([A-Z])`).ReplaceAllString(body, "$1")
+	}
+	text, err := lang.MergeImports(s.file, header+"\n"+body, reply.Text)
+	return lang.Tidy(s.home, s.file, "", text), err
+}

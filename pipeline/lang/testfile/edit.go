@@ -1,0 +1,285 @@
+package testfile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/pipeline/lang"
+)
+
+// Fragment takes one test out of a file, with its suite's opening and the imports
+// and helpers that it uses. It leaves out the helpers that are named as known.
+func (f File) Fragment(name string, known []string) (File, error) {
+	test, ok := f.Find(name)
+	if !ok {
+		return f, fmt.Errorf("it lacks the test %s", name)
+	}
+	holder, _ := f.holder(test)
+	own := f.lines(holder.Span)
+	text, kept := f.Text[:own.End], []lang.Span{test.Span}
+	var others []lang.Span
+	for _, other := range f.testsIn(holder.Span) {
+		lines := f.lines(other.Span)
+		nested := slices.ContainsFunc(others, func(outer lang.Span) bool { return outer.Contains(lines) })
+		if !nested && (lines.End <= test.Span.Start || lines.Start >= test.Span.End) {
+			others = append(others, lines)
+		}
+	}
+	rest := own
+	for _, lines := range slices.Backward(others) {
+		text = cutLines(text, lines)
+		kept, rest.End = append(kept, lang.Span{Start: lines.End, End: rest.End}), lines.Start
+	}
+	var before, after []string
+	for _, d := range f.neededBy(append(kept, rest)...) {
+		switch {
+		case slices.Contains(known, f.declared(d)[0]):
+		case d.Span.Start < own.Start:
+			before = append(before, f.Cut(f.whole(d)))
+		default:
+			after = append(after, f.Cut(f.whole(d)))
+		}
+	}
+	gap := f.language.TestGap()
+	body := strings.Join(slices.Compact(slices.Concat(before, []string{text[own.Start:]}, after)), gap)
+	fragment, err := f.with(f.language.TestHead(f.Source) + gap + body)
+	if err != nil {
+		return f, err
+	}
+	used := fragment.uses()
+	if fragment, err = fragment.WithoutImports(func(name string) bool { return !used[name] }); err != nil {
+		return f, err
+	}
+	fragment.crlf = false
+	return fragment.with(strings.TrimLeft(f.language.TestHead(fragment.Source)+gap+body, "\n"))
+}
+
+// cutLines removes whole lines, and the blank lines that set them apart.
+func cutLines(text string, lines lang.Span) string {
+	before, after := text[:lines.Start], text[lines.End:]
+	if strings.HasSuffix(before, "\n\n") {
+		return strings.TrimRight(before, "\n") + "\n" + after
+	}
+	return before + strings.TrimLeft(after, "\n")
+}
+
+// Join adds a fragment's test to the file, with the helpers and imports that the
+// file lacks. They take the place of any of the same names. Joining twice changes nothing.
+func (f File) Join(fragment File, name string) (File, error) {
+	test, ok := fragment.Find(name)
+	if !ok {
+		return f, fmt.Errorf("it lacks the test %s", name)
+	}
+	if f.Text == "" {
+		return f.with(fragment.Text)
+	}
+	joined, err := f.put(fragment, test, name)
+	for _, helper := range fragment.helpers() {
+		if err == nil {
+			joined, err = joined.putHelper(fragment, helper, name)
+		}
+	}
+	if err != nil {
+		return f, err
+	}
+	if !slices.ContainsFunc(fragment.Imports, func(i lang.Import) bool { _, lacks := joined.Lacks(i); return lacks }) {
+		return joined, nil
+	}
+	text, err := lang.MergeImports(f.Path, joined.Text, fragment.Text)
+	if err != nil || text == joined.Text {
+		return joined, err
+	}
+	return joined.with(text)
+}
+
+func (f File) put(fragment File, test lang.Test, name string) (File, error) {
+	text := fragment.Cut(fragment.linesOf(test))
+	holder, inSuite := fragment.holder(test)
+	if old, ok := f.Find(name); ok {
+		lines := f.linesOf(old)
+		return f.replace(lines, withMargin(text, margin(f.Cut(lines))))
+	}
+	if suite, ok := f.suite(fragment.title(holder)); ok && inSuite {
+		if lines := strings.SplitAfter(fragment.Cut(fragment.lines(holder.Span)), "\n"); strings.Count(name, " > ") > 1 && len(lines) > 3 {
+			// The test is in a group of its own within the suite.
+			text = strings.Join(lines[1:len(lines)-2], "")
+		}
+		lines := f.lines(suite.Span)
+		if suite.Kind != lang.Type {
+			lines.End = f.lines(lang.Span{Start: suite.Span.End - 1, End: suite.Span.End}).Start
+		}
+		at := len(strings.TrimRight(f.Text[:lines.End], "\n")) + 1
+		return f.replace(lang.Span{Start: at, End: at}, "\n"+text)
+	}
+	at := f.after(fragment.NameOf(test))
+	return f.replace(lang.Span{Start: at, End: at}, f.language.TestGap()+fragment.Cut(fragment.lines(holder.Span)))
+}
+
+// leastShared is how many letters two names must share, after "test", to be about the same thing.
+const leastShared = 4
+
+// after is the end of the last test or suite whose name begins most like this one.
+func (f File) after(name string) int {
+	bare := func(name string) string {
+		return strings.TrimLeft(strings.TrimPrefix(strings.ToLower(name), "test"), "_")
+	}
+	at, most, name := len(strings.TrimRight(f.Text, "\n"))+1, 0, bare(name)
+	for _, test := range f.Tests {
+		other, shared := bare(test.Name), 0
+		for shared < min(len(name), len(other)) && name[shared] == other[shared] {
+			shared++
+		}
+		if shared < leastShared {
+			shared = 0
+		}
+		// A test of a method may have the type's name first.
+		if _, method, ok := strings.Cut(other, "_"); ok && len(method) > 2 && strings.HasPrefix(name, method) {
+			shared = max(shared, len(method))
+		}
+		if holder, _ := f.holder(test); shared >= most {
+			at, most = f.lines(holder.Span).End, shared
+		}
+	}
+	return at
+}
+
+func (f File) putHelper(fragment File, helper lang.Decl, test string) (File, error) {
+	text, name := fragment.Cut(fragment.whole(helper)), fragment.declared(helper)[0]
+	for _, old := range f.helpers() {
+		if slices.Contains(f.declared(old), name) {
+			return f.replace(f.whole(old), text)
+		}
+	}
+	user, _ := f.Find(test)
+	holder, _ := f.holder(user)
+	at := f.lines(holder.Span).Start
+	return f.replace(lang.Span{Start: at, End: at}, text+f.language.TestGap())
+}
+
+func (f File) replace(span lang.Span, text string) (File, error) {
+	if f.Cut(span) == text {
+		return f, nil
+	}
+	return f.with(f.Text[:span.Start] + text + f.Text[span.End:])
+}
+
+func margin(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " \t"))] }
+
+// withMargin moves lines so that the first has a margin.
+func withMargin(text, to string) string {
+	from := margin(text)
+	var moved strings.Builder
+	for line := range strings.Lines(text) {
+		if rest, ok := strings.CutPrefix(line, from); ok && line != "\n" {
+			line = to + rest
+		}
+		moved.WriteString(line)
+	}
+	return moved.String()
+}
+
+// Dedent moves lines to the margin.
+func Dedent(text string) string { return withMargin(text, "") }
+
+// Replace puts another text in a test's place, with the imports of the file that it is from.
+func (f File) Replace(name, text string, from File) (File, error) {
+	old, ok := f.Find(name)
+	if !ok {
+		return f, fmt.Errorf("%s lacks the test %s", f.Path, name)
+	}
+	lines := f.linesOf(old)
+	replaced, err := f.replace(lines, withMargin(text, margin(f.Cut(lines))))
+	if err != nil {
+		return f, err
+	}
+	was, now := f.uses(), replaced.uses()
+	if from, err = from.WithoutImports(func(name string) bool { return !now[name] }); err != nil {
+		return f, err
+	}
+	merged, err := lang.MergeImports(f.Path, replaced.Text, from.Text)
+	if err == nil {
+		replaced, err = f.with(merged)
+	}
+	if err != nil {
+		return f, err
+	}
+	return replaced.WithoutImports(func(name string) bool { return was[name] && !now[name] })
+}
+
+// Without removes a test, and the suite, helpers and imports that only it needed.
+// What the original has stays, and a file that differs from it only in layout becomes it again.
+func (f File) Without(name string, original File) (File, error) {
+	test, ok := f.Find(name)
+	if !ok {
+		return f, nil
+	}
+	lines := f.linesOf(test)
+	if holder, _ := f.holder(test); len(f.testsIn(holder.Span)) == len(f.testsIn(test.Span)) {
+		lines = f.lines(holder.Span)
+	}
+	helpers := f.neededBy(lines)
+	left, err := f.with(cutLines(f.Text, lines))
+	if err == nil && len(helpers) > 0 {
+		left, err = left.withoutUnneeded(f, helpers, original)
+	}
+	if err != nil {
+		return f, err
+	}
+	was, now := f.uses(), left.uses()
+	left, err = left.WithoutImports(func(name string) bool {
+		_, old := original.Binding(name)
+		return was[name] && !now[name] && !old
+	})
+	if err == nil && (layout.Replace(left.Text) == layout.Replace(original.Text) || original.Text == "" && len(left.Decls) == 0) {
+		return original, nil
+	}
+	return left, err
+}
+
+var layout = strings.NewReplacer(" ", "", "\t", "", "\n", "", ",", "", "(", "", ")", "")
+
+// withoutUnneeded removes those of another version's helpers that nothing else uses.
+func (f File) withoutUnneeded(earlier File, helpers []lang.Decl, original File) (File, error) {
+	var names []string
+	for _, d := range helpers {
+		names = append(names, earlier.declared(d)[0])
+	}
+	old := original.Helpers()
+	doubtful := func(d lang.Decl) bool {
+		own := f.declared(d)
+		return len(own) > 0 && slices.Contains(names, own[0]) && !slices.Contains(old, own[0])
+	}
+	var users []lang.Span
+	for _, d := range f.Decls {
+		if !doubtful(d) {
+			users = append(users, d.Span)
+		}
+	}
+	needed := f.neededBy(users...)
+	return f.withoutHelpers(func(d lang.Decl) bool {
+		return doubtful(d) && !slices.ContainsFunc(needed, func(n lang.Decl) bool { return n.Span == d.Span })
+	})
+}
+
+// WithoutHelpers removes the top-level declarations of some names.
+func (f File) WithoutHelpers(drop func(name string) bool) (File, error) {
+	return f.withoutHelpers(func(d lang.Decl) bool { return drop(f.declared(d)[0]) })
+}
+
+func (f File) withoutHelpers(drop func(lang.Decl) bool) (File, error) {
+	var spans []lang.Span
+	for _, d := range f.helpers() {
+		if drop(d) {
+			spans = append(spans, f.whole(d))
+		}
+	}
+	if len(spans) == 0 {
+		return f, nil
+	}
+	text := f.Text
+	for _, span := range slices.Backward(slices.Compact(spans)) {
+		text = cutLines(text, span)
+	}
+	return f.with(text)
+}
