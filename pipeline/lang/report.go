@@ -82,9 +82,10 @@ func matcher(ref toolchain.TestRef) func(name string) bool {
 				slices.ContainsFunc(strings.Split(name, toolchain.Nesting), pattern.MatchString)
 		}
 	}
+	// One case of a test stands only for itself.
+	whole := strings.HasSuffix(ref.Name, evidence.DeclaredName(ref.Name))
 	return func(name string) bool {
-		return name == ref.Name || strings.HasSuffix(name, toolchain.Nesting+ref.Name) || strings.HasSuffix(name, "::"+ref.Name) ||
-			strings.HasPrefix(name, ref.Name+"[") || strings.HasPrefix(name, ref.Name+"::") || strings.HasPrefix(name, ref.Name+toolchain.Nesting)
+		return name == ref.Name || whole && len(name) > len(ref.Name) && evidence.Names([]string{ref.Name}, "", name)
 	}
 }
 

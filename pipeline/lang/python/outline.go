@@ -37,9 +37,9 @@ func (Python) Outline(s *syntax.Source, _ string, _ bool) error {
 func (p *pythonReader) declarations(block []clause, owner string) []syntax.Decl {
 	var decls []syntax.Decl
 	for i := 0; i < len(block); i++ {
-		start := p.At(block[i].From).Start
-		for block[i].keyword == "@" {
-			i++
+		start, overload := p.At(block[i].From).Start, false
+		for ; block[i].keyword == "@"; i++ {
+			overload = overload || p.Is(block[i].To-1, "overload")
 		}
 		c := block[i]
 		for i+1 < len(block) && spell.OneOf(block[i+1].keyword, "elif", "else", "except", "finally") {
@@ -49,6 +49,7 @@ func (p *pythonReader) declarations(block []clause, owner string) []syntax.Decl 
 			continue
 		}
 		d, names := p.declaration(c, owner)
+		d.Overload = overload
 		p.Place(&d, start, p.At(block[i].To-1).End)
 		if len(names) == 0 {
 			decls = append(decls, d)
@@ -102,16 +103,34 @@ func (p *pythonReader) assignment(c clause) (syntax.Decl, []string) {
 		statement.Kind = syntax.Type
 		return statement, []string{p.At(c.From + 1).Text}
 	}
-	targets := p.Find(c.From, c.To, "=", ":")
 	var names []string
-	for _, target := range p.Split(c.From, targets, ",") {
-		if targets == c.To || target.To > target.From+1 || p.At(target.From).Class != lex.Word {
-			return statement, nil
-		}
-		names = append(names, p.At(target.From).Text)
+	for _, part := range p.Split(c.From, c.To, ";") {
+		names = append(names, p.targets(part)...)
 	}
-	equals := p.Find(targets, c.To, "=")
+	if len(names) == 0 {
+		return statement, nil
+	}
+	equals := p.Find(c.From, c.To, "=")
 	return syntax.Decl{Kind: syntax.Value, Signature: p.Written(c.From, equals).Text, Body: p.Written(equals+1, c.To).Span}, names
+}
+
+// targets lists the plain names that an assignment binds, as in a, b = c = f() and d: int.
+func (p *pythonReader) targets(e lex.Extent) (names []string) {
+	for from := e.From; ; {
+		end := p.Find(from, e.To, "=", ":", "lambda")
+		if end == e.To || p.Is(end, "lambda") {
+			return names
+		}
+		list := p.Split(from, end, ",")
+		if !slices.ContainsFunc(list, func(t lex.Extent) bool { return t.To > t.From+1 || p.At(t.From).Class != lex.Word }) {
+			for _, target := range list {
+				names = append(names, p.At(target.From).Text)
+			}
+		}
+		if from = end + 1; p.Is(end, ":") {
+			return names
+		}
+	}
 }
 
 // statements finds the imports of a block, at any depth.

@@ -78,7 +78,7 @@ func (s reader) scriptDecls(e lex.Extent) []syntax.Decl {
 	case s.Is(head, "const", "let", "var"):
 		return s.variables(d, lex.Extent{From: head + 1, To: e.To})
 	case s.Is(head, "interface", "enum", "namespace", "type") && s.At(head+1).Class == lex.Word:
-		d.Name, d.Kind = s.At(head+1).Text, syntax.Type
+		d.Name, d.Kind, d.TypeOnly = s.At(head+1).Text, syntax.Type, s.Is(head, "interface", "type")
 		if body := s.At(e.To - 1).Pair; s.Is(e.To-1, "}") && !s.Is(head, "type") {
 			s.setBody(&d, body, e.To)
 		}
@@ -189,6 +189,7 @@ func (s reader) callable(d *syntax.Decl, e lex.Extent) {
 			return
 		}
 	}
+	d.Overload = true
 }
 
 func (s reader) parameters(i int) []string {

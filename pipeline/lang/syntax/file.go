@@ -33,6 +33,10 @@ type Decl struct {
 	Name     string
 	Kind     Kind
 	Exported bool
+	// TypeOnly is set for an interface or a type alias, whose name a value or a class may have too.
+	TypeOnly bool
+	// Overload is set for a signature whose code is elsewhere, or nowhere.
+	Overload bool
 	// Signature is the source up to the body.
 	Signature string
 	Params    []string
