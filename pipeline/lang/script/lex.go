@@ -42,7 +42,11 @@ func (l *scriptLexer) step() {
 		l.Bracket()
 	case l.AtNumber():
 		l.Number()
-	case l.SkipWord(`$#\`):
+	case c == '#':
+		l.Pos++
+		l.SkipWord(`$\`)
+		l.Emit(lex.Word, start)
+	case l.SkipWord(`$\`):
 		l.Emit(lex.Word, start)
 	case c == '/' && l.wantsOperand() && l.pattern():
 	case c == '<' && l.jsx && l.wantsOperand() && l.tryElement():

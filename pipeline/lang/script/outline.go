@@ -42,12 +42,12 @@ func (l Script) Outline(s *syntax.Source, file string, fragment bool) error {
 }
 
 func checkScript(text, file string, loader api.Loader, fragment bool) error {
+	if strings.Contains(path.Base(file), ".d.") && loader == api.LoaderTS {
+		// A declaration file is ambient throughout, which esbuild learns only from a block.
+		text = `declare module "a" {` + text + "\n}"
+	}
 	result := api.Transform(text, api.TransformOptions{Loader: loader, JSX: api.JSXPreserve, LogLevel: api.LogLevelSilent})
 	for _, problem := range result.Errors {
-		// A declaration file is ambient throughout, which esbuild cannot be told.
-		if strings.Contains(path.Base(file), ".d.") && strings.HasSuffix(problem.Text, "must be initialized") {
-			continue
-		}
 		if fragment && (spell.HasSuffix(problem.Text, "not declared in this file", "in an enclosing class", "already been declared") ||
 			spell.HasPrefix(problem.Text, "Multiple exports", `Unexpected "super"`)) {
 			continue

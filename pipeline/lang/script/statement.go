@@ -82,7 +82,8 @@ func (s reader) skipModifiers(i int) int {
 
 // opensBody tells a block from the braces of a type or a template.
 func (s reader) opensBody(i int) bool {
-	return s.Is(i, "{") && s.At(i-1).Class != lex.Quoted && !s.Is(i-1, ":", "|", "&", "<", ",", "=>", "=", "?", "extends", "is", "keyof")
+	inTemplate := s.At(i-1).Class == lex.Quoted && s.Text[s.At(i-1).End-1] == '$'
+	return s.Is(i, "{") && !inTemplate && !s.Is(i-1, ":", "|", "&", "<", ",", "=>", "=", "?", "extends", "is", "keyof")
 }
 
 // breaksBefore reports whether a semicolon is implied before token i.
@@ -106,7 +107,7 @@ func (s reader) breaksBefore(i int, inClass bool) bool {
 
 // skipAngles passes over type parameters at i, if there are any.
 func (s reader) skipAngles(i int) int {
-	if !s.Is(i, "<") {
+	if !s.Is(i, "<") || s.File.Language != TypeScriptName {
 		return i
 	}
 	for j, depth := i, 0; j < len(s.Lexemes) && s.At(j).Class != lex.Closer && !s.Is(j, ";", "&&", "||"); j = s.Next(j) {

@@ -18,7 +18,8 @@ function* facts(file) {
       const own = ts.isConstructorDeclaration(member) ? "constructor" : member.name?.escapedText && member.name.text;
       if (own && member.parameters) yield callable("method", `${name}.${own}`, member, member);
     }
-    for (const { name, initializer: value } of node.declarationList?.declarations ?? []) {
+    for (const { name, initializer } of node.declarationList?.declarations ?? []) {
+      const value = initializer?.type && initializer.expression?.parameters ? initializer.expression : initializer;
       if (!name.text || value && (ts.isClassExpression(value) || value.getText(file).startsWith("require("))) continue;
       yield value?.parameters ? callable("function", name.text, value, node) : `value ${name.text} ${lines(node)}`;
     }
