@@ -10,6 +10,7 @@ import (
 
 	"assay/agents/llm"
 	"assay/agents/locate"
+	"assay/agents/tiny"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -85,7 +86,6 @@ type Budget struct {
 }
 
 const (
-	tinyBelow = 1_000_000_000
 	// toolsFrom is the size of the smallest models that are trained to work with tools.
 	toolsFrom  = 3_500_000_000
 	smallBelow = 6_500_000_000
@@ -95,12 +95,10 @@ const (
 // conversation. A model of unknown size is taken to be strong.
 func BudgetFor(m llm.Model) Budget {
 	switch {
-	case isTiny(m):
+	case tiny.Is(m):
 		return Budget{Candidates: 12, Turns: 1}
 	case m.Parameters > 0 && (m.Parameters < toolsFrom || m.Parameters < smallBelow && !m.Tools):
 		return Budget{Candidates: 3, Turns: 4, Mends: true}
 	}
 	return Budget{Candidates: 1, Turns: 24, Repairs: true, Mends: true, Tools: m.Tools}
 }
-
-func isTiny(m llm.Model) bool { return m.Parameters > 0 && m.Parameters < tinyBelow }

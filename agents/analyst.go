@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/agents/llm"
 	"assay/agents/reply"
+	"assay/agents/tiny"
 	"assay/specs"
 )
 
@@ -42,7 +42,7 @@ func (t *Team) Draft(ctx context.Context, seat Seat, doc specs.Document) (specs.
 		return specs.Draft{}, fmt.Errorf("%w from the analyst: its grant does not cover the document", ErrUnusable)
 	}
 	read, size := t.draftPart, min(window(seat.Model)*bytesPerToken/4, mostPart)
-	if isTiny(seat.Model) {
+	if tiny.Is(seat.Model) {
 		read, size = t.draftTiny, min(size, mostTinyPart)
 	}
 	var draft specs.Draft
@@ -102,7 +102,7 @@ func (t *Team) draftPart(ctx context.Context, seat Seat, heading, text string) (
 // draftTiny has the model choose among the text's own sentences, so that it can invent nothing.
 func (t *Team) draftTiny(ctx context.Context, seat Seat, _, text string) (specs.Draft, error) {
 	analyst := t.roles[Analyst]
-	sentences := sentencesOf(text)
+	sentences := tiny.Sentences(text)
 	if len(sentences) == 0 {
 		return specs.Draft{}, nil
 	}
@@ -133,16 +133,10 @@ func (t *Team) draftTiny(ctx context.Context, seat Seat, _, text string) (specs.
 	})
 }
 
-// sentencesOf splits prose at full stops and line ends, but not where a line was only wrapped.
-func sentencesOf(text string) []string {
-	text = regexp.MustCompile(`([\pL\d,])[ \r]*\n *(\p{Ll})`).ReplaceAllString(text, "$1 $2")
-	return distinct(each(regexp.MustCompile(`[.!?]\s+|\n`).Split(text, -1), func(s string) string { return strings.Trim(s, "#*- \t\r") }))
-}
-
 // Classify reports whether a follow-up changes the scope. In doubt it does: a
 // tiny model is not asked, and an unusable reply counts as a change.
 func (t *Team) Classify(ctx context.Context, seat Seat, c specs.Contract, request string) (scopeChange bool, err error) {
-	if isTiny(seat.Model) {
+	if tiny.Is(seat.Model) {
 		return true, nil
 	}
 	analyst := t.roles[Analyst]

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"assay/agents/llm"
+	"assay/agents/tiny"
 )
 
 // question is one thing asked of a role.
@@ -39,7 +40,7 @@ const (
 // the conversation, so the server reads nothing twice. Tiny models get one try.
 func ask[T any](ctx context.Context, seat Seat, q question, read func(llm.Reply) (T, error)) (T, error) {
 	var none T
-	if isTiny(seat.Model) || q.tries == 0 {
+	if tiny.Is(seat.Model) || q.tries == 0 {
 		q.tries = 1
 	}
 	request, err := q.request(seat)

@@ -11,6 +11,7 @@ import (
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/reply"
+	"assay/agents/tiny"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -48,7 +49,7 @@ func (t *Team) Document(ctx context.Context, seat Seat, brief Brief, diff string
 		if answer.Capped {
 			return nil, errors.New("the text stops half way")
 		}
-		if isTiny(seat.Model) {
+		if tiny.Is(seat.Model) {
 			return job.readTiny(q, seat.Model, answer)
 		}
 		return job.read(reply.Answer(answer.Text))
@@ -76,11 +77,11 @@ type docsJob struct {
 
 func (j docsJob) question(documenter role, m llm.Model) question {
 	c := j.brief.Contract
-	if isTiny(m) {
+	if tiny.Is(m) {
 		name := append(signatureNames(planSignatures(j.brief.Plan)), c.Title)[0]
 		return question{
 			role: documenter, replyTokens: 24, prefill: span(name) + " returns", stop: []string{"\n", ". "},
-			parts: []part{fixed(gist(c)), tinyPart(documenter, j.brief, name, "")},
+			parts: []part{fixed(tiny.Gist(c)), tinyPart(documenter, j.brief, name, "")},
 		}
 	}
 	forms, old := []section{promptSection}, ""
@@ -151,19 +152,8 @@ func (j docsJob) readTiny(q question, m llm.Model, answer llm.Reply) ([]patch.Fi
 	if m.Continues {
 		text = q.prefill + strings.TrimRight(text, ". \n") + "."
 	}
-	if text = plainProse(text); strays(text, j.known.code+" returns "+gist(j.brief.Contract)) {
+	if text = plainProse(text); tiny.Strays(text, j.known.code+" returns "+tiny.Gist(j.brief.Contract)) {
 		return nil, errors.New("it says what the spec does not")
 	}
 	return j.section(text), j.known.check(text)
-}
-
-// strays reports whether a text uses more than a few words that its source
-// lacks. A tiny model's own words are as often false as true.
-func strays(text, source string) bool {
-	const shortWord, allowed = 3, 2
-	source = strings.ToLower(source)
-	own := slices.DeleteFunc(identifier().FindAllString(strings.ToLower(text), -1), func(word string) bool {
-		return len(word) <= shortWord || strings.Contains(source, word)
-	})
-	return len(own) > allowed
 }

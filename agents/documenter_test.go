@@ -57,7 +57,7 @@ func TestADocumenterWithNoGrantWritesNothing(t *testing.T) {
 }
 
 func TestATinyDocumenterKeepsToTheSpecsWords(t *testing.T) {
-	seat, _ := seated(t, tiny, " the smallest value in a sorted list")
+	seat, _ := seated(t, toy, " the smallest value in a sorted list")
 	docs := must(team(t).Document(t.Context(), seat, areaBrief(t), areaDiff, bothCriteria))
 	contains(t, docs.Fallback, "what the spec does not")
 	lacks(t, docs.Files[0].Text, "smallest")

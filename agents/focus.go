@@ -10,6 +10,7 @@ import (
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/reply"
+	"assay/agents/tiny"
 	"assay/pipeline/lang"
 )
 
@@ -31,7 +32,7 @@ func focusOf(m llm.Model, work *workspace) (focus, bool) {
 	order := work.order
 	places := work.placesOf(order.Step)
 	fresh := slices.ContainsFunc(order.Step.Files, func(file string) bool { return work.read(file) == "" })
-	if BudgetFor(m).Repairs || isTiny(m) || order.Round > focusedRounds || order.Repair || order.Hint != "" || fresh || len(places) == 0 ||
+	if BudgetFor(m).Repairs || tiny.Is(m) || order.Round > focusedRounds || order.Repair || order.Hint != "" || fresh || len(places) == 0 ||
 		!needsNoNewCode(work.Brief) || !work.grant.reads(theCode) {
 		return focus{}, false
 	}

@@ -17,7 +17,7 @@ import (
 
 var (
 	strong = llm.Model{Name: "strong", Parameters: 9e9, Window: 8192}
-	tiny   = llm.Model{Name: "tiny", Parameters: 135e6, Window: 8192, Continues: true}
+	toy    = llm.Model{Name: "tiny", Parameters: 135e6, Window: 8192, Continues: true}
 )
 
 // script answers with its replies in order, then repeats the last.

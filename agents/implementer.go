@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"assay/agents/tiny"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -58,8 +59,8 @@ func (t *Team) Implement(ctx context.Context, seat Seat, brief Brief, order Orde
 	if len(order.Step.Files) == 0 {
 		return Candidate{Files: work.files}, nil
 	}
-	if _, single := soleFunction(brief, order.Step); single && isTiny(seat.Model) {
-		err := t.implementTiny(ctx, seat, work)
+	if function, single := soleFunction(brief, order.Step); single && tiny.Is(seat.Model) {
+		err := t.implementTiny(ctx, seat, work, function)
 		return Candidate{Files: work.files}, err
 	}
 	if focus, ok := focusOf(seat.Model, work); ok {
@@ -69,4 +70,12 @@ func (t *Team) Implement(ctx context.Context, seat Seat, brief Brief, order Orde
 	talk := conversation{team: t, seat: seat, work: work, library: library{work: work, room: share(seat.Model, 5)}, faults: order.Faults}
 	err := talk.hold(ctx)
 	return Candidate{Files: work.files, Lacked: talk.library.lacked}, err
+}
+
+// temperatureOf keeps a step's first candidate near the likeliest, and lets the others differ.
+func temperatureOf(order Order) float64 {
+	if order.Candidate == 0 {
+		return 0.2
+	}
+	return 0.7
 }

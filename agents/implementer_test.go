@@ -161,7 +161,7 @@ func TestTinyRepliesAreReadContinuedOrFresh(t *testing.T) {
 	brief := areaBrief(t)
 	seeds := map[int]bool{}
 	for candidate, text := range []string{"\n\treturn w * h", "\n\treturn w * h\n}\n\nfunc main() {", "'''go\n" + areaCode + "'''"} {
-		seat, chat := seated(t, tiny, text)
+		seat, chat := seated(t, toy, text)
 		seat.Model.Continues = candidate < 2
 		files := must(team(t).Implement(t.Context(), seat, brief, Order{Step: brief.Plan.Steps[0], Candidate: candidate * 15, Faults: []string{"old fault"}})).Files
 		if files[0].Text != areaCode || seeds[chat.calls[0].Seed] || (chat.calls[0].Prefill != "") != seat.Model.Continues {

@@ -8,6 +8,7 @@ import (
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/reply"
+	"assay/agents/tiny"
 	"assay/pipeline/lang"
 	"assay/specs"
 )
@@ -19,15 +20,12 @@ func (t *Team) openingQuestion(seat Seat, work *workspace, faults []string, read
 	slice := work.Contract.Slice(order.Step.Criteria)
 	places := placesFor(work, faults, read, share(m, 24))
 	forms := []section{replySection, replaceSection, removeSection, askSection}
-	q := question{role: implementer, replyTokens: min(window(m)/4, 4096), temperature: 0.7, sample: order.Candidate}
+	q := question{role: implementer, replyTokens: min(window(m)/4, 4096), temperature: temperatureOf(order), sample: order.Candidate}
 	switch {
-	case isTiny(m):
+	case tiny.Is(m):
 		q.replyTokens, forms = 400, forms[:1]
 	case tools:
 		q.tools, forms = reply.Tools, []section{toolsSection}
-	}
-	if order.Candidate == 0 {
-		q.temperature = 0.2
 	}
 	if slices.ContainsFunc(order.Step.Files, lang.IsTest) {
 		forms = append(forms, testsSection)

@@ -10,6 +10,7 @@ import (
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/reply"
+	"assay/agents/tiny"
 	"assay/specs"
 )
 
@@ -23,7 +24,7 @@ const (
 // frozen says which files no plan may give the implementer.
 func (t *Team) Plan(ctx context.Context, seat Seat, brief Brief, frozen func(file string) bool) (specs.Plan, error) {
 	accept := func(plan specs.Plan) (specs.Plan, error) { return completePlan(plan, brief, frozen) }
-	if isTiny(seat.Model) {
+	if tiny.Is(seat.Model) {
 		return t.planTiny(ctx, seat, brief, accept)
 	}
 	places := offeredPlaces(brief, frozen)

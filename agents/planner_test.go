@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"assay/agents/llm"
+	"assay/agents/tiny"
 	"assay/pipeline/lang"
 	"assay/specs"
 )
@@ -87,7 +88,7 @@ func TestAnalystReadsEveryPart(t *testing.T) {
 	}
 	contains(t, chat.lastPrompt(), "The last word.")
 
-	seat, _ = seated(t, tiny, `{"sentences":[2,2,9]}`)
+	seat, _ = seated(t, toy, `{"sentences":[2,2,9]}`)
 	draft = must(team(t).Draft(t.Context(), seat, specs.Document{Text: "Hello there. Add a task. Thanks"}))
 	if len(draft.Lines) != 1 || draft.Lines[0].Quote != "Add a task" {
 		t.Errorf("got %+v", draft)
@@ -107,11 +108,12 @@ func TestATinyPlanHasAStepForEachFunction(t *testing.T) {
 	brief := areaBrief(t)
 	brief.Contract.Criteria[1].Examples = []specs.Example{{Call: "Side(4)", Func: "Side", Want: "2"}}
 	brief.Contract.Signatures = append(brief.Contract.Signatures, specs.Signature{File: "area.go", Name: "Side", Text: "Side(n int) int"})
-	seat, _ := seated(t, tiny, `{"AC-001":"area.go","AC-002":"area.go"}`)
+	seat, _ := seated(t, toy, `{"AC-001":"area.go","AC-002":"area.go"}`)
 	var got []string
 	for _, step := range must(team(t).Plan(t.Context(), seat, brief, noneFrozen)).Steps {
 		function, _ := soleFunction(brief, step)
-		got = append(got, opening(function))
+		_, begin := tiny.Attempt(function, "", nil, 0)
+		got = append(got, begin.First)
 	}
 	if want := []string{"func Area(w, h int) int {", "func Side(n int) int {"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

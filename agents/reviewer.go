@@ -10,6 +10,7 @@ import (
 
 	"assay/agents/llm"
 	"assay/agents/reply"
+	"assay/agents/tiny"
 	"assay/pipeline/evidence"
 )
 
@@ -32,7 +33,7 @@ func (t *Team) Review(ctx context.Context, seat Seat, brief Brief, criteria []st
 	if !t.roles[Reviewer].grant.reads(theDiff) {
 		return nil, fmt.Errorf("%w from the reviewer: its grant does not cover the diff", ErrUnusable)
 	}
-	if isTiny(seat.Model) {
+	if tiny.Is(seat.Model) {
 		return t.reviewTiny(ctx, seat, brief, criteria, changed)
 	}
 	var opinions []evidence.Opinion
@@ -121,7 +122,7 @@ func (t *Team) reviewTiny(ctx context.Context, seat Seat, brief Brief, ids []str
 	reviewer := t.roles[Reviewer]
 	q := question{
 		role: reviewer, replyTokens: 16, schema: object(required(met, boolean)).raw(),
-		parts: []part{fixed(gist(brief.Contract.Slice(ids))), changed.part(mostTinyDiff), tinyPart(reviewer, brief, brief.Contract.Title, "")},
+		parts: []part{fixed(tiny.Gist(brief.Contract.Slice(ids))), changed.part(mostTinyDiff), tinyPart(reviewer, brief, brief.Contract.Title, "")},
 	}
 	return ask(ctx, seat, q, func(answer llm.Reply) ([]evidence.Opinion, error) {
 		verdict, err := reply.JSON[struct{ Met bool }](answer.Text)

@@ -11,6 +11,7 @@ import (
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/reply"
+	"assay/agents/tiny"
 	"assay/pipeline/lang"
 	"assay/specs"
 )
@@ -61,7 +62,7 @@ func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order Test
 	if !tester.grant.writes(order.Path) {
 		return Test{}, fmt.Errorf("%w from the tester: its grant does not cover %s", ErrUnusable, order.Path)
 	}
-	if isTiny(seat.Model) {
+	if tiny.Is(seat.Model) {
 		return t.writeTinyTest(ctx, seat, brief, order)
 	}
 	language := string(lang.LanguageOf(order.Path))
@@ -193,13 +194,13 @@ func (t *Team) writeTinyTest(ctx context.Context, seat Seat, brief Brief, order 
 		name = cmp.Or(signatures[0].Text, signatures[0].Name)
 	}
 	first := strings.TrimRight(order.Opening, "\n")
-	begin := continuation{language: lang.LanguageOf(order.Path), begun: first, first: first, continues: seat.Model.Continues}
+	begin := tiny.Continuation{File: order.Path, First: first, Continues: seat.Model.Continues}
 	q := question{role: tester, replyTokens: 80, temperature: 0.2, parts: []part{tinyPart(tester, brief, name, order.Criterion.Text)}}
 	if order.Previous != "" {
 		q.sample, q.temperature = 1, 0.7
 	}
-	return ask(ctx, seat, begin.shape(q), func(answer llm.Reply) (Test, error) {
-		text, err := begin.text(answer)
+	return ask(ctx, seat, begun(q, begin), func(answer llm.Reply) (Test, error) {
+		text, err := begin.Text(answer)
 		if err != nil {
 			return Test{}, err
 		}

@@ -28,7 +28,7 @@ func TestTheTesterSeesDocumentationAndNoBody(t *testing.T) {
 
 func TestATinyTesterNeedsSeveralAssertions(t *testing.T) {
 	order := TestOrder{Path: "test_a.py", Opening: "def test_a():", Read: counting}
-	seat, chat := seated(t, tiny, "\n    assert f(1) == 1", "\n    assert f(1) == 1\n    assert f(2) == 4\n    assert f(3) == 9")
+	seat, chat := seated(t, toy, "\n    assert f(1) == 1", "\n    assert f(1) == 1\n    assert f(2) == 4\n    assert f(3) == 9")
 	if _, err := team(t).WriteTest(t.Context(), seat, areaBrief(t), order); !errors.Is(err, ErrUnusable) || len(chat.calls) != 1 {
 		t.Errorf("got %v after %d calls", err, len(chat.calls))
 	}

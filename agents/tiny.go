@@ -1,9 +1,7 @@
 package agents
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,13 +9,13 @@ import (
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/reply"
+	"assay/agents/tiny"
+	"assay/pipeline/lang"
 	"assay/specs"
 )
 
 // The cheap forms of the roles, for models that can hold one sentence in mind.
 // Each has one try and a short cap.
-
-const mostTinyTask = 600
 
 // tinyPart fills in a role's tiny prompt, and adds what binds every role.
 func tinyPart(r role, brief Brief, name, task string) part {
@@ -29,23 +27,7 @@ func tinyPart(r role, brief Brief, name, task string) part {
 		prompt))
 }
 
-// gist is what a contract says of behaviour, in the spec's own prose.
-func gist(c specs.Contract) string {
-	texts := each(c.Context, func(s specs.Section) string { return s.Text })
-	// Beside other prose, a goal that names a file only says where the code goes.
-	if len(texts) == 0 || !slices.ContainsFunc(c.Files, func(file string) bool { return strings.Contains(c.Goal, file) }) {
-		texts = slices.Insert(texts, 0, c.Goal)
-	}
-	for _, k := range buildable(c) {
-		if len(k.Examples) == 0 && !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, k.Text) }) {
-			texts = append(texts, k.Text)
-		}
-	}
-	return clip(cmp.Or(strings.Join(strings.Fields(strings.Join(texts, " ")), " "), c.Title), mostTinyTask)
-}
-
 // planTiny has the model choose a file for each criterion, from a list.
-// Criteria that call one function share a choice.
 func (t *Team) planTiny(ctx context.Context, seat Seat, brief Brief, accept func(specs.Plan) (specs.Plan, error)) (specs.Plan, error) {
 	const mostChoices, mostKeys = 6, 8
 	c, planner := brief.Contract, t.roles[Planner]
@@ -54,12 +36,7 @@ func (t *Team) planTiny(ctx context.Context, seat Seat, brief Brief, accept func
 		files = distinct(append(each(brief.Places(), func(p locate.Place) string { return p.File }), sources(brief.Paths)...))
 		files = files[:min(len(files), mostChoices)]
 	}
-	var asked []specs.Criterion
-	for _, k := range buildable(c) {
-		if !slices.ContainsFunc(asked, func(other specs.Criterion) bool { return subject(other) == subject(k) }) {
-			asked = append(asked, k)
-		}
-	}
+	asked := tiny.Asked(buildable(c))
 	if len(files) == 0 || len(asked) > mostKeys {
 		return specs.Plan{}, fmt.Errorf("%w from the planner: a model this small can only match a few criteria to known files; name the files in the spec or use a larger model", ErrUnusable)
 	}
@@ -76,39 +53,55 @@ func (t *Team) planTiny(ctx context.Context, seat Seat, brief Brief, accept func
 		if err != nil {
 			return specs.Plan{}, err
 		}
-		var steps []specs.Step
-		for _, k := range buildable(c) {
-			file := chosen[asked[slices.IndexFunc(asked, func(other specs.Criterion) bool { return subject(other) == subject(k) })].ID]
-			if !slices.Contains(files, file) {
-				return specs.Plan{}, errors.New("it chose no listed file for " + k.ID)
-			}
-			steps = addToStep(steps, c, k, file)
+		steps, err := tiny.Steps(c.Title, buildable(c), files, chosen)
+		if err != nil {
+			return specs.Plan{}, err
 		}
 		return accept(specs.Plan{Steps: settleSteps(steps)})
 	})
 }
 
-// subject is the function that a criterion's examples call, or else its ID.
-func subject(k specs.Criterion) string {
-	if len(k.Examples) > 0 {
-		return k.Examples[0].Func
+// soleFunction is the one plain function that a step is about, if there is just one.
+func soleFunction(brief Brief, step specs.Step) (specs.Signature, bool) {
+	if len(step.Signatures) != 1 || len(step.Files) != 1 || !lang.IsSource(step.Files[0]) {
+		return specs.Signature{}, false
 	}
-	return k.ID
+	s := step.Signatures[0]
+	s.File = step.Files[0]
+	completeText(brief, &s)
+	isType := strings.HasPrefix(s.Text, "type ") || strings.Contains(s.Text, "class ")
+	return s, !isType && !strings.Contains(s.Name, ".")
 }
 
-// addToStep gives each function a step of its own, as a tiny model writes one
-// at a time. A criterion with no example joins the latest step on its file.
-func addToStep(steps []specs.Step, c specs.Contract, k specs.Criterion, file string) []specs.Step {
-	for i, step := range slices.Backward(steps) {
-		called := calledBy(c, step.Criteria)
-		if step.Files[0] == file && (len(k.Examples) == 0 || len(called) == 0 || slices.Contains(called, subject(k))) {
-			steps[i].Criteria = append(step.Criteria, k.ID)
-			return steps
+// begun has a question's reply begin inside a function.
+func begun(q question, c tiny.Continuation) question {
+	q.prefill, q.stop, q.complete = c.Prefill(), c.Stop(), c.Complete
+	return q
+}
+
+// implementTiny asks for one function in one sentence, afresh each time.
+func (t *Team) implementTiny(ctx context.Context, seat Seat, work *workspace, s specs.Signature) error {
+	const functionTokens = 160
+	implementer, order := t.roles[Implementer], work.order
+	slice := work.Contract.Slice(order.Step.Criteria)
+	examples := slices.Concat(each(slice.Criteria, func(k specs.Criterion) []string { return each(k.Examples, exampleText) })...)
+	task, begin := tiny.Attempt(s, tiny.Gist(slice), examples, order.Candidate)
+	begin.Continues = seat.Model.Continues
+	q := question{
+		role: implementer, replyTokens: functionTokens, temperature: temperatureOf(order), sample: order.Candidate,
+		parts: []part{tinyPart(implementer, work.Brief, s.Text, strings.TrimSpace(task+" "+order.Hint))},
+	}
+	_, err := ask(ctx, seat, begun(q, begin), func(answer llm.Reply) (bool, error) {
+		text, err := begin.Text(answer)
+		if err != nil {
+			return false, err
 		}
-	}
-	step := specs.Step{Title: c.Title, Files: []string{file}, Criteria: []string{k.ID}}
-	if len(k.Examples) > 0 {
-		step.Title = "Write " + subject(k)
-	}
-	return append(steps, step)
+		_, exists := declared(work.Brief, s.File, s.Name)
+		actions := reply.Actions(text, work.known(), false)
+		for i, a := range actions {
+			actions[i].Edit.Text = tiny.Completed(work.Tree, s, exists, a.Edit.Text)
+		}
+		return true, work.take(actions)
+	})
+	return err
 }
