@@ -71,7 +71,7 @@ func TestOneFunctionIsCheapAndRepeatable(t *testing.T) {
 
 func TestTinyModelsGetTheCheapForms(t *testing.T) {
 	for _, call := range oneFunctionRun(t, toy, `{"AC-001":"area.go"}`, "\n\treturn w * h", `{"met":true}`, " the area of a rectangle") {
-		if len(call.User) > 400 || call.MaxTokens > tinyFunctionTokens {
+		if len(call.User) > 400 || call.MaxTokens > 160 {
 			t.Errorf("the %s may write %d tokens on:\n%s", call.Role, call.MaxTokens, call.User)
 		}
 	}
