@@ -63,7 +63,7 @@ func readArchive(t testing.TB, path string) files {
 // "ROUTE: PATTERN", where ROUTE is verify, run or both, that the outcome must match.
 // Each check costs a start of the test runner, so $GUARD in a spec is guard.md only where a pattern names AC-002.
 func TestEvidence(t *testing.T) {
-	for language, probe := range map[string]string{"go": "go version", "python": "python3 -c 'import pytest'", "javascript": "npm --version"} {
+	for language, probe := range map[string]string{"shell": "true", "go": "go version", "python": "python3 -c 'import pytest'", "javascript": "npm --version"} {
 		t.Run(language, func(t *testing.T) {
 			if exec.Command("sh", "-c", probe).Run() != nil {
 				t.Skipf("`%s` fails here", probe)

@@ -73,8 +73,8 @@ func environment(work, host string) []string {
 		"XDG_STATE_HOME=" + filepath.Join(work, ".state"), "XDG_CONFIG_HOME=" + filepath.Join(work, ".config"),
 		"XDG_DATA_HOME=" + filepath.Join(work, ".data"), "XDG_CACHE_HOME=" + cmp.Or(cache, work),
 		"GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0",
-		// These processes are small and run side by side, so more threads and collections only cost time.
-		"GOMAXPROCS=1", "GOGC=400",
+		// These processes are small and short, so collecting garbage early only costs time.
+		"GOGC=400",
 	}
 }
 
