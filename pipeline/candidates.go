@@ -71,7 +71,7 @@ var volatile = regexp.MustCompile(`0x[0-9a-f]+|\d+\.\d+ ?m?s|duration_ms:? [\d.]
 func noteAnswers(answers map[string][]string, checks []evidence.Check, found evidence.Results) {
 	for _, check := range checks {
 		result := found[check.ID]
-		if check.Source != "" && (result.Outcome == evidence.Failed || trial.BreaksBuild(check, result)) {
+		if check.IsWritten() && (result.Outcome == evidence.Failed || trial.BreaksBuild(check, result)) {
 			answers[check.ID] = append(answers[check.ID], digest(volatile.ReplaceAllString(result.Detail, ""))[:12])
 		}
 	}

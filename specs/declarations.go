@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"assay/pipeline/lang/spell"
 )
 
 var (
@@ -127,7 +129,7 @@ func declaredName(spans []span, languages Languages) string {
 	placed := len(spans) > 1 && placesName().MatchString(spans[1].before) && languages.Of(spans[1].code) != ""
 	listed := len(spans) > 1 && exampleJoin().MatchString(spans[1].before) && len(spans) > 2 && placesName().MatchString(spans[2].before)
 	if identifier().MatchString(s.code) && (placed || listed || declaresName().MatchString(s.before)) {
-		return s.code[strings.LastIndexByte(s.code, '.')+1:]
+		return spell.ShortName(s.code)
 	}
 	return ""
 }

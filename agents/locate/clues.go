@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"assay/pipeline/lang"
 )
 
 // mention is how a text speaks of a name.
@@ -118,7 +120,7 @@ func framesIn(text string, files []*file) (frames []frame) {
 		name := strings.ReplaceAll(m[2], `\`, "/")
 		if f := fileMeant(name, byBase[path.Base(name)]); f != nil {
 			line, _ := strconv.Atoi(m[3])
-			frames = append(frames, frame{f, line, lastName(m[1] + m[4])})
+			frames = append(frames, frame{f, line, lang.ShortName(m[1] + m[4])})
 		}
 	}
 	// Python alone prints the innermost frame last.

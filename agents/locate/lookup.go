@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/pipeline/lang"
 )
 
 // longestMatch bounds the text of a Match, in bytes.
@@ -27,7 +29,7 @@ func (x *Index) Declared(name string) []Place {
 
 func declaredIn(files []*file, name string) []*unit {
 	name = strings.Join(identifiers(name), ".")
-	short := lastName(name)
+	short := lang.ShortName(name)
 	all := slices.Concat(inParallel(files, func(f *file) []*unit {
 		if !hasName(f.text(), short) {
 			return nil
@@ -37,7 +39,7 @@ func declaredIn(files []*file, name string) []*unit {
 	if short == name {
 		return all
 	}
-	qualifier := lastName(strings.TrimSuffix(name, "."+short))
+	qualifier := lang.ShortName(strings.TrimSuffix(name, "."+short))
 	if exact := filter(all, func(u *unit) bool { return u.owner() == qualifier }); len(exact) > 0 {
 		return exact
 	}

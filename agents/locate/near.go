@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/pipeline/lang"
 )
 
 // mostNearFiles is how many test files or documents are outlined for one answer.
@@ -34,7 +36,7 @@ func (x *Index) Tests(places []Place, text string, most int) []Place {
 
 // subjectOf is the name by which a test would use a place.
 func subjectOf(p Place) string {
-	if short := lastName(p.Name); short == "default" || slices.Contains(constructors, short) || strings.HasPrefix(short, "__") {
+	if short := lang.ShortName(p.Name); short == "default" || slices.Contains(constructors, short) || strings.HasPrefix(short, "__") {
 		return strings.TrimSuffix(strings.TrimSuffix(p.Name, short), ".")
 	}
 	return p.Name
@@ -94,7 +96,7 @@ func shareNamed(text string, names []string) float64 {
 	held, all := 0.0, 0.0
 	for i, name := range names {
 		all += 1 / float64(i+1)
-		if hasName(text, lastName(name)) {
+		if hasName(text, lang.ShortName(name)) {
 			held += 1 / float64(i+1)
 		}
 	}
@@ -102,7 +104,7 @@ func shareNamed(text string, names []string) float64 {
 }
 
 func whyNear(u *unit, names []string, verb string) string {
-	if i := slices.IndexFunc(names, func(name string) bool { return hasName(u.text, lastName(name)) }); i >= 0 {
+	if i := slices.IndexFunc(names, func(name string) bool { return hasName(u.text, lang.ShortName(name)) }); i >= 0 {
 		return verb + names[i]
 	}
 	return sharesWords

@@ -32,7 +32,7 @@ type unit struct {
 }
 
 // short is the name without its owner.
-func (u *unit) short() string { return lastName(u.Name) }
+func (u *unit) short() string { return lang.ShortName(u.Name) }
 
 // owner is the type of a method.
 func (u *unit) owner() string { return u.Name[:max(0, strings.LastIndexByte(u.Name, '.'))] }
@@ -44,8 +44,6 @@ func (u *unit) because(why string) Place {
 	place.Why = why
 	return place
 }
-
-func lastName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
 type outline struct {
 	// declarations are whole, so a class overlaps its methods.

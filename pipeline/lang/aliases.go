@@ -54,3 +54,6 @@ func InProject(file string) bool { return spell.InProject(file) }
 
 // PackageName is the name that a Go import path most likely binds.
 func PackageName(importPath string) string { return golang.PackageName(importPath) }
+
+// ShortName is the last part of a dotted name.
+func ShortName(name string) string { return spell.ShortName(name) }

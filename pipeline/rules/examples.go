@@ -152,7 +152,7 @@ func (a *audit) examplesInTests(f *file) []example {
 			continue
 		}
 		for _, call := range test.outline.Calls {
-			if slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return d.Is(lastName(call.Callee)) }) {
+			if slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return d.Is(lang.ShortName(call.Callee)) }) {
 				rest, _, _ := strings.Cut(test.code[call.Span.End:], "\n")
 				found = append(found, newExample(cut(test.code, call.Span), call.Args, rest))
 			}

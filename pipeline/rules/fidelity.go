@@ -64,7 +64,7 @@ func settingUnread(a *audit) {
 func lookalikeName(a *audit) {
 	var wanted []string
 	for _, signature := range a.spec.Signatures {
-		wanted = append(wanted, lastName(signature.Name))
+		wanted = append(wanted, lang.ShortName(signature.Name))
 	}
 	for _, setting := range a.spec.Settings {
 		wanted = append(wanted, setting.Name)

@@ -42,7 +42,7 @@ func newSpec(contract *specs.Contract, plan *specs.Plan) spec {
 		}
 		rest = append(rest, c.Text, c.Command)
 		for _, example := range c.Examples {
-			s.subjects = append(s.subjects, lastName(example.Func))
+			s.subjects = append(s.subjects, lang.ShortName(example.Func))
 		}
 		for _, step := range c.Console {
 			rest = append(rest, step.Command, step.Output)
@@ -55,7 +55,7 @@ func newSpec(contract *specs.Contract, plan *specs.Plan) spec {
 		}
 	}
 	for _, signature := range signatures {
-		s.subjects = append(s.subjects, lastName(signature.Name))
+		s.subjects = append(s.subjects, lang.ShortName(signature.Name))
 	}
 	s.prose = phrase(strings.Join(prose, "\n"))
 	s.whole = s.prose + phrase(strings.Join(slices.Concat(rest, s.Files), "\n"))
@@ -100,12 +100,10 @@ func words(text string) []string {
 	return strings.Fields(spaced.String())
 }
 
-func lastName(qualified string) string { return qualified[strings.LastIndexByte(qualified, '.')+1:] }
-
 // exampleCalls reports whether one of the spec's examples calls the function.
 func (a *audit) exampleCalls(name string) bool {
 	return name != "" && slices.ContainsFunc(a.spec.Criteria, func(c specs.Criterion) bool {
-		return slices.ContainsFunc(c.Examples, func(e specs.Example) bool { return lastName(e.Func) == name })
+		return slices.ContainsFunc(c.Examples, func(e specs.Example) bool { return lang.ShortName(e.Func) == name })
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -48,7 +49,7 @@ func lacking(contract specs.Contract, code fs.FS, check evidence.Check) string {
 	}
 	name := criterion.Examples[0].Func
 	text, _ := fs.ReadFile(code, check.Target)
-	if strings.Contains(string(text), name[strings.LastIndexByte(name, '.')+1:]) {
+	if strings.Contains(string(text), lang.ShortName(name)) {
 		return ""
 	}
 	return check.Target + " " + name

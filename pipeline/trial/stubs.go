@@ -5,7 +5,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"assay/agents/locate"
 	"assay/pipeline/evidence"
@@ -113,7 +112,7 @@ func called(check evidence.Check) []string {
 	}
 	var names []string
 	for _, call := range test.Calls {
-		names = append(names, call.Callee[strings.LastIndexByte(call.Callee, '.')+1:])
+		names = append(names, lang.ShortName(call.Callee))
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

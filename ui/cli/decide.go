@@ -70,7 +70,7 @@ func testCommand(in *invocation) *cobra.Command {
 				return usageError{err}
 			}
 			return in.driver(service).send(state, run.Command{Kind: run.EditTest, Subject: id, Text: string(text)})
-		case check.Source == "":
+		case !check.IsWritten():
 			return usageError{fmt.Errorf("the tester wrote no test for %s", id)}
 		default:
 			return verbatim(strings.NewReader(check.Source))

@@ -109,14 +109,15 @@ type project struct {
 	t          testing.TB
 	work, repo string
 	env        []string
+	replies    files
 }
 
 func newProject(t testing.TB, scenario files) *project {
 	work := t.TempDir()
 	server := llmtest.Serve(t, scripted(filepath.Join(work, "replies")), small)
-	p := &project{t, work, filepath.Join(work, "repo"), append(environment(work, server.URL), "PATH="+os.Getenv("PATH"), "ASSAY_CANDIDATES=1")}
+	p := &project{t, work, filepath.Join(work, "repo"), append(environment(work, server.URL), "PATH="+os.Getenv("PATH"), "ASSAY_CANDIDATES=1"), scenario.under("replies")}
 	p.write(work, files{"spec.md": scenario["spec.md"]})
-	p.write(filepath.Join(work, "replies"), scenario.under("replies"))
+	p.write(filepath.Join(work, "replies"), p.replies)
 	p.write(p.repo, scenario.under("base"))
 	p.commit("git init -qb main")
 	return p
@@ -157,7 +158,7 @@ func (p *project) verifyChange(change files) string {
 }
 
 // runChange has the planner ask for every file of a change, the implementer reply
-// with them, and the reviewer say that all is met.
+// with them unless the case has a reply of its own, and the reviewer say that all is met.
 func (p *project) runChange(change files) string {
 	step, reply := specs.Step{Title: "Do it"}, ""
 	for _, path := range slices.Sorted(maps.Keys(change)) {
@@ -172,7 +173,7 @@ func (p *project) runChange(change files) string {
 	}
 	p.write(filepath.Join(p.work, "replies"), files{
 		"planner":     fmt.Sprintf(`{"steps":%s,"criteria":{"AC-001":1,"AC-002":1,"AC-003":1}}`, steps),
-		"implementer": reply,
+		"implementer": cmp.Or(p.replies["implementer"], reply),
 		"reviewer":    `{"AC-001":"met","AC-002":"met"}`,
 	})
 	return p.judge("run")

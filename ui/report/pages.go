@@ -71,7 +71,7 @@ func PlanPage(s run.State) string {
 	field("Deferred", s.Plan.Deferred)
 	for _, check := range s.Frozen.Checks {
 		fmt.Fprintf(&out, "\n**%s** %s *(from the %s)*\n\n", check.Criterion, escape(cmp.Or(check.Unusable, check.Name())), check.Origin)
-		if check.Source != "" {
+		if check.IsWritten() {
 			out.WriteString(codeBlock(strings.TrimSpace(check.Source)) + "\n\n")
 		}
 	}

@@ -71,3 +71,6 @@ func Quote(text string) string {
 	}
 	return `"` + quoted.String() + `"`
 }
+
+// ShortName is the last part of a dotted name: a member's without its type, or a function's without its package.
+func ShortName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }

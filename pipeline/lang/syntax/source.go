@@ -23,7 +23,7 @@ func (d Decl) Is(name string) bool {
 }
 
 // ShortName is a member's name without its type.
-func (d Decl) ShortName() string { return d.Name[strings.LastIndexByte(d.Name, '.')+1:] }
+func (d Decl) ShortName() string { return spell.ShortName(d.Name) }
 
 // Source is a file's text and the outline that is being made of it.
 type Source struct {
