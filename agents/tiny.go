@@ -19,7 +19,7 @@ import (
 
 // tinyPart fills in a role's tiny prompt, and adds what binds every role.
 func tinyPart(r role, brief Brief, name, task string) part {
-	language := map[string]string{"go": "Go", "python": "Python", "javascript": "JavaScript", "typescript": "TypeScript"}[brief.Language]
+	language := lang.TraitsNamed(brief.Language).Title
 	prompt := strings.NewReplacer("{language}", language, "{name}", name, "{task}", task).Replace(r.sections[tinySection])
 	return fixed(paragraphs(
 		bullets("Assume:", each(brief.Contract.Assumptions, assumptionText)),

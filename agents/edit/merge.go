@@ -86,7 +86,7 @@ func keepingDocstring(old, u unit, start, from int) []change {
 // headEnd is where the line that opens a unit's body ends.
 func headEnd(u unit) int {
 	text := u.in.text
-	if u.in.Language != lang.Python {
+	if !u.in.traits().Indented {
 		return u.Body.Start
 	}
 	end := len(strings.TrimRight(text[:u.Body.Start], " \t\r\n"))
@@ -114,14 +114,14 @@ func (u unit) moved(from, to int, indent string) string {
 // none, before the one after it, or else last but for what closes the file.
 func insertion(old []unit, u unit, earlier, later []int, class *unit) change {
 	text, gap := old[0].in.text, "\n\n"
-	if u.in.Language == lang.Python && class == nil && u.Kind != lang.Value && u.Kind != lang.Statement {
+	if u.in.traits().Indented && class == nil && u.Kind != lang.Value && u.Kind != lang.Statement {
 		gap = "\n\n\n"
 	}
 	indent := indentAt(text, old[0].Code)
 	source := indent + u.moved(u.Span.Start, u.Span.End, indent)
 	after := func(i int) change {
 		end := lineEnd(text, old[i].Span.End)
-		if class != nil && class.in.Language != lang.Python && end >= class.Span.End {
+		if class != nil && !class.in.traits().Indented && end >= class.Span.End {
 			end = old[i].Span.End
 		}
 		return change{end, end, gap + source}

@@ -67,6 +67,8 @@ func (c *code) unitOf(decl lang.Decl) unit {
 	return u
 }
 
+func (c *code) traits() lang.Traits { return lang.TraitsNamed(string(c.Language)) }
+
 // all lists the units and their members.
 func (c *code) all() []unit {
 	var all []unit
@@ -99,6 +101,8 @@ func (u unit) isDocstring() bool {
 func (u unit) role() string {
 	head, _, _ := strings.Cut(u.bare(), "(")
 	switch words := strings.Fields(head); {
+	case u.TypeOnly:
+		return "interface"
 	case u.Kind == lang.Type:
 		return "type"
 	case len(words) > 0 && strings.HasSuffix(words[0], ".setter"), slices.Contains(words, "set") && u.ShortName() != "set":

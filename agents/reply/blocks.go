@@ -205,9 +205,9 @@ func innerMarker(line string, files Files) string {
 
 // fits reports whether a block's tag allows that it is a file's code, and not usage or output.
 func (b block) fits(file string) bool {
-	tagged := lang.TraitsOf("a." + strings.NewReplacer("golang", "go", "python3", "py", "python", "py", "javascript", "js", "typescript", "ts", "node", "js").Replace(b.tag)).Family
+	tagged := cmp.Or(lang.TraitsNamed(b.tag).Family, lang.TraitsOf("a."+b.tag).Family)
 	if wanted := lang.TraitsOf(file); wanted.Name != "" {
-		return b.tag == "" || tagged == wanted.Family || b.tag == string(wanted.Name)
+		return b.tag == "" || tagged == wanted.Family
 	}
 	return tagged == "" && !slices.Contains([]string{"bash", "sh", "shell", "console", "output"}, b.tag) || "."+b.tag == path.Ext(file)
 }

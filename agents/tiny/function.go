@@ -38,12 +38,10 @@ func someOf(examples []string, candidate int) string {
 // opening is a function's first line, as far as it is known.
 func opening(s specs.Signature) string {
 	text := strings.TrimRight(s.Text, ":{; \n")
-	keyword, brace := "function ", " {"
-	switch lang.LanguageOf(s.File) {
-	case lang.Go:
-		keyword = "func "
-	case lang.Python:
-		keyword, brace = "def ", ":"
+	traits := lang.TraitsOf(s.File)
+	keyword, brace := traits.Function+" ", " {"
+	if traits.Indented {
+		brace = ":"
 	}
 	switch {
 	case !strings.Contains(text, "("):

@@ -29,8 +29,10 @@ func leads(language lang.Language, opening, name string) []string {
 		return goLeads(opening, name, first)
 	case lang.Python:
 		return []string{"", "\n    if " + first, "\n    return " + first + ".", "\n    return", "\n    result ="}
+	case lang.JavaScript, lang.TypeScript:
+		return []string{"", "\n  for", "\n  return " + first + ".", "\n  let result =", "\n  for"}
 	}
-	return []string{"", "\n  for", "\n  return " + first + ".", "\n  let result =", "\n  for"}
+	return []string{""}
 }
 
 // goLeads favours a variable named after the function: the name reminds the

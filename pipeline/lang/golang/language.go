@@ -15,7 +15,7 @@ const Name syntax.Language = "go"
 type Go struct{}
 
 var traits = toolchain.Traits{
-	Name: Name, Family: Name, Title: "Go", Aliases: []string{"golang"}, Extensions: []string{".go"}, Comment: "//",
+	Name: Name, Family: Name, Title: "Go", Aliases: []string{"golang"}, Extensions: []string{".go"}, Comment: "//", Function: "func",
 	Manifests:       []string{"go.mod", "go.work"},
 	Dependencies:    []string{"go.mod", "go.sum"},
 	RunnerConfigs:   []string{"go.work", ".golangci.*"},

@@ -17,7 +17,7 @@ const Name syntax.Language = "python"
 type Python struct{}
 
 var traits = toolchain.Traits{
-	Name: Name, Family: Name, Title: "Python", Aliases: []string{"python3", "py", "pytest"}, Extensions: []string{".py", ".pyi"}, Comment: "#",
+	Name: Name, Family: Name, Title: "Python", Aliases: []string{"python3", "py", "pytest"}, Extensions: []string{".py", ".pyi"}, Comment: "#", Function: "def",
 	Manifests:    []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "pytest.ini"},
 	Dependencies: []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt"},
 	RunnerConfigs: []string{"conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "noxfile.py", "sitecustomize.py",

@@ -28,7 +28,7 @@ func JavaScript() Script { return Script{&javascript} }
 func TypeScript() Script { return Script{&typescript} }
 
 var javascript = toolchain.Traits{
-	Name: JavaScriptName, Family: JavaScriptName, Title: "JavaScript", Aliases: []string{"js", "node", "npm"}, Comment: "//",
+	Name: JavaScriptName, Family: JavaScriptName, Title: "JavaScript", Aliases: []string{"js", "node", "npm"}, Comment: "//", Function: "function",
 	Extensions:   []string{".js", ".mjs", ".cjs", ".jsx"},
 	Manifests:    []string{"package.json"},
 	Dependencies: []string{"package.json", "package-lock.json"},
@@ -39,7 +39,7 @@ var javascript = toolchain.Traits{
 }
 
 var typescript = toolchain.Traits{
-	Name: TypeScriptName, Family: JavaScriptName, Title: "TypeScript", Aliases: []string{"ts", "tsx", "tsc"}, Comment: "//",
+	Name: TypeScriptName, Family: JavaScriptName, Title: "TypeScript", Aliases: []string{"ts", "tsx", "tsc"}, Comment: "//", Function: "function",
 	Extensions:    []string{".ts", ".mts", ".cts", ".tsx"},
 	Manifests:     []string{"tsconfig.json"},
 	RunnerConfigs: []string{"tsconfig*.json"},

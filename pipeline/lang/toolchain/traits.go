@@ -23,6 +23,8 @@ type Traits struct {
 	Constructors []string
 	// Opening is a line that makes a file of any declarations, where one is needed.
 	Opening string
+	// Function is the keyword that declares one.
+	Function string
 	// Comment starts a comment that ends with its line.
 	Comment string
 	// Indented is set where indentation makes blocks.
