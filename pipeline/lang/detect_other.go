@@ -8,24 +8,19 @@ import (
 	"assay/pipeline/lang/toolchain"
 )
 
-const cargoFetch = "cargo fetch"
-
 // build is a kind of project that is known only by its test command.
-type build struct{ manifest, tool, test, setup string }
+type build struct{ manifest, tool, test string }
 
 func otherBuild(s toolchain.Survey) (build, bool) {
-	if slices.ContainsFunc(strings.Split(toolchain.ReadText(s.Tree, "Makefile"), "\n"), isTestTarget) && !s.Has("Cargo.toml") {
-		if len(testsIn(s, string(Python))) == 0 {
-			return build{tool: "make", test: "make test"}, true
-		}
+	if slices.ContainsFunc(strings.Split(toolchain.ReadText(s.Tree, "Makefile"), "\n"), isTestTarget) && len(testsIn(s, string(Python))) == 0 {
+		return build{tool: "make", test: "make test"}, true
 	}
 	for _, b := range []build{
-		{"Cargo.toml", "cargo", "cargo test --offline --no-fail-fast", cargoFetch},
-		{"pom.xml", "mvn", "mvn --batch-mode --offline test", ""},
-		{"build.gradle*", "gradle", "gradle --offline --no-daemon cleanTest test", ""},
-		{"mix.exs", "mix", "mix test", ""},
-		{"Package.swift", "swift", "swift test", ""},
-		{"build.zig", "zig", "zig build test", ""},
+		{"pom.xml", "mvn", "mvn --batch-mode --offline test"},
+		{"build.gradle*", "gradle", "gradle --offline --no-daemon cleanTest test"},
+		{"mix.exs", "mix", "mix test"},
+		{"Package.swift", "swift", "swift test"},
+		{"build.zig", "zig", "zig build test"},
 	} {
 		if s.Has(b.manifest) {
 			return b, true
@@ -46,9 +41,6 @@ func otherProject(s toolchain.Survey) Project {
 		return Project{}
 	}
 	p := toolchain.Project{Missing: s.Missing(b.tool)}
-	if strings.Contains(toolchain.ReadText(s.Tree, "Cargo.lock"), "\nsource = ") || !s.Has("Cargo.lock") {
-		p.Setup = b.setup
-	}
 	p.AddGate(evidence.Suite, b.test)
 	return Project(p)
 }

@@ -1,10 +1,7 @@
 package lang
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -17,11 +14,6 @@ func (p Project) Env(dir, cache string) []string {
 	for _, language := range toolchains() {
 		own := language.Env(p.facts(), dir, cache)
 		folders, env = append(folders, own.Path...), append(env, own.Vars...)
-	}
-	// Cargo trusts modification times, so worktrees cannot share its output.
-	env = append(env, "CARGO_TARGET_DIR="+filepath.Join(cache, "cargo-target", fmt.Sprintf("%.8x", sha256.Sum256([]byte(dir)))))
-	if strings.Contains(p.Setup, cargoFetch) {
-		env = append(env, "CARGO_HOME="+filepath.Join(cache, "cargo"))
 	}
 	return append(env, "PATH="+strings.Join(append(folders, os.Getenv("PATH")), ":"))
 }

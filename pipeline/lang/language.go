@@ -12,6 +12,7 @@ import (
 
 	"assay/pipeline/lang/golang"
 	"assay/pipeline/lang/python"
+	"assay/pipeline/lang/rust"
 	"assay/pipeline/lang/script"
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/toolchain"
@@ -23,6 +24,7 @@ var languages = []Support{
 	python.Python{},
 	script.TypeScript(),
 	script.JavaScript(),
+	rust.Rust{},
 }
 
 // Support is what a language's folder provides.

@@ -26,7 +26,7 @@ func IsTest(file string) bool {
 // IsManifest reports whether a file lists a project's dependencies.
 func IsManifest(file string) bool {
 	_, found := find(func(t Traits) bool { return glob.Match(path.Base(file), t.Dependencies...) })
-	return found || path.Base(file) == "Cargo.toml"
+	return found
 }
 
 // IsRunnerConfig reports whether a file exists to decide which tests and checks

@@ -42,7 +42,7 @@ func (p Project) Watch(command, scratch string, log io.Writer) *Watch {
 		w.observers = append(w.observers, language.Observe(w.dir))
 	}
 	tap := &testrun.TAP{IsTestFile: func(name string) bool { return LanguageOf(name) != "" && IsTest(name) }}
-	w.observers = append(w.observers, testrun.Observer{Printed: tap}, testrun.Observer{Printed: &testrun.Libtest{}})
+	w.observers = append(w.observers, testrun.Observer{Printed: tap})
 	if w.problem = testrun.Install(w.dir, w.observers); w.problem == nil {
 		w.Command = `. "$ASSAY_WATCH/start.sh"; ` + command
 		w.Env = []string{"ASSAY_WATCH=" + w.dir}

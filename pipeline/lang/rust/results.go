@@ -1,20 +1,24 @@
-package testrun
+package rust
 
 import (
+	"slices"
 	"strings"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang/testrun"
 )
 
-// Libtest reads what `cargo test` prints.
-type Libtest struct {
-	Tally
+// libtest reads what `cargo test` prints.
+type libtest struct {
+	testrun.Tally
 	suite string
 	// open counts the test programs that began and gave no summary.
 	open int
+	// failed is the test whose output is being shown.
+	failed *evidence.Test
 }
 
-func (l *Libtest) Read(line string) {
+func (l *libtest) Read(line string) {
 	switch text := strings.TrimLeft(line, " "); {
 	case strings.HasPrefix(text, "Running ") && strings.Contains(text, ".rs ("):
 		l.suite, _, _ = strings.Cut(strings.TrimPrefix(text[len("Running "):], "unittests "), " (")
@@ -27,14 +31,22 @@ func (l *Libtest) Read(line string) {
 		l.open++
 	case strings.HasPrefix(line, "test result: "):
 		l.Ran = true
-		l.open--
+		l.open, l.failed = l.open-1, nil
 		l.readSummary(line)
 	case l.open > 0 && strings.HasPrefix(line, "test "):
 		l.readTest(line[len("test "):])
+	case strings.HasPrefix(line, "---- "), line == "failures:":
+		name, _, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(line, "---- "), " stdout ----"), " (line ")
+		l.failed = nil
+		if i := slices.IndexFunc(l.Tests, func(t evidence.Test) bool { return t.Suite == l.suite && t.Name == name }); i >= 0 {
+			l.failed = &l.Tests[i]
+		}
+	case l.failed != nil && text != "" && !strings.HasPrefix(line, "note: run with"):
+		testrun.Note(&l.failed.Message, line)
 	}
 }
 
-func (l *Libtest) readTest(line string) {
+func (l *libtest) readTest(line string) {
 	name, result, _ := strings.Cut(line, " ... ")
 	// The line of a documentation test changes with every edit above it.
 	name, _, _ = strings.Cut(name, " (line ")
@@ -53,7 +65,7 @@ func (l *Libtest) readTest(line string) {
 }
 
 // readSummary stands in for the tests under --quiet, which names none.
-func (l *Libtest) readSummary(line string) {
+func (l *libtest) readSummary(line string) {
 	switch {
 	case len(l.Tests) > 0 && l.suite != "":
 	case strings.Contains(line, "FAILED."):
@@ -63,7 +75,7 @@ func (l *Libtest) readSummary(line string) {
 	}
 }
 
-func (l *Libtest) Results() Tally {
+func (l *libtest) Results() testrun.Tally {
 	l.Crashed = l.open > 0
 	return l.Tally
 }

@@ -1,0 +1,122 @@
+// Package rust is what assay knows of Rust.
+package rust
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"assay/pipeline/evidence"
+	"assay/pipeline/lang/spell"
+	"assay/pipeline/lang/syntax"
+	"assay/pipeline/lang/toolchain"
+)
+
+// Name is the language's name in specs and journals.
+const Name syntax.Language = "rust"
+
+// Rust is the language.
+type Rust struct{}
+
+var traits = toolchain.Traits{
+	Name: Name, Family: Name, Title: "Rust", Aliases: []string{"rs", "cargo"}, Extensions: []string{".rs"}, Comment: "//", Function: "fn",
+	Manifests:     []string{"Cargo.toml"},
+	Dependencies:  []string{"Cargo.toml"},
+	RunnerConfigs: []string{"clippy.toml", ".clippy.toml"},
+	Constructors:  []string{"new", "default"},
+	MethodsInside: true,
+}
+
+const cargoFetch = "cargo fetch"
+
+func (Rust) Traits() toolchain.Traits { return traits }
+
+func (Rust) IsTest(file string) bool {
+	return spell.OneOf(spell.Stem(file), "test", "tests") || spell.Under(file, "test", "tests")
+}
+
+// Detect has no build gate: cargo test compiles every target that it runs.
+func (Rust) Detect(s toolchain.Survey) toolchain.Project {
+	p := toolchain.Project{Language: string(Name), Framework: cargoTest, Runner: cargoTest + " --offline --no-fail-fast", TestDir: "tests", Missing: s.Missing("cargo")}
+	if strings.Contains(toolchain.ReadText(s.Tree, "Cargo.lock"), "\nsource = ") || !s.Has("Cargo.lock") {
+		p.Setup = cargoFetch
+	}
+	configured := s.Has(traits.RunnerConfigs...) || strings.Contains(toolchain.ReadText(s.Tree, "Cargo.toml"), "lints.clippy")
+	if configured && s.Installed("cargo-clippy") {
+		p.AddGate(evidence.Lint, "cargo clippy --offline --quiet --message-format=short")
+	}
+	p.AddGate(evidence.Suite, p.Runner)
+	return p
+}
+
+func (Rust) Scaffold(name string) []toolchain.NewFile {
+	if spell.IsDigit(rune(name[0])) {
+		name = "app-" + name
+	}
+	return []toolchain.NewFile{
+		{Path: ".gitignore", Text: "/target\n/Cargo.lock\n"},
+		{Path: "Cargo.toml", Text: fmt.Sprintf("[package]\nname = %q\nversion = \"0.1.0\"\nedition = \"2021\"\n", name)},
+		{Path: "src/lib.rs", Text: "//! The " + name + " library.\n"},
+	}
+}
+
+// Env gives each checkout its own output, because cargo trusts modification times.
+func (Rust) Env(p toolchain.Project, dir, cache string) toolchain.Env {
+	vars := []string{"CARGO_TARGET_DIR=" + filepath.Join(cache, "cargo-target", fmt.Sprintf("%.8x", sha256.Sum256([]byte(dir))))}
+	if strings.Contains(p.Setup, cargoFetch) {
+		vars = append(vars, "CARGO_HOME="+filepath.Join(cache, "cargo"))
+	}
+	return toolchain.Env{Vars: vars}
+}
+
+func (Rust) Readable(toolchain.Project) []string { return nil }
+
+// Compile is empty, since building runs a crate's own build script and macros.
+func (Rust) Compile(string) string { return "" }
+
+// crate is the name by which tests use the project's library.
+func crate(tree fs.FS) string {
+	var manifest struct{ Package, Lib struct{ Name string } }
+	// A manifest that cannot be read names no crate.
+	_ = toml.Unmarshal([]byte(toolchain.ReadText(tree, "Cargo.toml")), &manifest)
+	return strings.ReplaceAll(cmp.Or(manifest.Lib.Name, manifest.Package.Name), "-", "_")
+}
+
+func (Rust) ImportAdvice(tree fs.FS, _ []string) string {
+	return "Rust crate: " + crate(tree) + ". A new file needs a mod line in its parent module."
+}
+
+func (Rust) AddImport(host, fragment *syntax.Source, imported syntax.Import) string {
+	lead := func(s *syntax.Source, i syntax.Import) string {
+		before, _, _ := strings.Cut(s.Cut(i.Span), "use ")
+		return before
+	}
+	items := imported.Texts()
+	if listing, found := host.Listing(imported.Path, func(i syntax.Import) bool { return lead(host, i) == lead(fragment, imported) }); found {
+		return host.Extend(listing, items)
+	}
+	used := strings.Join(items, ", ")
+	if len(items) > 1 || used == "self" {
+		used = "{" + used + "}"
+	}
+	if imported.Path != "" {
+		used = imported.Path + "::" + used
+	}
+	statement := lead(fragment, imported) + "use " + used + ";"
+	if len(host.File.Imports) == 0 {
+		// Inner attributes must stay first.
+		for _, d := range slices.Backward(host.File.Decls) {
+			if strings.HasPrefix(d.Signature, "#!") {
+				return host.Text[:d.Span.End] + "\n\n" + statement + host.Text[d.Span.End:]
+			}
+		}
+	}
+	root := func(i syntax.Import) string { return strings.SplitN(i.Path, "::", 2)[0] }
+	return host.WithImport(statement, func(i syntax.Import) bool { return root(i) == root(imported) })
+}

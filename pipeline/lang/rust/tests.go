@@ -1,0 +1,168 @@
+package rust
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/pipeline/lang/spell"
+	"assay/pipeline/lang/syntax"
+	"assay/pipeline/lang/testgen"
+	"assay/pipeline/lang/toolchain"
+	"assay/specs"
+)
+
+// TestPath is an integration test, which sees what the library makes public.
+func (Rust) TestPath(_ toolchain.Project, _, name string) string { return "tests/" + name + ".rs" }
+
+func (Rust) TestName(_ *syntax.File, test syntax.Test) string { return test.Name }
+
+func (Rust) TestGap() string { return "\n" }
+
+func (Rust) TestHead(source testgen.Source) string { return source.ImportLines() }
+
+func (Rust) TestWriter(site testgen.Site) testgen.Writer { return writer{site} }
+
+type writer struct{ testgen.Site }
+
+var grammar = testgen.Grammar{Lex: tokenize, Blocks: true, Spellings: map[string]string{"True": "true", "False": "false", "null": "None"}}
+
+// Fits wants a file that cargo builds as a test of its own, under every setting.
+func (w writer) Fits([]string) bool {
+	return path.Dir(w.Path) == "tests" && !strings.Contains(w.Host.Text, "#![cfg")
+}
+
+func (w writer) ImportsTarget() bool {
+	return slices.ContainsFunc(w.Host.Imports, func(i syntax.Import) bool { return i.Path == w.module() })
+}
+
+// module is the path of the target, or of the library if a module on the way is private.
+func (w writer) module() string {
+	root := crate(w.Tree)
+	module, parent := root, "src"
+	for name := range strings.SplitSeq(strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(w.Target, "src/"), ".rs"), "/mod"), "/") {
+		parents := []string{parent + ".rs", parent + "/mod.rs", parent + "/lib.rs"}
+		if name == "lib" || w.Says("mod "+name+";", parents...) && !w.Says("pub mod "+name+";", parents...) {
+			return root
+		}
+		module, parent = module+"::"+name, parent+"/"+name
+	}
+	return module
+}
+
+func (writer) Name(function, phrase string) string {
+	name := spell.SnakeCase(function + " " + cmp.Or(testgen.KeyWords(function, phrase), "examples"))
+	if name == "" || spell.IsDigit(rune(name[0])) {
+		return "test_" + name
+	}
+	return name
+}
+
+func (w writer) Begin(name string, names []string) (header, opening string) {
+	header = w.Host.ImportLines()
+	var roots []string
+	for _, name := range names {
+		roots = append(roots, strings.ReplaceAll(name, "::", "."))
+	}
+	for _, own := range testgen.Importable(roots) {
+		if _, bound := w.Host.Binding(own); !bound && own != crate(w.Tree) {
+			header += "use " + w.module() + "::" + own + ";\n"
+		}
+	}
+	return header, "#[test]\nfn " + name + "() {"
+}
+
+func (w writer) Examples(name string, examples []specs.Example) (string, error) {
+	if !strings.HasPrefix(w.Target, "src/") || !toolchain.Exists(w.Tree, "src/lib.rs") {
+		return "", fmt.Errorf("%s is no part of the library in src/lib.rs, so a test cannot call it", w.Target)
+	}
+	var names []string
+	body := ""
+	for _, example := range examples {
+		statement, used, err := w.statement(example)
+		if err != nil {
+			return "", err
+		}
+		body += "    " + statement + ";\n"
+		names = append(names, slices.DeleteFunc(used, func(name string) bool {
+			_, declared := w.Code.Declaration(name)
+			return !declared && name != example.Func
+		})...)
+	}
+	header, opening := w.Begin(name, names)
+	return strings.TrimLeft(header+"\n", "\n") + opening + "\n" + body + "}\n", nil
+}
+
+func (w writer) statement(example specs.Example) (string, []string, error) {
+	call, err := testgen.ReadExpression(example.Call, grammar)
+	if err != nil || call.Several {
+		return "", nil, testgen.NotExpression(example.Call)
+	}
+	result, _ := wrapped(w.result(example.Func))
+	if example.Fails {
+		return failure(call.Text, result, testgen.ErrorText(example.Raises)), call.Names, nil
+	}
+	want, err := testgen.ReadExpression(example.Want, grammar)
+	if err != nil {
+		return "", nil, err
+	}
+	got := call.Text
+	if (result == "Result" || result == "Option") && strings.HasSuffix(got, ")") && !spell.HasPrefix(want.Text, "Ok(", "Err(", "Some(", "None") {
+		got += ".unwrap()"
+	}
+	names := slices.Concat(call.Names, want.Names)
+	if number, err := strconv.ParseFloat(want.Text, 64); err == nil && (want.Fractional || result == "f64" || result == "f32") {
+		return fmt.Sprintf("let got = f64::from(%s);\n    assert!((got - %s_f64).abs() < %.0e, \"got {}\", got)", got, want.Text, tolerance(number, result)), names, nil
+	}
+	if want.Several {
+		want.Text = "(" + want.Text + ")"
+	}
+	return "assert_eq!(" + got + ", " + want.Text + ")", names, nil
+}
+
+func tolerance(number float64, result string) float64 {
+	if result == "f32" {
+		return 1e-6 * max(1, number, -number)
+	}
+	return 1e-9 * max(1, number, -number)
+}
+
+// failure expects an error where the function returns one, and otherwise a panic.
+func failure(call, result, message string) string {
+	switch {
+	case result == "Option":
+		return "assert!(" + call + ".is_none())"
+	case result != "Result":
+		return "assert!(std::panic::catch_unwind(|| " + call + ").is_err())"
+	case message == "" || message == "error":
+		return "assert!(" + call + ".is_err())"
+	}
+	// A name is looked for in the error's variant, and words in its message.
+	shown := "{}"
+	if last := message[strings.LastIndexByte(message, ':')+1:]; spell.IsIdentifier(last) && spell.StartsUpper(last) {
+		shown, message = "{:?}", last
+	}
+	literal := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(message)
+	return "assert!(format!(\"" + shown + "\", " + call + ".err().unwrap()).contains(\"" + literal + "\"))"
+}
+
+// result is the type that a function is to return, if that is known.
+func (w writer) result(function string) string {
+	for _, line := range w.Expected("fn") {
+		if strings.Contains(line, "fn "+function+"(") {
+			return resultOf(line)
+		}
+	}
+	d, _ := w.Code.Declaration(function)
+	return resultOf(d.Signature)
+}
+
+func (writer) Enclose(_, test string) string { return test }
+
+func (writer) Restyle(code testgen.Source) string { return code.Text }
+
+// Formatter is empty, since no Rust gate depends on the format.
+func (writer) Formatter() string { return "" }
