@@ -19,7 +19,7 @@ var outlines = []struct{ path, src, decls, imports string }{
 		"+type S; method S.p(); +method S.size(); type U; +function f(a,b)", "x[d T]"},
 	{"b.ts", "function f(): 'a' | 'b' { return 'a' }; const a = 1\n", "function f(); value a", ""},
 	{"b.js", "let a = n < 1, b = class { async#c() {} }, d = n > 1\n", "value a; type b; method b.#c(); value d", ""},
-	{"b.d.ts", "export const a: 1\nexport namespace n { let b: 1; export { b as c } }\n", "+value a; +type n", ""},
+	{"b.d.ts", "#!/bin/node\nexport const a: 1\nexport namespace n { let b: 1; export { b as c } }\n", "+value a; +type n", ""},
 	{"b.py", "a = b = lambda c=1: c; d: int\n", "+value a; +value b; +value d", ""},
 	{"a.jsx", "export default function App({ n }) {\n  return <p title=\"(\">it's {n > 1 ? <b/> : ')'}</p>\n}\n", "+function App({ n })", ""},
 }

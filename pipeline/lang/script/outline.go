@@ -44,7 +44,7 @@ func (l Script) Outline(s *syntax.Source, file string, fragment bool) error {
 func checkScript(text, file string, loader api.Loader, fragment bool) error {
 	if strings.Contains(path.Base(file), ".d.") && loader == api.LoaderTS {
 		// A declaration file is ambient throughout, which esbuild learns only from a block.
-		text = `declare module "a" {` + text + "\n}"
+		text = `declare module "a" {` + strings.Replace(text, "#!/", "///", 1) + "\n}"
 	}
 	result := api.Transform(text, api.TransformOptions{Loader: loader, JSX: api.JSXPreserve, LogLevel: api.LogLevelSilent})
 	for _, problem := range result.Errors {
