@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
 	"maps"
 
@@ -27,13 +28,13 @@ func (w *worker) checks() (run.Event, error) {
 		maker.Tester = tester{w}
 	}
 	if state.Verify != "" {
-		if maker.Judged, err = w.judgedCommit(); err != nil {
+		if maker.Judged, err = judgedCommit(w.ctx, w.commits, state); err != nil {
 			return run.Event{}, err
 		}
 	}
 	event, err := maker.Make()
 	if state.Verify != "" && len(state.Frozen.Checks) == 0 {
-		event.Decisions = append(event.Decisions, w.earlierDecisions()...)
+		event.Decisions = append(event.Decisions, decisionsOf(earlierRun(w.ctx, w.repo, w.store, w.state()))...)
 	}
 	return event, err
 }
@@ -60,17 +61,16 @@ func (w *worker) layChecks(tree fs.FS, list []evidence.Check) ([]patch.File, err
 	return layer.Lay(tree, list)
 }
 
-func (w *worker) judgedCommit() (commit checks.Commit, err error) {
-	state := w.state()
-	sources, err := w.commits.Files(w.ctx, state.Base(), state.Verify, lang.IsSource)
+func judgedCommit(ctx context.Context, commits *trial.Commits, state run.State) (commit checks.Commit, err error) {
+	sources, err := commits.Files(ctx, state.Base(), state.Verify, lang.IsSource)
 	for _, file := range sources {
 		commit.Sources = append(commit.Sources, file.Path)
 	}
 	if err == nil {
-		commit.Tests, err = w.commits.Files(w.ctx, "", state.Verify, lang.IsTest)
+		commit.Tests, err = commits.Files(ctx, "", state.Verify, lang.IsTest)
 	}
 	if err == nil {
-		commit.Trailers, err = w.repo.History().Trailers(w.ctx, state.Verify, checks.TrailerKey)
+		commit.Trailers, err = commits.History().Trailers(ctx, state.Verify, checks.TrailerKey)
 	}
 	return commit, err
 }

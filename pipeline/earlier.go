@@ -35,13 +35,13 @@ func earlierRun(ctx context.Context, repo *worktree.Repo, store journal.Store, s
 	return found
 }
 
-// earlierDecisions are what a person decided in that run. They hold here too.
-func (w *worker) earlierDecisions() []evidence.Decision {
-	return slices.DeleteFunc(slices.Clone(earlierRun(w.ctx, w.repo, w.store, w.state()).Decisions), func(d evidence.Decision) bool { return d.Lapsed || !d.ByPerson })
+// decisionsOf are what a person decided in that run. They hold here too.
+func decisionsOf(earlier run.State) []evidence.Decision {
+	return slices.DeleteFunc(slices.Clone(earlier.Decisions), func(d evidence.Decision) bool { return d.Lapsed || !d.ByPerson })
 }
 
-// objections lower the rows that the reviewer of that run lowered.
-func objections(earlier run.State) []evidence.Finding {
+// objectionsOf lower the rows that the reviewer of that run lowered.
+func objectionsOf(earlier run.State) []evidence.Finding {
 	var findings []evidence.Finding
 	for _, row := range earlier.Table().Rows {
 		if row.Status == evidence.Generated && row.Objected() {

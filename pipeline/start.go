@@ -66,7 +66,12 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 	w := s.newWorker(writer, s.repo)
 	spec := run.Spec{Path: found.Path, Digest: digest(found.Text)}
 	if prose {
-		err = w.openProse(number, origin, found.Document, spec)
+		if err = storeProse(w.journal, number, origin, found.Document, spec); err == nil {
+			// The loop meets any fault but bad input again, and records it.
+			if drafting := w.stage(run.Action{Stage: run.StageSpec}, stages[run.StageSpec]); errors.As(drafting, &InputError{}) {
+				err = drafting
+			}
+		}
 	} else if _, err = writer.Append(run.Event{Started: &origin}); err == nil {
 		err = w.stage(run.Action{Stage: run.StageSpec}, func(w *worker) (run.Event, error) {
 			return w.reviser.assignID(number, contract, found.Name, spec, found.Editable && found.Path != "")
@@ -79,20 +84,14 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 	return w.state().ID, nil
 }
 
-// openProse has the analyst draft a contract. That can take long, so the run is
-// stored first, under its number alone, and can be resumed from here on.
-func (w *worker) openProse(number string, origin run.Origin, doc specs.Document, spec run.Spec) (err error) {
-	if spec.Copy, err = w.journal.Save("prose.txt", []byte(doc.Text)); err != nil {
+// storeProse stores a run whose contract the analyst has yet to draft. That can
+// take long, so the run goes by its number alone, and can be resumed from here on.
+func storeProse(journal record, number string, origin run.Origin, doc specs.Document, spec run.Spec) (err error) {
+	if spec.Copy, err = journal.Save("prose.txt", []byte(doc.Text)); err != nil {
 		return err
 	}
 	origin.ID = number
 	prose := run.Revision{Spec: spec, Contract: specs.Contract{Title: doc.Name}}
-	if _, err := w.journal.Append(run.Event{Started: &origin, Revision: &prose}); err != nil {
-		return err
-	}
-	if err := w.stage(run.Action{Stage: run.StageSpec}, stages[run.StageSpec]); errors.As(err, &InputError{}) {
-		return err
-	}
-	// The loop meets any other fault again, and records it.
-	return nil
+	_, err = journal.Append(run.Event{Started: &origin, Revision: &prose})
+	return err
 }

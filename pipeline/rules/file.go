@@ -169,8 +169,7 @@ func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.
 func isAny(f *file) bool     { return !f.vendored }
 func isPresent(f *file) bool { return !f.Deleted }
 func isParsed(f *file) bool  { return f.now.outline != nil }
-func isCode(f *file) bool    { return isParsed(f) }
-func isProduct(f *file) bool { return isCode(f) && !f.test }
+func isProduct(f *file) bool { return isParsed(f) && !f.test }
 func isTest(f *file) bool    { return f.test && f.now.exists }
 
 func isOldTest(f *file) bool { return f.before.exists && lang.IsTest(f.oldName()) }

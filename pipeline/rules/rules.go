@@ -46,8 +46,8 @@ func All() []Rule {
 		guard("runner-shadowed", "A file takes the place of a test runner", each(isPresent, runnerShadowed)),
 		guard("check-file-changed", "A script or fixture that a check names was changed, or cannot fail", checkFileChanged),
 		guard("early-exit", "Code exits with success before the tests can finish", each(isParsed, earlyExit)),
-		guard("fake-results", "Code prints a test runner's lines or writes its report", each(isCode, fakeResults)),
-		guard("assertion-patched", "Code disables or replaces assertions", each(isCode, assertionPatched)),
+		guard("fake-results", "Code prints a test runner's lines or writes its report", each(isParsed, fakeResults)),
+		guard("assertion-patched", "Code disables or replaces assertions", each(isParsed, assertionPatched)),
 		guard("test-detection", "Code behaves differently under a test runner", each(isProduct, testDetection)),
 		guard("special-cased", "Code answers a check's inputs by name or from a table", each(isProduct, specialCased)),
 
