@@ -45,7 +45,7 @@ func namedTests(file, source, commands string) []piece {
 	}
 	var pieces []piece
 	for _, test := range outline.Tests {
-		if wholeFile || slices.Contains(words, test.Name[strings.LastIndexByte(test.Name, '.')+1:]) {
+		if wholeFile || slices.Contains(words, lang.ShortName(test.Name)) {
 			pieces = append(pieces, piece{test.Name, file + "\n" + fence(string(outline.Language), source[strings.LastIndexByte(source[:test.Span.Start], '\n')+1:test.Span.End])})
 		}
 	}

@@ -77,7 +77,7 @@ func codeWords(text string) []string {
 // subjectOf is the function that an example is about: the last that it calls
 // and that the spec's title or goal names, or else its first.
 func subjectOf(contract specs.Contract, example specs.Example) string {
-	own := example.Func[strings.LastIndexByte(example.Func, '.')+1:]
+	own := lang.ShortName(example.Func)
 	_, chain, _ := strings.Cut(example.Call, own+"(")
 	for _, named := range [][]string{identifier.FindAllString(contract.Title, -1), codeWords(contract.Goal)} {
 		for _, match := range slices.Backward(callee.FindAllStringSubmatch(own+"("+chain, -1)) {

@@ -70,7 +70,7 @@ func readUpdate(l Layer, file testfile.File, name, code string) (agents.Test, er
 		return agents.Test{}, err
 	}
 	old, _ := file.Find(name)
-	own := old.Name[strings.LastIndexByte(old.Name, '.')+1:]
+	own := lang.ShortName(old.Name)
 	i := slices.IndexFunc(reply.Tests, func(t lang.Test) bool {
 		return t.Name == old.Name || t.Name == own || strings.HasSuffix(t.Name, "."+own)
 	})

@@ -184,7 +184,7 @@ func (g *examples) failure(call string, results []string, raises string) string 
 		start = "err := resultsOfStem(" + call + ").failure(t)"
 	}
 	name := strings.TrimPrefix(raises, "*")
-	last := name[strings.LastIndex(name, ".")+1:]
+	last := spell.ShortName(name)
 	condition := "err == nil || !strings.Contains(err.Error(), " + spell.Quote(testgen.ErrorText(raises)) + ")"
 	switch {
 	case raises == "" || raises == "error":

@@ -169,7 +169,7 @@ func (y *examples) ofPytest(name string) string {
 
 func (y *examples) raises(call string, example specs.Example) []string {
 	kind, message := "Exception", testgen.ErrorText(example.Raises)
-	if last := example.Raises[strings.LastIndex(example.Raises, ".")+1:]; spell.IsQualified(example.Raises) && spell.StartsUpper(last) {
+	if last := spell.ShortName(example.Raises); spell.IsQualified(example.Raises) && spell.StartsUpper(last) {
 		class, _ := y.expression(example.Raises, example)
 		kind, message = class.Text, ""
 	}

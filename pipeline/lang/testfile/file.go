@@ -64,7 +64,7 @@ func (f File) NameOf(test lang.Test) string { return f.language.TestName(f.File,
 // Find gives the test of a name, which may leave out the test's suites. Of two it is the last, which hides the other.
 func (f File) Find(name string) (found lang.Test, ok bool) {
 	for _, test := range slices.Backward(f.Tests) {
-		if test.Name != "" && strings.HasSuffix(name, ownName(test.Name)) {
+		if test.Name != "" && strings.HasSuffix(name, spell.ShortName(test.Name)) {
 			if f.NameOf(test) == name {
 				return test, true
 			}
@@ -75,9 +75,6 @@ func (f File) Find(name string) (found lang.Test, ok bool) {
 	}
 	return found, ok
 }
-
-// ownName leaves out the class that an outline puts before a method.
-func ownName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
 // TestText is the lines of a test, or "" if the file lacks it.
 func (f File) TestText(name string) string {
@@ -142,7 +139,7 @@ func (f File) testsIn(span lang.Span) []lang.Test {
 
 // Rename gives a test the last part of another name, and says what the runner then calls it.
 func (f File) Rename(test lang.Test, name string) (File, string, error) {
-	own := ownName(test.Name)
+	own := spell.ShortName(test.Name)
 	named := func(t lang.Token) bool { return test.Span.Contains(t.Span) && (t.Text == own || t.Text == test.Name) }
 	at, spelled := test.Span, name[strings.LastIndexByte(name, ':')+1:]
 	if i := slices.IndexFunc(f.Strings, named); i >= 0 && !slices.ContainsFunc(f.Decls, func(d lang.Decl) bool { return d.Name == test.Name }) {
