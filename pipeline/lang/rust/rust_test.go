@@ -67,13 +67,19 @@ func TestOutline(t *testing.T) {
 	}
 }
 
-func FuzzOutline(f *testing.F) {
-	f.Add(library)
-	f.Fuzz(func(t *testing.T, text string) {
-		if stubbed, err := lang.Stub("a.rs", []byte(text), []string{"half", "ratio", "Pair"}, true); err == nil && len(stubbed) < len(text) {
-			t.Errorf("the stub lost code: %q", stubbed)
+func TestDamagedCodeIsRefusedOrOutlined(t *testing.T) {
+	for from := range len(library) {
+		for _, length := range []int{1, 2, 5, 13, len(library)} {
+			text := library[:from] + library[min(from+length, len(library)):]
+			stubbed, err := lang.Stub("a.rs", []byte(text), []string{"half", "ratio", "Pair"}, true)
+			if err == nil && len(stubbed) < len(text) {
+				t.Fatalf("the stub lost code: %q", stubbed)
+			}
+			if merged, err := lang.MergeImports("a.rs", "use a::b;\n", text); err == nil && !strings.Contains(merged, "use a::b;") {
+				t.Fatalf("an import was lost: %q", merged)
+			}
 		}
-	})
+	}
 }
 
 var crates = flag.String("crates", "", "outline every Rust file in this folder")
