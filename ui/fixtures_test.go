@@ -134,7 +134,7 @@ func (s *story) round(n int, pass bool, findings ...evidence.Finding) *story {
 	passed := evidence.Result{Outcome: evidence.Passed, Ran: ran}
 	return s.stage(action, 3, 0, run.Event{Ended: &run.Ending{Failed: !pass}, Trial: &evidence.Trial{
 		Commit: commit, Tree: commit, SpecHash: s.State.Contract.Hash, Changed: []string{"handler.go", "limit.go"}, Findings: findings,
-		Checks: map[string]evidence.Result{"TestBurst": passed, "TestOverLimit": passed, "TestPerKey": passed, "TestRetryAfter": {Outcome: outcome, Ran: ran}},
+		Checks: map[string]evidence.Result{"TestBurst": passed, "TestOverLimit": passed, "TestPerKey": passed, "TestRetryAfter": {Outcome: outcome, Ran: ran, Tests: []evidence.Test{{Name: "TestRetryAfter", Outcome: outcome}}}},
 		Stubs:  map[string]evidence.Result{"TestPerKey": {Outcome: evidence.Failed}},
 	}})
 }
