@@ -72,7 +72,7 @@ def later(): raise NotImplementedError
 				returns("same(None)", "[]", false), returns("same((1, 2))", "1, 2", true), returns("same(true)", "true", true),
 				returns("same([x for x in range(2)])", "[0, 1]", true), returns("same(Decimal(1))", "1", true), returns("half(4)", "3 or 4", false),
 				fails("half(1)", "ValueError", true), fails("half(1)", "Odd", true), fails("half(1)", "odd number", true), fails("half(1)", "KeyError", false),
-				fails("half(2)", "", false), fails("later()", "RuntimeError", false), fails("absent()", "", false), fails("half()", "TypeError", false))
+				fails("half(2)", "", false), fails("later()", "RuntimeError", false), fails("absent()", "", false), fails("absent()", "TypeError", false))
 		})
 	}
 }

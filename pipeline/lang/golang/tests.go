@@ -33,6 +33,9 @@ func (Go) TestHead(source testgen.Source) string {
 func head(pkg string, imports []string) string {
 	var standard, others string
 	for _, line := range spell.SortedSet(imports) {
+		if line == "\n" {
+			continue
+		}
 		if first, _, _ := strings.Cut(line[strings.IndexByte(line, '"')+1:], "/"); strings.Contains(first, ".") {
 			others += "\t" + line
 		} else {

@@ -194,10 +194,11 @@ func (w writer) head(imports []string) string {
 			plain = append(plain, line)
 		}
 	}
+	groups := []string{w.Host.ImportLines(), testgen.Indent(append(plain, from...), ""), testgen.Indent(others, "")}
 	if len(own) > 0 {
-		others = append(others, "from "+w.module+" import "+strings.Join(own, ", "))
+		groups = append(groups, "from "+w.module+" import "+strings.Join(own, ", ")+"\n")
 	}
-	return w.Host.ImportLines() + testgen.Indent(slices.Concat(plain, from, others), "")
+	return strings.Join(slices.DeleteFunc(groups, func(group string) bool { return group == "" }), "\n")
 }
 
 func (w writer) Enclose(name, test string) string {
@@ -211,7 +212,7 @@ func (w writer) Enclose(name, test string) string {
 	if !strings.Contains(test, "(self") {
 		test = strings.Replace(firstParameters.ReplaceAllString(test, "${1}self, "), "(self, )", "(self)", 1)
 	}
-	return lines[0] + "\n" + testgen.Indent(strings.Split(strings.TrimRight(test, "\n"), "\n"), unit)
+	return lines[0] + "\n" + testgen.Nested(test, unit)
 }
 
 var firstParameters = regexp.MustCompile(`(?m)^((?:async )?def \w+\()`)

@@ -166,8 +166,7 @@ func (w writer) Enclose(name, test string) string {
 	if strings.Contains(w.Model.Text, ", function () {") {
 		head = "function () {"
 	}
-	inner := testgen.Indent(strings.Split(strings.TrimRight(test, "\n"), "\n"), cmp.Or(testgen.Source{Text: test, File: &syntax.File{}}.Unit(), unit))
-	return "describe(" + spell.Quote(suite) + ", " + head + "\n" + inner + "});\n"
+	return "describe(" + spell.Quote(suite) + ", " + head + "\n" + testgen.Nested(test, unit) + "});\n"
 }
 
 // lastSemicolon ends a line that the next cannot be taken to continue.

@@ -73,15 +73,19 @@ func (s Source) Declaration(name string) (syntax.Decl, bool) {
 	return s.Decls[i], true
 }
 
-// ImportLines is the text of the top-level import statements.
+// ImportLines is the text of the top-level import statements, with a blank line between their groups.
 func (s Source) ImportLines() string {
-	var lines []string
+	text, end := "", 0
 	for _, imported := range s.Imports {
-		if imported.Top {
-			lines = append(lines, s.Cut(imported.Span)+"\n")
+		if !imported.Top || imported.Span.Start < end {
+			continue
 		}
+		if text != "" && strings.Contains(s.Text[end:imported.Span.Start], "\n\n") {
+			text += "\n"
+		}
+		text, end = text+s.Cut(imported.Span)+"\n", imported.Span.End
 	}
-	return strings.Join(slices.Compact(lines), "")
+	return text
 }
 
 // Qualified is how the source calls a function of a module that it imports whole, as in m.name.

@@ -90,6 +90,11 @@ func Indent(lines []string, prefix string) string {
 	return text.String()
 }
 
+// Nested indents code by one of its own levels or, if it has none, by unit.
+func Nested(code, unit string) string {
+	return Indent(strings.Split(strings.TrimRight(code, "\n"), "\n"), cmp.Or(Source{code, &syntax.File{}}.Unit(), unit))
+}
+
 const (
 	smallWords = "a an the and or of on in at to for from by with as is are be it its this that these those so too also they their there still such " +
 		"when whether which where each every any all both must should shall may will can has have does do gives give returns return"
