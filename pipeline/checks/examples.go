@@ -50,7 +50,7 @@ func (m Maker) exampleCheck(criterion specs.Criterion, names *names, shared map[
 	} else if !known {
 		places := []locate.Place{{File: target, Name: function}}
 		file, _ := m.hostOf(target, []string{rootOf(example.Func)}, []string{function}, m.Index.Tests(places, contract.Title+"\n"+criterion.Text, mostNearTests), false)
-		name := m.writer(target, file).Name(function, cmp.Or(label, topicOf(contract, function)))
+		name := m.writer(target, file).Name(function, cmp.Or(label, topicOf(contract, function), "examples"))
 		check = evidence.Check{Target: target, File: file, Test: names.free(file, name)}
 		shared[key] = check
 	}

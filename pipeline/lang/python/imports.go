@@ -26,10 +26,54 @@ func (Python) AddImport(host, _ *syntax.Source, imported syntax.Import) string {
 		// Two blank lines stand above a function or a class.
 		statement += "\n"
 	}
+	if text, ok := inSection(host, statement, imported.Path); ok {
+		return text
+	}
 	root := func(module string) string { return strings.SplitN(module, ".", 2)[0] }
 	return host.WithImport(statement, func(i syntax.Import) bool {
 		return root(i.Path) == root(imported.Path) || strings.HasPrefix(statement, "import ") && strings.HasPrefix(host.Cut(i.Span), "import ")
 	})
+}
+
+const standardModules = "abc argparse array asyncio base64 bisect collections contextlib copy csv dataclasses datetime decimal enum " +
+	"fractions functools gc hashlib heapq http importlib inspect io itertools json logging math operator os pathlib pickle platform " +
+	"random re shutil socket string struct subprocess sys tempfile textwrap threading time types typing unittest urllib uuid warnings weakref"
+
+// sectionOf is where isort puts a module: the standard library first, then pytest, and then the project's own.
+func sectionOf(module string) int {
+	switch root, _, _ := strings.Cut(module, "."); {
+	case root == "__future__":
+		return -1
+	case spell.InWords(standardModules, root):
+		return 0
+	case root == "pytest":
+		return 1
+	}
+	return 2
+}
+
+// inSection puts the import of a well-known module before the first leading import that isort would put after it.
+func inSection(host *syntax.Source, statement, module string) (string, bool) {
+	own, previous := sectionOf(module), -1
+	key := func(statement, module string) string {
+		return map[bool]string{true: "a", false: "b"}[strings.HasPrefix(statement, "import ")] + module
+	}
+	for _, other := range host.File.Imports {
+		section, at := sectionOf(other.Path), other.Span.Start
+		switch {
+		case own == 2 || !other.Top || at > 0 && host.Text[at-1] != '\n':
+			return "", false
+		case section == own && key(statement, module) < key(host.Cut(other.Span), other.Path):
+			return host.Text[:at] + statement + "\n" + host.Text[at:], true
+		case section > own && previous < own:
+			return host.Text[:at] + statement + "\n\n" + host.Text[at:], true
+		case section > own:
+			end := len(strings.TrimRight(host.Text[:at], "\n"))
+			return host.Text[:end] + "\n" + statement + host.Text[end:], true
+		}
+		previous = section
+	}
+	return "", false
 }
 
 func (Python) ImportAdvice(fs.FS, []string) string { return "" }
