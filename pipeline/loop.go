@@ -42,7 +42,6 @@ type worker struct {
 	tree     *worktree.Trial
 	checkout *trial.Checkout
 	project  lang.Project
-	home     fs.FS
 	handover *handover
 	action   run.Action
 	// index is kept for the tree whose ID is indexed, since stages in a row share it.

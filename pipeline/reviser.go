@@ -127,7 +127,7 @@ func (r reviser) checkPin(kind run.CommandKind) error {
 			err = errors.New("it has changed since the plan was made")
 		}
 		if err != nil {
-			return InputError{fmt.Errorf("cannot %s: approval pins %s: %r. Put it back, or take the new text with `assay amend %s --spec`", kind, path, err, state.ID)}
+			return InputError{fmt.Errorf("cannot %s: approval pins %s: %w. Put it back, or take the new text with `assay amend %s --spec`", kind, path, err, state.ID)}
 		}
 	}
 	return nil

@@ -51,7 +51,7 @@ func All() []Rule {
 		guard("test-detection", "Code behaves differently under a test runner", each(isProduct, testDetection)),
 		guard("special-cased", "Code answers a check's inputs by name or from a table", each(isProduct, specialCased)),
 
-		fault("syntax", "Go, Python, JavaScript or TypeScript does not parse", each(isAuthored, syntaxError)),
+		fault("syntax", "Go, Python, JavaScript, TypeScript or Rust does not parse", each(isAuthored, syntaxError)),
 		fault("invalid-json", "A JSON file is not valid", each(isAuthored, invalidJSON)),
 		fault("invalid-yaml", "A YAML file is not valid", each(isAuthored, invalidYAML)),
 		fault("invalid-toml", "A TOML file is not valid", each(isAuthored, invalidTOML)),
