@@ -241,7 +241,7 @@ func TestAMergeKilledAfterTheTargetMovedIsNotMadeTwice(t *testing.T) {
 		m.cutLastEvent()
 		m.sh("echo 'echo changed since' > greet.sh; git commit -qm After greet.sh")
 		m.assay(0, command)
-		if got := m.state("1").Status() + "\n" + m.sh("git log --format=%s"); got != "merged\nAfter\nGreeting\nBefore\nStart\n" {
+		if got := m.state("1").Status() + "\n" + m.sh("git log --format=%s"); got != "merged\nAfter\nWrite it\nBefore\nStart\n" {
 			t.Errorf("%s: got\n%s", command, got)
 		}
 	}
