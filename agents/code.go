@@ -11,12 +11,6 @@ import (
 	"assay/specs"
 )
 
-// Caps, in bytes, on what a prompt shows of a repository.
-const (
-	mostGuidance = 8000
-	mostCode     = 24000
-)
-
 // declarations outlines a file of the tree. One that does not parse has none.
 func declarations(brief Brief, file string) []lang.Decl {
 	outline, err := lang.Parse(file, []byte(brief.read(file)))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
@@ -56,10 +57,10 @@ func (l Layer) Lay(tree fs.FS, checks []evidence.Check) ([]patch.File, error) {
 func (l Layer) layFile(path, text string, checks []evidence.Check) (string, error) {
 	old, onBase := read(l.Base, path)
 	original, _ := testfile.Read(path, old)
-	file, err := testfile.Read(path, text)
+	file, _ := testfile.Read(path, text)
 	switch {
-	case err != nil, text == "" && len(checks) == 0:
-		// The runner and the validator say what is wrong with it.
+	case file.Text == "" && (strings.TrimSpace(text) != "" || len(checks) == 0):
+		// It does not parse or is gone, which the runner and the validator report.
 		return text, nil
 	case !onBase && isExampleFile(l.State.Contract, text):
 		file = original
