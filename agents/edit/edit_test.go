@@ -44,6 +44,8 @@ func TestAnEditChangesOnlyWhatItNames(t *testing.T) {
 		"a demo is left out":        {"a.py", pyPair, write("def two():\n    return 3\n\nprint(two())\n"), "return 2", "return 3"},
 		"an export goes":            {"a.js", "export function a() {}\n\nexport function b() {}\n", write("function a() {}\n"), "export function a", "function a"},
 		"an interface, not a const": {"a.ts", tsPair, write("export interface Str {\n  a: string\n}\n"), "number", "string"},
+		"an interface, not a class": {"a.ts", "interface A {}\n\nclass A {}\n", write("interface A<T> {}\n"), "interface A", "interface A<T>"},
+		"the code of overloads":     {"a.ts", "function f(a: 1): 1\nfunction f(a) {}\n", write("function f(a, b) {}\n"), "f(a) ", "f(a, b) "},
 		"a comment stays":           {"a.go", goPair, write("func One() int { return 11 }\n"), "return 1 ", "return 11 "},
 		"a wrong package clause":    {"a.go", goPair, write("package main\n\nfunc Two() int { return 22 }\n\nfunc main() {}\n"), "return 2 ", "return 22 "},
 		"a declaration is removed":  {"a.go", goPair, []Edit{{Kind: Remove, Name: "One"}}, "// One is one.\nfunc One() int { return 1 }\n\n", ""},

@@ -101,8 +101,6 @@ func (u unit) isDocstring() bool {
 func (u unit) role() string {
 	head, _, _ := strings.Cut(u.bare(), "(")
 	switch words := strings.Fields(head); {
-	case u.TypeOnly:
-		return "interface"
 	case u.Kind == lang.Type:
 		return "type"
 	case len(words) > 0 && strings.HasSuffix(words[0], ".setter"), slices.Contains(words, "set") && u.ShortName() != "set":
@@ -147,6 +145,7 @@ func counterpart(u unit, old []unit) (int, error) {
 		func(unit) bool { return true },
 		func(o unit) bool { return squeeze(o.bare()) == squeeze(u.bare()) },
 		func(o unit) bool { return squeeze(o.Signature) == squeeze(u.Signature) },
+		func(o unit) bool { return o.TypeOnly == u.TypeOnly && o.Overload == u.Overload },
 	} {
 		if fits := slices.DeleteFunc(slices.Clone(found), func(i int) bool { return !same(old[i]) }); len(fits) == 1 || len(fits) > 1 && len(u.names) == 0 {
 			return fits[0], nil

@@ -161,6 +161,10 @@ func accountsForAll(old, reply *code) bool {
 		if at < 0 && (!isStatement(u) || !rewritesScript) || at >= 0 && u.documented() && !sent[at].documented() {
 			return false
 		}
+		// One declaration cannot stand for several of its name, such as overloads.
+		if at >= 0 && len(sent[at].names) == 1 {
+			sent = slices.Delete(sent, at, at+1)
+		}
 	}
 	for _, was := range old.Imports {
 		kept := slices.ContainsFunc(reply.Imports, func(now lang.Import) bool { return now.Path == was.Path })
