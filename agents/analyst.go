@@ -112,7 +112,7 @@ func (t *Team) draftTiny(ctx context.Context, seat Seat, _, text string) (specs.
 	}
 	q := question{
 		role: analyst, replyTokens: 96,
-		schema: object(required("sentences", array(integer(1, len(sentences)), 1, 4))).raw(),
+		schema: object(required("sentences", array(ordinal(len(sentences)), 1, 4))).raw(),
 		parts:  []part{fixed(strings.Join(numbered, "\n")), fixed(analyst.sections[tinySection])},
 	}
 	return ask(ctx, seat, q, func(answer llm.Reply) (specs.Draft, error) {

@@ -133,7 +133,7 @@ func (t *Team) choiceQuestion(seat Seat, brief Brief, places []locate.Place) que
 	planner := t.roles[Planner]
 	return question{
 		role: planner, replyTokens: 48, tries: 1,
-		schema: object(required("kind", enum(string(specs.Fix), string(specs.Feature))), required("places", array(integer(1, len(places)), 1, mostChosen))).raw(),
+		schema: object(required("kind", enum(string(specs.Fix), string(specs.Feature))), required("places", array(ordinal(len(places)), 1, mostChosen))).raw(),
 		parts:  []part{contractPart(brief.Contract, seat.Model), placesPart(places), fixed(planner.sections[chooseSection])},
 	}
 }
@@ -149,13 +149,13 @@ func placesPart(places []locate.Place) part {
 func planSchema(criteria []specs.Criterion, places int) schema {
 	const mostFiles, mostSignatures = 20, 30
 	signature := object(required("file", anyText), required("name", anyText), required("text", anyText))
-	step := object(required("title", anyText), required("places", array(integer(1, max(places, 1)), 0, places)), required("files", array(anyText, 0, mostFiles)),
+	step := object(required("title", anyText), required("places", array(ordinal(max(places, 1)), 0, places)), required("files", array(anyText, 0, mostFiles)),
 		optional("delete", array(anyText, 0, mostFiles)), optional("signatures", array(signature, 0, mostSignatures)))
 	accounts := each(criteria, func(k specs.Criterion) property {
 		if k.Priority == specs.Must {
-			return optional(k.ID, integer(1, mostSteps))
+			return optional(k.ID, ordinal(mostSteps))
 		}
-		return optional(k.ID, either(integer(1, mostSteps), enum(deferred, foundation)))
+		return optional(k.ID, either(ordinal(mostSteps), enum(deferred, foundation)))
 	})
 	return object(required("kind", enum(string(specs.Fix), string(specs.Feature), string(specs.Refactor))),
 		required("steps", array(step, 1, mostSteps)), optional("criteria", object(accounts...)))

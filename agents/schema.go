@@ -42,8 +42,9 @@ func array(items schema, least, most int) schema {
 // anyText has no maxLength, which makes a server's grammar large. The cap on the reply bounds it.
 const anyText schema = `{"type":"string"}`
 
-func integer(least, most int) schema {
-	return schema(fmt.Sprintf(`{"type":"integer","minimum":%d,"maximum":%d}`, least, most))
+// ordinal is a number from 1 to most.
+func ordinal(most int) schema {
+	return schema(fmt.Sprintf(`{"type":"integer","minimum":1,"maximum":%d}`, most))
 }
 
 func enum(values ...string) schema {

@@ -33,6 +33,8 @@ type TestOrder struct {
 	Places []locate.Place
 	// Nearest is the existing test that is most like it, with its imports and fixtures.
 	Nearest string
+	// Others are the next nearest, the best first.
+	Others []locate.Place
 	// Previous is an earlier test, and Problem why it is to be written again.
 	Previous, Problem string
 	Read              TestReader
@@ -77,6 +79,7 @@ func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order Test
 	q := question{role: tester, replyTokens: 1500, temperature: 0.2, tries: 3, complete: hasWholeTest(order.Path, order.Read)}
 	q.parts = append(testerParts(seat, brief, order.Places),
 		shown("The nearest existing test, as a model. Its helpers are there to use if it is in the same file:", order.Nearest, mostNearestTest),
+		usagePart(seat.Model, brief, order),
 		fixed("The criterion to test:\n"+criterionText(order.Criterion)),
 		fixed("The test goes into "+order.Path+", and begins:\n"+fence(language, paragraphs(order.Header, order.Unnamed))),
 		shown("Your earlier test, to be written again:", order.Previous, mostEarlierTest),
@@ -85,6 +88,21 @@ func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order Test
 		q.sample = 1
 	}
 	return ask(ctx, seat, q, func(answer llm.Reply) (Test, error) { return readTest(order.Path, answer.Text, order.Read, 1) })
+}
+
+// usagePart shows a strong model more of how the code is used: other tests, and a page of the docs.
+func usagePart(m llm.Model, brief Brief, order TestOrder) part {
+	const mostOthers = 3
+	return part{needs: theTests, most: share(m, 8), rank: 2, fill: func(room int) string {
+		if !BudgetFor(m).Repairs {
+			return ""
+		}
+		names := each(order.Places, func(p locate.Place) string { return p.Name })
+		places := slices.Concat(order.Others[:min(len(order.Others), mostOthers)], brief.Index.Docs(names[:min(len(names), 1)], brief.Contract.Title+"\n"+order.Criterion.Text, 1))
+		return titled("Other tests and docs, which may show how to reach this behaviour:", paragraphs(each(places, func(p locate.Place) string {
+			return showPlace(brief, p, room/len(places))
+		})...))
+	}}
 }
 
 // UpdateTest has the tester rewrite an old test that was released to it.
@@ -153,7 +171,7 @@ func declarationsShown(brief Brief, places []locate.Place) []string {
 			switch {
 			case d.Name == "":
 			case isPlace:
-				documented = append(documented, file+": "+signatureOf(file, text, d)+documentationOf(text, d))
+				documented = append(documented, strings.TrimSpace(file+" "+strings.TrimSuffix(strings.TrimSuffix(d.Name, d.ShortName()), "."))+": "+signatureOf(file, text, d)+documentationOf(text, d))
 			case d.Exported && slices.Contains(brief.Plan.Files(), file):
 				others = append(others, file+": "+signatureOf(file, text, d))
 			}

@@ -39,7 +39,7 @@ func (w *worker) plan() (run.Event, error) {
 	if unusable := err; errors.Is(unusable, agents.ErrUnusable) {
 		ending.Fallback = "code made the plan from what the spec names: " + unusable.Error()
 		if plan, err = agents.PlanByCode(brief, frozen); err != nil {
-			return noPlan(state.Contract, unusable), nil
+			return noPlan(state.Contract, errors.Join(unusable, err)), nil
 		}
 	} else if err != nil {
 		return run.Event{}, err

@@ -17,7 +17,7 @@ import (
 	"assay/specs"
 )
 
-const mostPlaces = 6
+const mostPlaces, mostSubjects = 8, 3
 
 // slot is the place for a test that the tester writes.
 type slot struct {
@@ -34,6 +34,8 @@ type slot struct {
 	uses    []string
 	places  []locate.Place
 	nearest locate.Place
+	// others are the tests that come next in nearness, in any file.
+	others []locate.Place
 }
 
 // slotFor is false when the project's runner can test none of a criterion's files.
@@ -44,7 +46,7 @@ func (m Maker) slotFor(criterion specs.Criterion, names *names) (slot, bool) {
 		return slot{}, false
 	}
 	text := contract.Title + "\n" + criterion.Text + "\n" + contract.Goal
-	s := slot{criterion: criterion, target: files[0], home: m.home(), names: names, places: m.Index.Rank(locate.Query{Text: text}, mostPlaces)}
+	s := slot{criterion: criterion, target: files[0], home: m.home(), names: names, places: m.placesFor(criterion, text)}
 	if i := slices.IndexFunc(s.places, func(p locate.Place) bool { return slices.Contains(files, p.File) }); i >= 0 && slices.Contains(m.Paths, s.target) {
 		s.target = s.places[i].File
 	}
@@ -63,7 +65,13 @@ func (m Maker) slotFor(criterion specs.Criterion, names *names) (slot, bool) {
 		s.target = path.Join(dir, path.Base(s.target))
 	}
 	function, declared := m.namesIn(&s)
-	near := m.Index.Tests(append([]locate.Place{{File: s.target, Name: function}}, s.places...), text, mostNearTests)
+	var subjects []locate.Place
+	for _, name := range append([]string{function}, codeWords(criterion.Text)...) {
+		if name != "" && len(subjects) < mostSubjects && !slices.ContainsFunc(subjects, func(p locate.Place) bool { return p.Name == name }) && len(m.Index.References(name)) > 0 {
+			subjects = append(subjects, locate.Place{File: s.target, Name: name})
+		}
+	}
+	near := m.Index.Tests(append(subjects, s.places[:min(len(s.places), mostSubjects)]...), text, mostNearTests)
 	// Code that is there is mostly tested through other code, so any near file will do for it.
 	s.file, s.nearest = m.hostOf(s.target, s.uses, declared, near, slices.Contains(m.Paths, s.target) && len(near) > 0 && near[len(near)-1].File != near[0].File)
 	if m.Project.CanTest(named.File) && lang.IsTest(named.File) {
@@ -72,9 +80,36 @@ func (m Maker) slotFor(criterion specs.Criterion, names *names) (slot, bool) {
 	if s.nearest.File == "" && len(near) > 0 && m.Project.CanTest(near[0].File) {
 		s.nearest = near[0]
 	}
+	s.others = slices.DeleteFunc(near, func(p locate.Place) bool { return p == s.nearest })
 	s.function, s.writer = function, m.writer(s.target, s.file)
 	s.fixed, s.name = named.Name != "", cmp.Or(named.Name, names.next(s.file, s.writer.Name(function, lowerFirst(plain(criterion.Text)))))
 	return s, true
+}
+
+// placesFor lists the code that a criterion is about: what it names, the best that code ranks, the plan's places, and the rest.
+func (m Maker) placesFor(criterion specs.Criterion, text string) []locate.Place {
+	var places []locate.Place
+	for _, word := range codeWords(criterion.Text) {
+		if declared := slices.DeleteFunc(m.Index.Declared(word), func(p locate.Place) bool { return !lang.IsSource(p.File) }); len(declared) <= 2 {
+			places = append(places, declared...)
+		}
+	}
+	ranked := m.Index.Rank(locate.Query{Text: text}, mostPlaces/2)
+	places = append(places, ranked[:min(len(ranked), 1)]...)
+	if m.State.Plan != nil {
+		for _, step := range m.State.Plan.Steps {
+			for _, p := range step.Places {
+				places = append(places, locate.Place{File: p.File, Name: p.Name, Line: p.Line, End: p.End})
+			}
+		}
+	}
+	var kept []locate.Place
+	for _, p := range append(places, ranked...) {
+		if len(kept) < mostPlaces && !slices.ContainsFunc(kept, func(k locate.Place) bool { return k.File == p.File && k.Name == p.Name }) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }
 
 // namesIn fills in the names that a test may use. It gives the one that the spec
@@ -110,7 +145,7 @@ func (m Maker) namesIn(s *slot) (function string, declared []string) {
 
 func (s slot) order() agents.TestOrder {
 	header, opening := s.writer.Begin(s.name, s.uses)
-	order := agents.TestOrder{Criterion: s.criterion, Path: s.file, Header: header, Opening: opening, Places: s.places, Read: s.read}
+	order := agents.TestOrder{Criterion: s.criterion, Path: s.file, Header: header, Opening: opening, Places: s.places, Others: s.others, Read: s.read}
 	if order.Unnamed = opening; !s.fixed {
 		_, order.Unnamed = s.writer.Begin(s.writer.Name(s.function, unnamed), nil)
 	}
