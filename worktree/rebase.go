@@ -20,7 +20,7 @@ func (t *Trial) Rebase(ctx context.Context, base, commit, onto, message string) 
 		return Rebased{}, err
 	}
 	if onto != base {
-		tree, conflicts, err := t.pick(ctx, base, result.Commit, onto)
+		tree, conflicts, err := t.pick(ctx, result.Commit, onto)
 		if err != nil {
 			return Rebased{}, err
 		}
@@ -33,7 +33,7 @@ func (t *Trial) Rebase(ctx context.Context, base, commit, onto, message string) 
 }
 
 // pick merges the one commit after base into onto, and gives the tree.
-func (t *Trial) pick(ctx context.Context, base, commit, onto string) (tree string, conflicts []string, err error) {
+func (t *Trial) pick(ctx context.Context, commit, onto string) (tree string, conflicts []string, err error) {
 	if onto == "" {
 		if onto, err = t.repo.Commit(ctx, NewCommit{Message: "Start from nothing"}); err != nil {
 			return "", nil, err

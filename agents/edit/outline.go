@@ -86,8 +86,6 @@ func (c *code) named(name string) []unit {
 	return slices.DeleteFunc(c.all(), func(u unit) bool { return !u.Is(name) })
 }
 
-func (u unit) source() string { return u.in.text[u.Span.Start:u.Span.End] }
-
 // bare is a unit without the comment above it.
 func (u unit) bare() string { return u.in.text[u.Code:u.Span.End] }
 

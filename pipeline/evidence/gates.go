@@ -100,12 +100,32 @@ func compareSuites(before, after GateResult, excuses Excuses) []Finding {
 	if unbuilt || broke && (!before.Result.Outcome.Broken() || len(was) > 0 && len(now) == 0) {
 		return append(findings, gateFinding(after))
 	}
+	added := addedCases(after.Result.Tests, was)
 	for _, test := range before.Result.Tests {
-		if _, ran := now[test.Key()]; !ran && test.Outcome == Passed && !excuses.mayGo(test, now) {
+		if _, ran := now[test.Key()]; ran || test.Outcome != Passed || excuses.mayGo(test, now) {
+			continue
+		}
+		// A case that is named for the time or a random value comes back under another name.
+		if added[withoutCase(test)]--; added[withoutCase(test)] < 0 {
 			blame(test, "passed on the base, and no longer runs")
 		}
 	}
 	return findings
+}
+
+// addedCases counts, for each test, its passing cases that the base did not have.
+func addedCases(tests []Test, base map[string]Outcome) map[string]int {
+	added := map[string]int{}
+	for _, test := range tests {
+		if base[test.Key()] == "" && test.Outcome == Passed {
+			added[withoutCase(test)]++
+		}
+	}
+	return added
+}
+
+func withoutCase(test Test) string {
+	return Test{Suite: test.Suite, Name: caseOfTest.ReplaceAllString(test.Name, "$1$2")}.Key()
 }
 
 // mayGo reports whether a test that no longer runs was released, or runs under a new name.

@@ -22,6 +22,8 @@ func TestGatesAreBlamedOnlyForWhatIsWorse(t *testing.T) {
 	}{
 		"a test breaks":                   {suite(Passed, nil, passing), suite(Failed, nil, failing), []string{RuleRegression}},
 		"a test is gone":                  {suite(Passed, nil, passing), suite(NoTests, nil), []string{RuleRegression}},
+		"a case under another name":       {suite(Passed, nil, Test{Name: "test_a[10:01]", Outcome: Passed}), suite(Passed, nil, Test{Name: "test_a[10:02]", Outcome: Passed}), nil},
+		"a case is gone":                  {suite(Passed, nil, passing, Test{Name: "test_a[1]", Outcome: Passed}), suite(Passed, nil, passing, Test{Name: "test_b[1]", Outcome: Passed}), []string{RuleRegression}},
 		"an old failure":                  {suite(Failed, nil, failing), suite(Failed, nil, failing), nil},
 		"a new failure beside it":         {suite(Failed, nil, failing), suite(Failed, nil, failing, other), []string{RuleRegression}},
 		"a new broken file beside it":     {suite(Failed, nil, failing), suite(NoBuild, unbuilt, failing), []string{RuleGate}},

@@ -33,11 +33,38 @@ func (t trial) tryStubs(commit string, found evidence.Trial) (evidence.Results, 
 	if err != nil {
 		return nil, err
 	}
-	stubs := evidence.Results{}
+	stubs, err := t.tryWrong(commit, sources, left, func(string) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	for _, check := range left {
+		outcome := stubs[check.ID].Outcome
+		if (outcome == evidence.Passed || outcome == "") && check.IsWritten() && !reaches(check, sources) {
+			stubs[check.ID] = evidence.Result{Outcome: evidence.NotReached}
+		}
+		if outcome != evidence.NoBuild || !check.IsWritten() {
+			continue
+		}
+		// A package that runs its own functions as it loads cannot load with all of them wrong.
+		names := called(check)
+		narrow, err := t.tryWrong(commit, sources, []evidence.Check{check}, func(name string) bool { return slices.Contains(names, lang.ShortName(name)) })
+		if err != nil {
+			return nil, err
+		}
+		if stubs[check.ID] = narrow[check.ID]; narrow[check.ID].Outcome == evidence.Passed || len(narrow) == 0 {
+			stubs[check.ID] = evidence.Result{Outcome: evidence.NotReached}
+		}
+	}
+	return stubs, nil
+}
+
+// tryWrong runs checks with the chosen functions of some files made wrong, until each has failed.
+func (t trial) tryWrong(commit string, sources []patch.File, left []evidence.Check, chosen func(name string) bool) (evidence.Results, error) {
+	results := evidence.Results{}
 	var tried []patch.File
 	for _, truth := range []bool{true, false} {
-		wrong := stubbed(sources, truth)
-		if slices.Equal(wrong, tried) {
+		wrong := stubbed(sources, chosen, truth)
+		if slices.Equal(wrong, tried) || len(left) == 0 {
 			break
 		}
 		tried = wrong
@@ -45,15 +72,10 @@ func (t trial) tryStubs(commit string, found evidence.Trial) (evidence.Results, 
 		if err != nil {
 			return nil, err
 		}
-		maps.Copy(stubs, again)
+		maps.Copy(results, again)
 		left = evidence.Only(left, func(c evidence.Check) bool { return again[c.ID].Outcome == evidence.Passed })
 	}
-	for _, check := range left {
-		if check.IsWritten() && !reaches(check, sources) {
-			stubs[check.ID] = evidence.Result{Outcome: evidence.NotReached}
-		}
-	}
-	return stubs, nil
+	return results, nil
 }
 
 // reaches reports whether a test of the tester's names a function or type of these files.
@@ -119,7 +141,7 @@ func called(check evidence.Check) []string {
 }
 
 // stubbed leaves constructors and initialisers as they are: a test that only crashed in one would show nothing.
-func stubbed(sources []patch.File, truth bool) []patch.File {
+func stubbed(sources []patch.File, chosen func(name string) bool, truth bool) []patch.File {
 	var wrong []patch.File
 	for _, source := range sources {
 		file, err := lang.Parse(source.Path, []byte(source.Text))
@@ -128,7 +150,7 @@ func stubbed(sources []patch.File, truth bool) []patch.File {
 		}
 		var names []string
 		for _, decl := range file.Decls {
-			if (decl.Kind == lang.Function || decl.Kind == lang.Method) && !buildsThings.MatchString(decl.Name) {
+			if (decl.Kind == lang.Function || decl.Kind == lang.Method) && !buildsThings.MatchString(decl.Name) && chosen(decl.Name) {
 				names = append(names, decl.Name)
 			}
 		}

@@ -229,9 +229,10 @@ func (r reader) use(it item, top bool) {
 	imported := syntax.Import{Path: r.Written(from, last-1).Text, Span: r.Written(it.From, it.To).Span, Top: top}
 	for _, e := range items {
 		name := r.At(e.To - 1).Text
-		if name == "self" {
+		switch name {
+		case "self":
 			name = r.At(last - 2).Text
-		} else if name == "}" {
+		case "}":
 			name = r.Written(e.From, e.To).Text
 		}
 		imported.Bindings = append(imported.Bindings, r.Binding(name, e, r.Is(last, "{")))
