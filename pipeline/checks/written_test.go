@@ -128,3 +128,17 @@ func TestEditsOfAPerson(t *testing.T) {
 		}
 	}
 }
+
+func TestARewrittenTestLeavesNoImportBehind(t *testing.T) {
+	layer := maker(t, shapes, "area.go", "Areas", "`Area` is the product").with(&fake{replies: []string{areaTest}}).frozen(t)
+	check := layer.State.Frozen.Checks[0]
+	first, err := layer.Lay(layer.Home, []evidence.Check{check})
+	if err != nil {
+		t.Fatal(err)
+	}
+	check.Source = strings.NewReplacer("\t\"fmt\"\n", "", "fmt.Sprint(got)", "got").Replace(check.Source)
+	second, err := layer.Lay(patch.Overlay(layer.Home, first), []evidence.Check{check})
+	if err != nil || len(second) != 1 || strings.Contains(second[0].Text, "fmt") {
+		t.Errorf("got %+v, %v", second, err)
+	}
+}

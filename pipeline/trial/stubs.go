@@ -5,10 +5,12 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"assay/agents/locate"
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
+	"assay/specs"
 	"assay/worktree/patch"
 )
 
@@ -39,7 +41,8 @@ func (t trial) tryStubs(commit string, found evidence.Trial) (evidence.Results, 
 	}
 	for _, check := range left {
 		outcome := stubs[check.ID].Outcome
-		if (outcome == evidence.Passed || outcome == "") && check.IsWritten() && !reaches(check, sources) {
+		criterion, _ := t.Contract.Criterion(check.Criterion)
+		if (outcome == evidence.Passed || outcome == "") && check.IsWritten() && !reaches(check, criterion, sources) {
 			stubs[check.ID] = evidence.Result{Outcome: evidence.NotReached}
 		}
 		if outcome != evidence.NoBuild || !check.IsWritten() {
@@ -78,13 +81,26 @@ func (t trial) tryWrong(commit string, sources []patch.File, left []evidence.Che
 	return results, nil
 }
 
-// reaches reports whether a test of the tester's names a function or type of these files.
-func reaches(check evidence.Check, sources []patch.File) bool {
+var aboutNames = regexp.MustCompile(`(?i)\b(?:export|import|renam|exist|resolv)\w*`)
+
+// reaches reports whether a stub of these files could fail a test of the tester's: it names one of their functions, or
+// a type that has some. Where the criterion is about names, it may rightly only name them, so it must call one.
+func reaches(check evidence.Check, criterion specs.Criterion, sources []patch.File) bool {
 	test, err := lang.ParseFragment(check.File, []byte(check.Source))
-	return err != nil || slices.ContainsFunc(sources, func(source patch.File) bool {
+	if err != nil {
+		return true
+	}
+	used := called(check)
+	if !aboutNames.MatchString(criterion.Text) {
+		for _, name := range test.Names {
+			used = append(used, name.Text)
+		}
+	}
+	return slices.ContainsFunc(sources, func(source patch.File) bool {
 		file, err := lang.Parse(source.Path, []byte(source.Text))
 		return err == nil && slices.ContainsFunc(file.Decls, func(d lang.Decl) bool {
-			return d.Kind != lang.Value && d.Name != "" && (d.Name == "default" || slices.ContainsFunc(test.Names, func(name lang.Token) bool { return name.Text == d.ShortName() }))
+			owner, _, _ := strings.Cut(d.Name, ".")
+			return (d.Kind == lang.Function || d.Kind == lang.Method) && (d.Name == "default" || slices.Contains(used, d.ShortName()) || slices.Contains(used, owner))
 		})
 	})
 }
