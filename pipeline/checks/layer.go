@@ -108,10 +108,6 @@ func join(file, original testfile.File, source, name string) (testfile.File, err
 	if err == nil && file.Text != "" && file.Text != fragment.Text {
 		fragment, err = fragment.Fragment(name, known)
 	}
-	if was := file.TestText(name); err == nil && was != "" && original.TestText(name) == "" && !slices.Equal(strings.Fields(was), strings.Fields(fragment.TestText(name))) {
-		// An earlier version goes with the imports and helpers that only it needed.
-		file, err = file.Without(name, original)
-	}
 	if err == nil {
 		// A declaration of an imported name would be tested in its place.
 		file, err = file.WithoutHelpers(func(helper string) bool {

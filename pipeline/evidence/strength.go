@@ -24,7 +24,7 @@ func (c Check) FailedOnOldCode() bool {
 // code. A stub that does not build, or that a red test does not reach, says nothing against it.
 func (t Trial) IsWeak(check Check) bool {
 	switch t.Stubs[check.ID].Outcome {
-	case Failed, Unfinished, NoBuild:
+	case Failed, Unfinished, TimedOut, NoBuild:
 		return false
 	case NotReached:
 		return !check.WasRed()

@@ -83,6 +83,12 @@ func (f File) Join(fragment File, name string) (File, error) {
 	if err != nil {
 		return f, err
 	}
+	if _, replaces := f.Find(name); replaces {
+		was, now := f.uses(), joined.uses()
+		if joined, err = joined.WithoutImports(func(name string) bool { return was[name] && !now[name] }); err != nil {
+			return f, err
+		}
+	}
 	if !slices.ContainsFunc(fragment.Imports, func(i lang.Import) bool { _, lacks := joined.Lacks(i); return lacks }) {
 		return joined, nil
 	}
