@@ -105,3 +105,18 @@ func clipMiddle(text string, room int) string {
 	}
 	return strings.ToValidUTF8(text[:room/2]+"\n(The middle is not shown, for lack of room.)\n"+text[len(text)-room/2:], "")
 }
+
+// take applies the edits of a reply that gets no answer.
+func (w *workspace) take(actions []reply.Action) error {
+	done := deeds{work: w}
+	actions = slices.DeleteFunc(actions, func(a reply.Action) bool {
+		return a.Verb == reply.Read || a.Verb == reply.Search || a.Verb == reply.Run
+	})
+	switch err := done.perform(actions, true); {
+	case err != nil || done.edited:
+		return err
+	case len(done.refusals) > 0:
+		return errors.New(strings.Join(done.refusals, "; "))
+	}
+	return fmt.Errorf("it holds no new code for %s", strings.Join(w.order.Step.Files, ", "))
+}

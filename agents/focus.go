@@ -7,78 +7,126 @@ import (
 	"slices"
 	"strings"
 
+	"assay/agents/edit"
 	"assay/agents/llm"
 	"assay/agents/locate"
-	"assay/agents/reply"
 	"assay/agents/tiny"
 	"assay/pipeline/lang"
 )
 
-// focus is the one place that a weak model is asked to change. Given more, it
-// changes the wrong thing or copies all of it.
-type focus struct {
-	place locate.Place
-}
-
 const (
 	// focusedRounds are spent on short, fresh samples. A conversation comes after them.
 	focusedRounds = 2
-	// longestRewritten is the size, in bytes, up to which a function is written again whole.
-	longestRewritten = 900
+	mostFocused   = 3
+	mostRedBytes  = 500
 )
 
-// focusOf gives each candidate a place in turn, the likeliest most often.
-func focusOf(m llm.Model, work *workspace) (focus, bool) {
+// isFocused reports whether a weak model is to be shown one place at a time, with
+// its reply begun. Given more, it changes the wrong thing or copies all of it.
+func isFocused(m llm.Model, work *workspace) bool {
 	order := work.order
-	places := work.placesOf(order.Step)
-	fresh := slices.ContainsFunc(order.Step.Files, func(file string) bool { return work.read(file) == "" })
-	if BudgetFor(m).Repairs || tiny.Is(m) || order.Round > focusedRounds || order.Repair || order.Hint != "" || fresh || len(places) == 0 ||
-		!needsNoNewCode(work.Brief) || !work.grant.reads(theCode) {
-		return focus{}, false
-	}
-	places = distinctPlaces(work.Index.Rank(queryOf(work.Contract), 1), places)
-	return focus{place: places[[]int{0, 0, 1, 0, 1, 2}[order.Candidate%6]%len(places)]}, true
+	return !BudgetFor(m).Repairs && !tiny.Is(m) && m.Continues && order.Round <= focusedRounds && !order.Repair && order.Hint == "" &&
+		!slices.ContainsFunc(order.Step.Files, func(file string) bool { return work.read(file) == "" }) &&
+		needsNoNewCode(work.Brief) && work.grant.reads(theCode) && len(suspects(work, order.Faults)) > 0
 }
 
-// implementFocused asks once, with the reply begun.
-func (t *Team) implementFocused(ctx context.Context, seat Seat, work *workspace, f focus) error {
-	implementer, order := t.roles[Implementer], work.order
-	code := placeText(work.Brief, f.place)
-	begun := "FILE: " + strings.TrimSpace(f.place.File+" "+f.place.Name) + "\n```" + string(lang.LanguageOf(f.place.File)) + "\n"
-	forms := []section{focusSection, replySection}
-	if len(code) > longestRewritten || f.place.Name == "" {
-		begun, forms = begun+"<<<<<<< SEARCH\n", append(forms, replaceSection)
+// suspects are the places to change, the likeliest first: code's best, the plan's, then code's others. Functions come before the rest.
+func suspects(work *workspace, faults []string) []locate.Place {
+	query := queryOf(work.Contract.Slice(work.order.Step.Criteria))
+	query.Output = strings.Join(faults, "\n")
+	ranked := work.Index.Rank(query, 2*mostFocused)
+	planned := slices.DeleteFunc(work.placesOf(work.order.Step), func(p locate.Place) bool {
+		return !slices.ContainsFunc(ranked[:min(len(ranked), mostFocused+1)], samePlace(p))
+	})
+	places := slices.DeleteFunc(distinctPlaces(ranked[:min(len(ranked), 1)], planned, ranked), func(p locate.Place) bool { return work.checkWritable(p.File) != nil })
+	isType := func(p locate.Place) bool {
+		d, ok := declared(work.Brief, p.File, p.Name)
+		return ok && d.Kind == lang.Type
 	}
-	q := question{
-		role: implementer, replyTokens: 500, temperature: 0.7, sample: order.Candidate, prefill: begun, stop: []string{"\n```"},
-		parts: []part{
-			contractPart(work.Contract.Slice(order.Step.Criteria), seat.Model),
-			{needs: theCode, most: share(seat.Model, 12), fill: func(room int) string { return showPlace(work.Brief, f.place, room) }},
-			fixed(faultText("Failing now:", order.Faults, seat.Model)),
-			fixed(implementer.sectionsText(forms)),
-		},
-	}
-	_, err := ask(ctx, seat, q, func(answer llm.Reply) (bool, error) {
-		text := answer.Text
-		if seat.Model.Continues {
-			text = begun + text
+	return slices.DeleteFunc(places, isType)
+}
+
+func samePlace(p locate.Place) func(locate.Place) bool {
+	return func(other locate.Place) bool { return other.File == p.File && other.Name == p.Name }
+}
+
+// implementFocused changes one place, the likeliest most often, and goes on to another for as long as fewer checks fail.
+func (t *Team) implementFocused(ctx context.Context, seat Seat, work *workspace) error {
+	faults := work.order.Faults
+	places := suspects(work, faults)
+	place := places[[]int{0, 0, 1, 0, 1, 0, 2, 0}[work.order.Candidate%8]%len(places)]
+	var changed []locate.Place
+	for range mostFocused {
+		if err := t.sample(ctx, seat, work, place, faults); errors.Is(err, ErrUnusable) && len(changed) > 0 {
+			return nil
+		} else if err != nil {
+			return err
 		}
-		return true, work.take(reply.Actions(text, reply.Files{Sole: f.place.File}, answer.Capped))
-	})
-	return err
+		left, err := work.order.Bench.Try(work.files)
+		if err != nil || len(left) == 0 || len(left) >= len(faults) {
+			return err
+		}
+		changed, faults = append(changed, place), left
+		places = slices.DeleteFunc(suspects(work, faults), func(p locate.Place) bool { return slices.ContainsFunc(changed, samePlace(p)) })
+		if len(places) == 0 {
+			break
+		}
+		place = places[0]
+	}
+	return nil
 }
 
-// take applies the edits of a reply that gets no answer.
-func (w *workspace) take(actions []reply.Action) error {
-	done := deeds{work: w}
-	actions = slices.DeleteFunc(actions, func(a reply.Action) bool {
-		return a.Verb == reply.Read || a.Verb == reply.Search || a.Verb == reply.Run
-	})
-	switch err := done.perform(actions, true); {
-	case err != nil || done.edited:
-		return err
-	case len(done.refusals) > 0:
-		return errors.New(strings.Join(done.refusals, "; "))
+// sample has the model say what is to be done and then do it, in one reply that code steers from part to part.
+func (t *Team) sample(ctx context.Context, seat Seat, work *workspace, place locate.Place, faults []string) error {
+	implementer, order := t.roles[Implementer], work.order
+	code := excerptOf(work.Brief, place, wordsOf(work.Contract), strings.Join(faults, "\n"))
+	tag := string(lang.LanguageOf(place.File))
+	r := steered{ctx: ctx, seat: seat, question: question{role: implementer, temperature: 0.7, sample: order.Candidate, parts: []part{
+		contractPart(work.Contract.Slice(order.Step.Criteria), seat.Model),
+		{needs: theGuidance, most: share(seat.Model, 32), fill: func(room int) string { return t.guidance.render([]string{place.File}, room) }},
+		fixed("This code in " + place.File + " must change:\n" + fence(tag, code.text)),
+		fixed(titled("It fails with:", clipMiddle(strings.Join(faults[:min(len(faults), 1)], ""), mostRedBytes))),
+		fixed(implementer.sections[focusSection]),
+	}}}
+	r.next("To fix it, we need to", 70, "\n", "```")
+	change := edit.Edit{Kind: edit.Write, Path: place.File, Name: place.Name}
+	if first, _, _ := strings.Cut(code.text, "\n"); code.whole {
+		change.Text = first + r.next("\n\nHere is the fixed code:\n```"+tag+"\n"+first, 100+llm.EstimateTokens(code.text)*3/2, "\n```") + "\n"
+	} else {
+		change.Kind, change.Old = edit.Replace, r.next("\n\nReplace this line:\n```"+tag+"\n", 120, "\n```")+"\n"
+		if r.err == nil && (strings.TrimSpace(change.Old) == "" || !strings.Contains(oneLine(code.text), oneLine(change.Old))) {
+			r.err = fmt.Errorf("%w from the %s: the text to replace is not in the code", ErrUnusable, Implementer)
+		}
+		change.Text = r.next("\n```\nwith:\n```"+tag+"\n", 250, "\n```") + "\n"
 	}
-	return fmt.Errorf("it holds no new code for %s", strings.Join(w.order.Step.Files, ", "))
+	if r.err != nil {
+		return r.err
+	}
+	if _, err := work.edit(place.File, []edit.Edit{change}); err != nil {
+		return fmt.Errorf("%w from the %s: %s: %w", ErrUnusable, Implementer, place.File, err)
+	}
+	return nil
+}
+
+// steered is a reply that is written in parts, each begun by code. The first error ends it.
+type steered struct {
+	ctx      context.Context
+	seat     Seat
+	question question
+	err      error
+}
+
+func (s *steered) next(lead string, tokens int, stop ...string) (text string) {
+	if s.err != nil {
+		return ""
+	}
+	s.question.prefill, s.question.replyTokens, s.question.stop = s.question.prefill+lead, tokens, stop
+	text, s.err = ask(s.ctx, s.seat, s.question, func(answer llm.Reply) (string, error) {
+		if answer.Capped && !slices.Contains(stop, "\n") {
+			return "", errors.New("the code stops half way")
+		}
+		return answer.Text, nil
+	})
+	s.question.prefill += text
+	return text
 }

@@ -17,6 +17,7 @@ import (
 
 var (
 	strong = llm.Model{Name: "strong", Parameters: 9e9, Window: 8192}
+	weak   = llm.Model{Name: "weak", Parameters: 3e9, Window: 8192, Continues: true, Tools: true}
 	toy    = llm.Model{Name: "tiny", Parameters: 135e6, Window: 8192, Continues: true}
 )
 

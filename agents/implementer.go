@@ -63,8 +63,8 @@ func (t *Team) Implement(ctx context.Context, seat Seat, brief Brief, order Orde
 		err := t.implementTiny(ctx, seat, work, function)
 		return Candidate{Files: work.files}, err
 	}
-	if focus, ok := focusOf(seat.Model, work); ok {
-		err := t.implementFocused(ctx, seat, work, focus)
+	if isFocused(seat.Model, work) {
+		err := t.implementFocused(ctx, seat, work)
 		return Candidate{Files: work.files}, err
 	}
 	talk := conversation{team: t, seat: seat, work: work, library: library{work: work, room: share(seat.Model, 5)}, faults: order.Faults}

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"assay/agents/llm"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -151,10 +150,20 @@ func TestImplementerMayOnlyAddTests(t *testing.T) {
 
 func TestAWeakModelIsShownOnePlaceAndItsReplyIsBegun(t *testing.T) {
 	brief := areaBrief(t, "area.go", areaStub+"\nfunc Unrelated() {}\n")
-	seat, chat := seated(t, llm.Model{Parameters: 3e9, Window: 8192, Continues: true, Tools: true}, "func Area(w, h int) int {\n\treturn w * h\n}")
+	seat, chat := seated(t, weak, " multiply.", "\n\treturn w * h\n}")
 	contains(t, must(team(t).Implement(t.Context(), seat, brief, orderOf(brief))).Files[0].Text, "w * h", "Unrelated")
-	contains(t, chat.calls[0].Prefill, "FILE: area.go Area")
+	contains(t, chat.calls[1].Prefill, "we need to multiply.", "func Area(w, h int) int {")
 	lacks(t, chat.lastPrompt(), "Unrelated")
+}
+
+func TestOfALongFunctionAWeakModelSeesTheLinesThatFailed(t *testing.T) {
+	filler := func(name string) string { return strings.Repeat("\t"+name+"()\n", 60) }
+	brief := areaBrief(t, "area.go", "package shape\n\nfunc Area(w, h int) int {\n"+filler("early")+filler("late")+"\treturn w / h\n}\n")
+	order := orderOf(brief)
+	order.Faults = []string{"panic at area.go:124"}
+	seat, chat := seated(t, weak, " multiply.", "return w / h", "return w * h")
+	contains(t, must(team(t).Implement(t.Context(), seat, brief, order)).Files[0].Text, "\tlate()\n\treturn w * h\n}")
+	lacks(t, chat.lastPrompt(), "early")
 }
 
 func TestTinyRepliesAreReadContinuedOrFresh(t *testing.T) {

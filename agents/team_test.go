@@ -128,11 +128,11 @@ func TestPromptsFitOrSaySo(t *testing.T) {
 }
 
 func TestABudgetFollowsSizeAndTools(t *testing.T) {
-	weak, able := Budget{Candidates: 3, Turns: 4, Mends: true}, Budget{Candidates: 1, Turns: 24, Repairs: true, Mends: true}
+	samples, able := Budget{Candidates: 3, Turns: 4, Mends: true}, Budget{Candidates: 1, Turns: 24, Repairs: true, Mends: true}
 	withTools := able
 	withTools.Tools = true
 	for model, want := range map[llm.Model]Budget{
-		{Parameters: 135e6}: {Candidates: 12, Turns: 1}, {Parameters: 3e9, Tools: true}: weak, {Parameters: 4e9}: weak,
+		{Parameters: 135e6}: {Candidates: 12, Turns: 1}, {Parameters: 3e9, Tools: true}: samples, {Parameters: 4e9}: samples,
 		{Parameters: 4e9, Tools: true}: withTools, {Parameters: 9e9}: able, {}: able,
 	} {
 		if got := BudgetFor(model); got != want {

@@ -30,7 +30,7 @@ func (w *worker) document() (run.Event, error) {
 	for _, file := range docs.Files {
 		paths = append(paths, file.Path)
 	}
-	commit, err := w.bench().Commit(w.ctx, state.Head, trial.Layout{Commit: state.Delivery.Commit, Files: docs.Files}, state.ActiveChecks(), w.message("Document "+state.Contract.Title, verified))
+	commit, err := w.bench().Commit(w.ctx, state.Head, trial.Layout{Commit: state.Delivery.Commit, Files: docs.Files}, state.ActiveChecks(), w.message("Update the docs", verified))
 	event.Attempt, event.Ended.Note = &run.Attempt{Commit: commit, By: run.ByDocumenter}, strings.Join(paths, ", ")
 	return event, err
 }

@@ -23,7 +23,7 @@ func subjectOf(c specs.Contract, plan *specs.Plan, theirs []string) string {
 	if plan != nil && plan.Kind != "" {
 		kind = plan.Kind
 	}
-	if plan != nil && plan.Subject != "" {
+	if plan != nil && plan.Subject != "" && len(plan.Subject+"refactor: ") <= longestSubject {
 		title = plan.Subject
 	}
 	// The spec's title for a bug says what is wrong, not what was done.
