@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// focusedRounds are spent on short, fresh samples. A conversation comes after them.
-	focusedRounds = 2
+	// focusedRounds are spent on short, fresh samples. A retry after them is a conversation.
+	focusedRounds = 3
 	mostFocused   = 3
 	mostRedBytes  = 500
 )

@@ -99,17 +99,18 @@ func (w *worker) newDraw(seat agents.Seat, start trial.Layout, order agents.Orde
 }
 
 // buildsOnLast reports whether a further round starts from the last attempt. A weak model does
-// better afresh after a wrong answer, unless that would lose a person's work or a follow-up's.
+// better afresh after a wrong answer or a broken edit, unless that would lose a person's work or a follow-up's.
 func buildsOnLast(state run.State, step int, budget agents.Budget) bool {
 	if budget.Repairs || state.Tweak != "" {
 		return true
 	}
-	return budget.Mends && (state.InheritsCode || !slices.ContainsFunc(state.RepairFaults(step), isWrongAnswer))
+	editsOldCode := len(state.Plan.Steps[step].Places) > 0
+	isWrong := func(fault run.Fault) bool { return failed(fault, evidence.Failed) || editsOldCode && failed(fault, evidence.NoBuild) }
+	return budget.Mends && (state.InheritsCode || !slices.ContainsFunc(state.RepairFaults(step), isWrong))
 }
 
-// isWrongAnswer tells code that ran and was wrong from code that needs a mechanical fix.
-func isWrongAnswer(fault run.Fault) bool {
-	return fault.Row != nil && slices.ContainsFunc(fault.Row.Proofs, func(p evidence.Proof) bool { return p.Result != nil && p.Result.Outcome == evidence.Failed })
+func failed(fault run.Fault, how evidence.Outcome) bool {
+	return fault.Row != nil && slices.ContainsFunc(fault.Row.Proofs, func(p evidence.Proof) bool { return p.Result != nil && p.Result.Outcome == how })
 }
 
 // widen gives a step the files that a fix may change, and the signatures of the steps before it.
