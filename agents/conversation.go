@@ -39,14 +39,14 @@ const leaveWrongTests = "If a test itself contradicts the spec, leave it failing
 // hold goes on until the work is done or declined, the model repeats itself, or the turns are spent.
 func (c *conversation) hold(ctx context.Context) error {
 	budget := BudgetFor(c.seat.Model)
-	if err := c.open(budget.Tools); err != nil {
+	if err := c.open(budget.Tools, budget.Turns, ""); err != nil {
 		return err
 	}
 	var previous llm.Reply
 	for left := budget.Turns - 1; left >= 0; left-- {
 		answer, stopped, err := c.next(ctx, budget)
 		if errors.Is(err, llm.ErrTools) {
-			if err := c.open(false); err != nil {
+			if err := c.open(false, left, ""); err != nil {
 				return err
 			}
 			continue
@@ -74,10 +74,11 @@ func (c *conversation) hold(ctx context.Context) error {
 	return nil
 }
 
-// open begins the conversation, or begins it again from the code as it stands.
-func (c *conversation) open(tools bool) (err error) {
+// open begins the conversation, or begins it again from the code as it stands and what the last turn found.
+func (c *conversation) open(tools bool, turns int, news string) (err error) {
 	q := c.team.openingQuestion(c.seat, c.work, c.faults, c.library.shown, tools)
-	if turns := BudgetFor(c.seat.Model).Turns; turns > 1 && c.request.User == "" {
+	q.parts = append(q.parts, fixed(titled("Your last actions gave:", clip(news, share(c.seat.Model, 12)))))
+	if turns > 1 {
 		q.parts = append(q.parts, fixed(fmt.Sprintf("You have %d turns.", turns)))
 	}
 	q.tries = 1
@@ -160,6 +161,8 @@ func (c *conversation) verdict(done deeds, stopped string, actions int) string {
 // append adds a turn whose last result is code's verdict.
 func (c *conversation) append(turn llm.Turn, left int) error {
 	last := len(turn.Results) - 1
+	// A new opening shows what was read, and what fails, by itself.
+	news := paragraphs(slices.DeleteFunc(slices.Clone(turn.Results[:last]), func(result string) bool { return strings.HasPrefix(result, "FILE: ") })...)
 	verdict := paragraphs(turn.Results[last], fmt.Sprintf("Turns left: %d.", left))
 	if turn.Results = turn.Results[:last]; len(turn.Calls) > 0 {
 		turn.Results[last-1] = paragraphs(turn.Results[last-1], verdict)
@@ -177,5 +180,5 @@ func (c *conversation) append(turn llm.Turn, left int) error {
 	if tools && c.wasted >= mostWasted {
 		tools, c.wasted = false, 0
 	}
-	return c.open(tools)
+	return c.open(tools, left, news)
 }

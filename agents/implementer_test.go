@@ -113,7 +113,7 @@ func TestAFullWindowStartsAgainFromTheCodeAsItStands(t *testing.T) {
 	}
 	seat, chat := seated(t, strong, append(replies, areaReply)...)
 	must(team(t).Implement(t.Context(), seat, brief, orderOf(brief)))
-	contains(t, chat.calls[len(chat.calls)-1].User, "return w + h", "got 5, want 6")
+	contains(t, chat.calls[len(chat.calls)-1].User, "got 5, want 6", "return w + h", "FILE: notes.txt (lines", "You have 1")
 }
 
 func TestAChangedSignatureFindsItsCallers(t *testing.T) {

@@ -51,8 +51,8 @@ func (t *Team) openingQuestion(seat Seat, work *workspace, faults []string, read
 	return q
 }
 
-// placesFor orders what is worth showing: what a hint or a fault names, what
-// was read, the plan's places with their imports, and then what code ranks.
+// placesFor orders what is worth showing: what was read last, what a hint
+// names, the plan's places with their imports, and then what a fault names and code ranks.
 func placesFor(work *workspace, faults []string, read []locate.Place, shortFile int) []locate.Place {
 	const fewNamed, fewRanked = 2, 4
 	step := work.order.Step
@@ -78,9 +78,9 @@ func placesFor(work *workspace, faults []string, read []locate.Place, shortFile 
 		}
 		imports = append(imports, importsOf(work.Brief, file)...)
 	}
-	latest := slices.Clone(read)
+	latest := slices.Concat(each(read, work.refind)...)
 	slices.Reverse(latest)
-	return distinctPlaces(short, hinted, planned, imports, latest, blamed, ranked)
+	return distinctPlaces(latest, short, hinted, planned, imports, blamed, ranked)
 }
 
 func faultText(heading string, faults []string, m llm.Model) string {

@@ -39,20 +39,25 @@ func queryOf(c specs.Contract) locate.Query {
 func (b Brief) placesOf(step specs.Step) []locate.Place {
 	var places []locate.Place
 	for _, p := range step.Places {
-		found := named(b.Index.Outline(p.File), p.Name)
-		// Of several that share a name, as overloads do, the one that was chosen.
-		if at := slices.IndexFunc(found, func(f locate.Place) bool { return f.Line == p.Line }); at >= 0 {
-			found = found[at : at+1]
-		}
-		if len(found) == 0 && slices.Contains(b.Paths, p.File) {
-			found = []locate.Place{{File: p.File, Name: p.Name, Line: p.Line, End: p.End}}
-		}
-		places = append(places, found...)
+		places = append(places, b.refind(locate.Place{File: p.File, Name: p.Name, Line: p.Line, End: p.End})...)
 	}
 	for _, s := range step.Signatures {
 		places = append(places, named(b.Index.Outline(s.File), s.Name)...)
 	}
 	return distinctPlaces(places)
+}
+
+// refind follows a place through edits: a declaration by its name, and other lines by their numbers.
+func (b Brief) refind(p locate.Place) []locate.Place {
+	if p.Name == "" && slices.Contains(b.Paths, p.File) {
+		return []locate.Place{p}
+	}
+	found := named(b.Index.Outline(p.File), p.Name)
+	// Of several that share a name, as overloads do, the one that was chosen.
+	if at := slices.IndexFunc(found, func(f locate.Place) bool { return f.Line == p.Line }); at >= 0 {
+		return found[at : at+1]
+	}
+	return found
 }
 
 // named finds a name in full or, failing that, as a member's.
