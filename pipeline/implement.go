@@ -105,7 +105,9 @@ func buildsOnLast(state run.State, step int, budget agents.Budget) bool {
 		return true
 	}
 	editsOldCode := len(state.Plan.Steps[step].Places) > 0
-	isWrong := func(fault run.Fault) bool { return failed(fault, evidence.Failed) || editsOldCode && failed(fault, evidence.NoBuild) }
+	isWrong := func(fault run.Fault) bool {
+		return failed(fault, evidence.Failed) || editsOldCode && failed(fault, evidence.NoBuild)
+	}
 	return budget.Mends && (state.InheritsCode || !slices.ContainsFunc(state.RepairFaults(step), isWrong))
 }
 

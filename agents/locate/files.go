@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"assay/pipeline/lang"
 )
 
 // mostOutlined bounds the source that one ranking outlines, in bytes.
@@ -61,15 +63,10 @@ func declaring(texts []string, mentions map[string]*mention) []float64 {
 	}))
 }
 
-// onlyTypes reports whether a file holds nothing but the types of code that is elsewhere.
-func onlyTypes(file string) bool {
-	return strings.HasSuffix(file, ".d.ts") || strings.HasSuffix(file, "-d.ts") || strings.HasSuffix(file, ".pyi")
-}
-
 var peripheralFolders = setOf(strings.Fields("example examples samples doc docs bench benchmark benchmarks demo demos"))
 
 // isPeripheral reports whether a source file only shows, measures or describes the project's code.
 func isPeripheral(file string) bool {
 	top, _, _ := strings.Cut(file, "/")
-	return onlyTypes(file) || peripheralFolders[top] || strings.Contains(file, "/examples/") || strings.HasPrefix(top, "benchmark.")
+	return lang.OnlyDeclares(file) || peripheralFolders[top] || strings.Contains(file, "/examples/") || strings.HasPrefix(top, "benchmark.")
 }

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"assay/pipeline/lang"
 )
 
 const (
@@ -53,7 +55,9 @@ func (x *Index) Rank(q Query, most int) []Place {
 func (x *Index) weigh(q Query) *ranking {
 	text, output := withoutNoise(q.Text[:min(len(q.Text), longestQuery)]), q.Output[:min(len(q.Output), longestQuery)]
 	words, mentions := termsIn(text), mentionsIn(text, namesIn(output), q.Calls)
-	sources := filter(x.having(sourceFile), func(f *file) bool { return !onlyTypes(f.path) || strings.Contains(text+output, path.Base(f.path)) })
+	sources := filter(x.having(sourceFile), func(f *file) bool {
+		return !lang.OnlyDeclares(f.path) || strings.Contains(text+output, path.Base(f.path))
+	})
 	frames := slices.Concat(framesIn(output, sources), framesIn(text, sources))
 	files, ofFile := likelyFiles(sources, words, mentions, frames, q.Executed)
 

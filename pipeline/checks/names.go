@@ -158,5 +158,5 @@ var numbered = regexp.MustCompile(`(?i)(\b|_|[a-z])(AC|criterion)[-_ ]?\d|descri
 func isDescriptive(name string) bool {
 	own := name[strings.LastIndexAny(name, ":>")+1:]
 	words := spell.WordsOf(regexp.MustCompile(`([a-z])([A-Z])`).ReplaceAllString(own, "$1 $2"))
-	return len(words) >= 3 && len(own) <= 100 && !numbered.MatchString(name) && plain(own) == strings.TrimSpace(own)
+	return len(words) >= 3 && len(own) <= 140 && !numbered.MatchString(name) && plain(own) == strings.TrimSpace(own)
 }

@@ -102,3 +102,8 @@ func Covers(pattern, file string) bool {
 	pattern = path.Clean(strings.TrimSuffix(pattern, "/**"))
 	return glob.Match(path.Base(file), pattern) || glob.Match(file, pattern, pattern+"/**")
 }
+
+// OnlyDeclares reports whether a file holds the types of other code, or tests of them, and nothing that runs.
+func OnlyDeclares(file string) bool {
+	return strings.HasSuffix(file, ".d.ts") || strings.HasSuffix(file, "-d.ts") || strings.HasSuffix(file, ".pyi")
+}

@@ -36,7 +36,7 @@ func (p Project) Expecting(signatures []specs.Signature) Project {
 func (p Project) CanTest(file string) bool {
 	language, _ := Named(p.Language)
 	_, writes := language.(TestSupport)
-	return writes && fs.ValidPath(file) && p.speaks(file)
+	return writes && fs.ValidPath(file) && p.speaks(file) && !OnlyDeclares(file)
 }
 
 // TestWriter writes tests of target, which CanTest accepts, for a file. A new
