@@ -98,7 +98,7 @@ func BudgetFor(m llm.Model) Budget {
 	case tiny.Is(m):
 		return Budget{Candidates: 12, Turns: 1}
 	case m.Parameters > 0 && (m.Parameters < toolsFrom || m.Parameters < smallBelow && !m.Tools):
-		return Budget{Candidates: 3, Turns: 4, Mends: true}
+		return Budget{Candidates: 4, Turns: 4, Mends: true}
 	}
 	return Budget{Candidates: 1, Turns: 24, Repairs: true, Mends: true, Tools: m.Tools}
 }

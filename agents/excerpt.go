@@ -16,9 +16,17 @@ const mostExcerpt = 50
 
 // excerpt is the part of a place that is worth a weak model's time.
 type excerpt struct {
-	text string
-	// whole is true for all of a function.
-	whole bool
+	lines []numberedLine
+	// body is the index of a function's first statement, or 0 unless the lines are all of a function.
+	body int
+	// values are the file's short constants and variables that the lines use.
+	values string
+}
+
+func (e excerpt) text() string { return joinLines(e.lines) }
+
+func joinLines(lines []numberedLine) string {
+	return strings.Join(each(lines, func(l numberedLine) string { return l.text }), "")
 }
 
 type numberedLine struct {
@@ -41,11 +49,24 @@ func excerptOf(brief Brief, place locate.Place, words, output string) excerpt {
 		}
 		lines = append(lines, numberedLine{number, text})
 	}
-	whole := at >= 0 && decls[at].Body.End > 0 && len(lines) <= mostExcerpt
+	code := excerpt{lines: lines}
 	if len(lines) > mostExcerpt {
-		lines = bestRun(lines, lineWeights(lines, words, framesIn(output, place.File)), mostExcerpt/2)
+		code.lines = bestRun(lines, lineWeights(lines, words, framesIn(output, place.File)), mostExcerpt/2)
+	} else if at >= 0 && decls[at].Body.End > 0 {
+		opens := decls[at].Body.Line
+		if lang.TraitsOf(place.File).Indented {
+			opens--
+		}
+		code.body = max(slices.IndexFunc(lines, func(l numberedLine) bool { return l.number > opens && strings.TrimSpace(l.text) != "" }), 0)
 	}
-	return excerpt{strings.Join(each(lines, func(l numberedLine) string { return l.text }), ""), whole}
+	const shortValue = 160
+	used := identifier().FindAllString(code.text(), -1)
+	for _, d := range decls {
+		if text := source[d.Code:d.Span.End]; d.Kind == lang.Value && d.Name != place.Name && len(code.values+text) <= shortValue && slices.Contains(used, d.Name) {
+			code.values += text + "\n\n"
+		}
+	}
+	return code
 }
 
 // framesIn lists the lines of a file that an output names.

@@ -150,10 +150,15 @@ func TestImplementerMayOnlyAddTests(t *testing.T) {
 
 func TestAWeakModelIsShownOnePlaceAndItsReplyIsBegun(t *testing.T) {
 	brief := areaBrief(t, "area.go", areaStub+"\nfunc Unrelated() {}\n")
-	seat, chat := seated(t, weak, " multiply.", "\n\treturn w * h\n}")
+	seat, chat := seated(t, weak, " multiply. Here is", "\treturn w * h\n}\n\nfunc main() {")
 	contains(t, must(team(t).Implement(t.Context(), seat, brief, orderOf(brief))).Files[0].Text, "w * h", "Unrelated")
 	contains(t, chat.calls[1].Prefill, "we need to multiply.", "func Area(w, h int) int {")
-	lacks(t, chat.lastPrompt(), "Unrelated")
+	lacks(t, chat.lastPrompt(), "Unrelated", "Here is\n")
+
+	order := orderOf(brief)
+	order.Candidate = 1
+	seat, _ = seated(t, weak, " multiply.", " w > 0 {\n\t\treturn w * h\n\t}")
+	contains(t, must(team(t).Implement(t.Context(), seat, brief, order)).Files[0].Text, "int {\n\tif w > 0 {\n\t\treturn w * h\n\t}\n\tpanic(")
 }
 
 func TestOfALongFunctionAWeakModelSeesTheLinesThatFailed(t *testing.T) {

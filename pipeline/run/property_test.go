@@ -99,7 +99,7 @@ func unproved(s State, id string) string {
 			continue
 		}
 		own++
-		caught := slices.Contains([]evidence.Outcome{evidence.Failed, evidence.Unfinished}, trial.Stubs[check.ID].Outcome)
+		caught := slices.Contains([]evidence.Outcome{evidence.Failed, evidence.Unfinished, evidence.TimedOut}, trial.Stubs[check.ID].Outcome)
 		if result.Outcome != evidence.Passed || len(result.Ran) == 0 || check.Base == nil || check.Unusable != "" || check.Origin == evidence.FromModel && !caught {
 			return "its check proves nothing"
 		}

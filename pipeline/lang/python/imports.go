@@ -12,12 +12,21 @@ import (
 
 func (Python) AddImport(host, _ *syntax.Source, imported syntax.Import) string {
 	first := imported.Bindings[0]
-	if listing, found := host.Listing(imported.Path, func(syntax.Import) bool { return first.Listed }); found {
+	if listing, found := host.Listing(imported.Path, func(syntax.Import) bool { return first.Listed }); found && !isOneALine(host) {
 		return host.Extend(listing, imported.Texts())
 	}
 	statement := "import " + strings.Join(imported.Texts(), ", ")
 	if first.Listed || first.Name == "*" {
 		statement = "from " + imported.Path + " " + statement
+		if isOneALine(host) {
+			statement = strings.ReplaceAll(statement, ", ", "\nfrom "+imported.Path+" import ")
+		}
+	}
+	if after := slices.IndexFunc(host.File.Imports, func(i syntax.Import) bool {
+		return i.Top && i.Path == imported.Path && first.Listed && strings.ToLower(host.Cut(i.Span)) > strings.ToLower(statement)
+	}); after >= 0 && isOneALine(host) {
+		at := host.File.Imports[after].Span.Start
+		return host.Text[:at] + statement + "\n" + host.Text[at:]
 	}
 	if imported.Path == "__future__" {
 		return host.WithFirstImport(statement)
@@ -33,6 +42,18 @@ func (Python) AddImport(host, _ *syntax.Source, imported syntax.Import) string {
 	return host.WithImport(statement, func(i syntax.Import) bool {
 		return root(i.Path) == root(imported.Path) || strings.HasPrefix(statement, "import ") && strings.HasPrefix(host.Cut(i.Span), "import ")
 	})
+}
+
+// isOneALine reports whether a file gives each imported name a statement of its own.
+func isOneALine(host *syntax.Source) bool {
+	repeats := false
+	for i, imported := range host.File.Imports {
+		if len(imported.Names) > 1 {
+			return false
+		}
+		repeats = repeats || i > 0 && imported.Top && host.File.Imports[i-1].Path == imported.Path
+	}
+	return repeats
 }
 
 const standardModules = "abc argparse array asyncio base64 bisect collections contextlib copy csv dataclasses datetime decimal enum " +
