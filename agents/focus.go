@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/agents/edit"
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/tiny"
@@ -30,8 +31,13 @@ func isFocused(m llm.Model, work *workspace) bool {
 // suspects are the places to change, the likeliest first: code's best, the plan's, then code's others. Functions come before the rest.
 func suspects(work *workspace, faults []string) []locate.Place {
 	query := queryOf(work.Contract.Slice(work.order.Step.Criteria))
+	// A crash points at where a bad value was used, so the spec's own words choose first.
+	var first []locate.Place
+	if work.edits == 0 {
+		first = work.Index.Rank(query, 1)
+	}
 	query.Output = strings.Join(faults, "\n")
-	ranked := work.Index.Rank(query, 2*mostFocused)
+	ranked := distinctPlaces(first, work.Index.Rank(query, 2*mostFocused))
 	planned := slices.DeleteFunc(work.placesOf(work.order.Step), func(p locate.Place) bool {
 		return !slices.ContainsFunc(ranked[:min(len(ranked), mostFocused+1)], samePlace(p))
 	})
@@ -54,13 +60,18 @@ func (t *Team) implementFocused(ctx context.Context, seat Seat, work *workspace)
 	turns := []int{0, 0, 0, 1, 0, 1, 0, 1, 0, 2, 0}
 	place := places[turns[work.order.Candidate%len(turns)]%len(places)]
 	var changed []locate.Place
+	start := *work
 	for range mostFocused {
-		if err := t.sample(ctx, seat, work, place, faults); errors.Is(err, ErrUnusable) && len(changed) > 0 {
+		change, err := t.sample(ctx, seat, work, place, faults)
+		if errors.Is(err, ErrUnusable) && len(changed) > 0 {
 			return nil
 		} else if err != nil {
 			return err
 		}
 		left, err := work.order.Bench.Try(work.files)
+		if err == nil && len(left) == 0 && len(changed) > 0 {
+			return work.preferAlone(start, place.File, change)
+		}
 		if err != nil || len(left) == 0 || len(left) >= len(faults) {
 			return err
 		}
@@ -70,6 +81,18 @@ func (t *Team) implementFocused(ctx context.Context, seat Seat, work *workspace)
 			break
 		}
 		place = places[0]
+	}
+	return nil
+}
+
+// preferAlone drops the earlier edits if the last one passes without them.
+func (w *workspace) preferAlone(start workspace, file string, last edit.Edit) error {
+	if _, refusal := start.edit(file, []edit.Edit{last}); refusal == nil {
+		left, err := w.order.Bench.Try(start.files)
+		if err == nil && len(left) == 0 {
+			*w = start
+		}
+		return err
 	}
 	return nil
 }

@@ -161,6 +161,24 @@ func TestAWeakModelIsShownOnePlaceAndItsReplyIsBegun(t *testing.T) {
 	contains(t, must(team(t).Implement(t.Context(), seat, brief, order)).Files[0].Text, "int {\n\tif w > 0 {\n\t\treturn w * h\n\t}\n\tpanic(")
 }
 
+// stages passes code that multiplies, and finds one fault in any other.
+type stages struct{ bench }
+
+func (s *stages) Try(files []patch.File) ([]string, error) {
+	if faults, _ := s.bench.Try(files); len(faults) > 0 {
+		return []string{"Side is wrong"}, nil
+	}
+	return nil, nil
+}
+
+func TestAWeakModelGoesOnToAnotherPlaceAndKeepsOnlyWhatIsNeeded(t *testing.T) {
+	brief := areaBrief(t, "area.go", "package shape\n\nfunc Area(w, h int) int {\n\treturn Side(w, h)\n}\n\nfunc Side(w, h int) int {\n\treturn 0\n}\n")
+	order := orderOf(brief)
+	order.Bench, order.Faults = &stages{}, []string{"one", "two"}
+	seat, _ := seated(t, weak, " add.", "\treturn Side(h, w)\n}", " multiply.", "\treturn w * h\n}")
+	contains(t, must(team(t).Implement(t.Context(), seat, brief, order)).Files[0].Text, "return Side(w, h)", "return w * h")
+}
+
 func TestOfALongFunctionAWeakModelSeesTheLinesThatFailed(t *testing.T) {
 	filler := func(name string) string { return strings.Repeat("\t"+name+"()\n", 60) }
 	brief := areaBrief(t, "area.go", "package shape\n\nfunc Area(w, h int) int {\n"+filler("early")+filler("late")+"\treturn w / h\n}\n")

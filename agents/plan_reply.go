@@ -23,6 +23,7 @@ const (
 type planReply struct {
 	Kind   specs.Kind  `json:"kind"`
 	Places []int       `json:"places"`
+	Tests  []string    `json:"tests"`
 	Steps  []stepReply `json:"steps"`
 	// Criteria holds a step's number, deferred or foundation for an ID. The default is the last step.
 	Criteria map[string]json.RawMessage `json:"criteria"`
@@ -40,7 +41,7 @@ func (r planReply) plan(c specs.Contract, offered []locate.Place) (specs.Plan, e
 	if len(r.Steps) == 0 {
 		r.Steps = []stepReply{{Title: c.Title, Places: r.Places, Files: c.Files}}
 	}
-	plan := specs.Plan{Steps: each(r.Steps, func(s stepReply) specs.Step { return s.step(offered) })}
+	plan := specs.Plan{Tests: distinct(each(r.Tests, cleanPath)), Steps: each(r.Steps, func(s stepReply) specs.Step { return s.step(offered) })}
 	if slices.Contains([]specs.Kind{specs.Fix, specs.Feature, specs.Refactor}, r.Kind) {
 		plan.Kind = r.Kind
 	}

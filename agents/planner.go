@@ -11,6 +11,7 @@ import (
 	"assay/agents/locate"
 	"assay/agents/reply"
 	"assay/agents/tiny"
+	"assay/pipeline/lang"
 	"assay/specs"
 )
 
@@ -83,6 +84,7 @@ func completePlan(plan specs.Plan, brief Brief, frozen func(string) bool) (specs
 	if plan.Kind == "" || plan.Kind == specs.Feature {
 		plan.Kind = specs.KindOf(brief.Contract)
 	}
+	plan.Tests = slices.DeleteFunc(plan.Tests, func(file string) bool { return !lang.IsTest(file) || !slices.Contains(brief.Paths, file) })
 	for i := range plan.Steps {
 		step := &plan.Steps[i]
 		called := brief.Index.Called(queryOf(brief.Contract.Slice(plan.Due(i))).Calls)
@@ -115,7 +117,10 @@ func (t *Team) planQuestion(seat Seat, brief Brief, places []locate.Place) quest
 		role: planner, schema: planSchema(criteria, len(places)).raw(), replyTokens: 600 + 60*len(criteria), temperature: 0.1, tries: 3,
 		parts: []part{
 			contractPart(brief.Contract, m),
-			{needs: theMap, most: share(m, 24), rank: 2, fill: func(room int) string { return titled("The project:", listFiles(brief.Paths, room)) }},
+			{needs: theMap, most: share(m, 24), rank: 2, fill: func(room int) string {
+				return titled("The project:", listFiles(slices.DeleteFunc(slices.Clone(brief.Paths), isTestOrPage), room))
+			}},
+			{needs: theMap, most: share(m, 24), rank: 2, fill: func(room int) string { return titled("Test files:", listFiles(testFiles(brief, places), room)) }},
 			{needs: theCode, most: share(m, 10), rank: 1, fill: func(room int) string {
 				text, _, _ := strings.Cut(showPlaces(brief, places, room), notShown)
 				return text
@@ -126,6 +131,20 @@ func (t *Team) planQuestion(seat Seat, brief Brief, places []locate.Place) quest
 			fixed(planner.instruction(more...)),
 		},
 	}
+}
+
+func isTestOrPage(file string) bool {
+	return lang.IsTest(file) || lang.IsDoc(file) && strings.Contains(file, "/")
+}
+
+// testFiles lists the project's test files or, of many, those that are nearest to the change.
+func testFiles(brief Brief, places []locate.Place) []string {
+	const most = 40
+	files := slices.DeleteFunc(slices.Clone(brief.Paths), func(file string) bool { return !lang.IsTest(file) || lang.LanguageOf(file) == "" })
+	if len(files) > most {
+		files = distinct(each(brief.Index.Tests(places, wordsOf(brief.Contract), most*most), func(p locate.Place) string { return p.File }))
+	}
+	return files[:min(len(files), most)]
 }
 
 // choiceQuestion has no free text, which a weak model would fill with code.
@@ -158,5 +177,5 @@ func planSchema(criteria []specs.Criterion, places int) schema {
 		return optional(k.ID, either(ordinal(mostSteps), enum(deferred, foundation)))
 	})
 	return object(required("kind", enum(string(specs.Fix), string(specs.Feature), string(specs.Refactor))),
-		required("steps", array(step, 1, mostSteps)), optional("criteria", object(accounts...)))
+		required("steps", array(step, 1, mostSteps)), optional("tests", array(anyText, 0, 3)), optional("criteria", object(accounts...)))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,8 +22,11 @@ const (
 	intentWarmth, codeWarmth = 0.8, 0.4
 )
 
+// runnersFrame is a line of a stack trace that is about the runtime or the test runner.
+var runnersFrame = regexp.MustCompile(`(?m)^(?:\[signal |goroutine |created by |testing\.|runtime\.|panic\(|.*(?: \+0x|/src/runtime/|node:internal|node_modules/)).*\n?`)
+
 // sample has the model say what is to be done and then do it, in one reply that code steers from part to part.
-func (t *Team) sample(ctx context.Context, seat Seat, work *workspace, place locate.Place, faults []string) error {
+func (t *Team) sample(ctx context.Context, seat Seat, work *workspace, place locate.Place, faults []string) (edit.Edit, error) {
 	implementer, order := t.roles[Implementer], work.order
 	code := excerptOf(work.Brief, place, wordsOf(work.Contract), strings.Join(faults, "\n"))
 	tag := string(lang.LanguageOf(place.File))
@@ -30,7 +34,7 @@ func (t *Team) sample(ctx context.Context, seat Seat, work *workspace, place loc
 		contractPart(work.Contract.Slice(order.Step.Criteria), seat.Model),
 		{needs: theGuidance, most: share(seat.Model, 32), fill: func(room int) string { return t.guidance.render([]string{place.File}, room) }},
 		fixed("This code in " + place.File + " must change:\n" + fence(tag, code.values+code.text())),
-		fixed(titled("It fails with:", clipMiddle(strings.Join(faults[:min(len(faults), 1)], ""), mostRedBytes))),
+		fixed(titled("It fails with:", clipMiddle(runnersFrame.ReplaceAllString(strings.Join(faults[:min(len(faults), 1)], ""), ""), mostRedBytes))),
 		fixed(implementer.sections[focusSection]),
 	}}}
 	forms := []func(excerpt) edit.Edit{r.replacement}
@@ -42,15 +46,15 @@ func (t *Team) sample(ctx context.Context, seat Seat, work *workspace, place loc
 	r.intent()
 	change := forms[order.Candidate%len(forms)](code)
 	if r.err != nil {
-		return r.err
+		return change, r.err
 	}
 	if change.Line == 0 {
 		change.Name = place.Name
 	}
 	if _, err := work.edit(place.File, []edit.Edit{change}); err != nil {
-		return fmt.Errorf("%w from the %s: %s: %w", ErrUnusable, Implementer, place.File, err)
+		return change, fmt.Errorf("%w from the %s: %s: %w", ErrUnusable, Implementer, place.File, err)
 	}
-	return nil
+	return change, nil
 }
 
 // steered is a reply that is written in parts, each begun by code. The first error ends it.

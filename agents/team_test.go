@@ -64,7 +64,7 @@ func TestOneFunctionIsCheapAndRepeatable(t *testing.T) {
 			t.Errorf("the %s was asked differently the second time", call.Role)
 		}
 	}
-	if uncached > 3300 {
+	if uncached > 3500 {
 		t.Errorf("four calls take %d uncached characters", uncached)
 	}
 }

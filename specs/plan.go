@@ -51,7 +51,9 @@ func KindOf(c Contract) Kind {
 type Plan struct {
 	Kind Kind `json:"kind,omitempty"`
 	// Subject is the planner's title for the whole change, if it gave one.
-	Subject    string   `json:"subject,omitempty"`
+	Subject string `json:"subject,omitempty"`
+	// Tests are the existing test files in which the planner would put new tests.
+	Tests      []string `json:"tests,omitempty"`
 	Steps      []Step   `json:"steps"`
 	Foundation []string `json:"foundation,omitempty"`
 	Deferred   []string `json:"deferred,omitempty"`

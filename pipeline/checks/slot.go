@@ -74,6 +74,9 @@ func (m Maker) slotFor(criterion specs.Criterion, names *names) (slot, bool) {
 	near := m.Index.Tests(append(subjects, s.places[:min(len(s.places), mostSubjects)]...), text, mostNearTests)
 	// Code that is there is mostly tested through other code, so any near file will do for it.
 	s.file, s.nearest = m.hostOf(s.target, s.uses, declared, near, slices.Contains(m.Paths, s.target) && len(near) > 0 && near[len(near)-1].File != near[0].File)
+	if file, nearest, ok := m.plannedHost(s, near); ok {
+		s.file, s.nearest = file, nearest
+	}
 	if m.Project.CanTest(named.File) && lang.IsTest(named.File) {
 		s.file = named.File
 	}
@@ -84,6 +87,24 @@ func (m Maker) slotFor(criterion specs.Criterion, names *names) (slot, bool) {
 	s.function, s.writer = function, m.writer(s.target, s.file)
 	s.fixed, s.name = named.Name != "", cmp.Or(named.Name, names.next(s.file, s.writer.Name(function, lowerFirst(plain(criterion.Text)))))
 	return s, true
+}
+
+// plannedHost chooses among the test files that the planner named: that of the nearest test, or else the first that fits.
+func (m Maker) plannedHost(s slot, near []locate.Place) (string, locate.Place, bool) {
+	if m.State.Plan == nil {
+		return "", locate.Place{}, false
+	}
+	planned := m.State.Plan.Tests
+	options := slices.DeleteFunc(slices.Clone(near), func(p locate.Place) bool { return !slices.Contains(planned, p.File) })
+	for _, file := range planned {
+		options = append(options, locate.Place{File: file})
+	}
+	for _, p := range options {
+		if m.Project.CanTest(p.File) && len(readTests(s.home, p.File).Tests) > 0 && m.writer(s.target, p.File).Fits(s.uses) {
+			return p.File, p, true
+		}
+	}
+	return "", locate.Place{}, false
 }
 
 // placesFor lists the code that a criterion is about: what it names, the best that code ranks, the plan's places, and the rest.

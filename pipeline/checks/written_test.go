@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -140,5 +142,16 @@ func TestARewrittenTestLeavesNoImportBehind(t *testing.T) {
 	second, err := layer.Lay(patch.Overlay(layer.Home, first), []evidence.Check{check})
 	if err != nil || len(second) != 1 || strings.Contains(second[0].Text, "fmt") {
 		t.Errorf("got %+v, %v", second, err)
+	}
+}
+
+func TestATestGoesWhereThePlannerWouldPutIt(t *testing.T) {
+	old := "package shape\n\nimport \"testing\"\n\nfunc Test%s(t *testing.T) { Area(1, 1) }\n"
+	base := files{"area_test.go": fmt.Sprintf(old, "Area"), "regress_test.go": fmt.Sprintf(old, "Zero")}
+	maps.Copy(base, shapes)
+	m := maker(t, base, "area.go", "Areas", "`Area` is the product").with(&fake{replies: []string{areaTest}})
+	m.State.Plan.Tests = []string{"regress_test.go"}
+	if got := m.frozen(t).State.Frozen.Checks[0].File; got != "regress_test.go" {
+		t.Errorf("got %s", got)
 	}
 }

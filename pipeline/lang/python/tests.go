@@ -120,7 +120,7 @@ func (w writer) class(function string) string {
 		}
 	}
 	methods := slices.DeleteFunc(slices.Clone(w.Model.Tests), func(t syntax.Test) bool { return !strings.Contains(t.Name, ".") })
-	if w.Project.Framework != unittest && 2*len(methods) <= len(w.Model.Tests) {
+	if w.Project.Framework != unittest && (function == "" || 2*len(methods) <= len(w.Model.Tests)) {
 		return ""
 	}
 	name := spell.PascalCase(cmp.Or(function, spell.Stem(w.Target)))
