@@ -67,6 +67,9 @@ func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order Test
 	if tiny.Is(seat.Model) {
 		return t.writeTinyTest(ctx, seat, brief, order)
 	}
+	if !BudgetFor(seat.Model).Repairs && seat.Model.Continues {
+		return t.writeShortTest(ctx, seat, brief, order)
+	}
 	language := string(lang.LanguageOf(order.Path))
 	shown := func(title, code string, most int) part {
 		return part{needs: theTests, most: most, rank: 1, fill: func(room int) string {
@@ -88,6 +91,30 @@ func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order Test
 		q.sample = 1
 	}
 	return ask(ctx, seat, q, func(answer llm.Reply) (Test, error) { return readTest(order.Path, answer.Text, order.Read, 1) })
+}
+
+// writeShortTest begins a weak model's test for it. Shown a long test, or its own earlier one, it would only copy that.
+func (t *Team) writeShortTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (Test, error) {
+	const mostShown, mostTokens = 700, 300
+	tester, language := t.roles[Tester], string(lang.LanguageOf(order.Path))
+	q := question{role: tester, replyTokens: mostTokens, temperature: 0.2, tries: 2, stop: []string{"\n```"}}
+	q.prefill = "```" + language + "\n" + paragraphs(order.Header, order.Opening) + "\n"
+	if order.Previous != "" {
+		q.sample, q.temperature = 1, 0.7
+	}
+	example := ""
+	if order.Nearest != "" {
+		example = "An existing test:\n" + fence(language, clip(order.Nearest, mostShown/2))
+	}
+	q.parts = testerParts(seat, brief, order.Places)
+	q.parts[len(q.parts)-1].most = mostShown
+	q.parts = append(q.parts,
+		part{needs: theTests, text: example},
+		fixed(titled("Avoid this mistake:", clipMiddle(order.Problem, mostShown/2))),
+		fixed("The criterion to test:\n"+criterionText(order.Criterion)), fixed(tester.sections[promptSection]))
+	return ask(ctx, seat, q, func(answer llm.Reply) (Test, error) {
+		return readTest(order.Path, q.prefill+answer.Text+"\n```", order.Read, 1)
+	})
 }
 
 // usagePart shows a strong model more of how the code is used: other tests, and a page of the docs.

@@ -41,3 +41,12 @@ func TestTheTesterUpdatesOneTest(t *testing.T) {
 	contains(t, must(team(t).UpdateTest(t.Context(), seat, areaBrief(t), order)).Source, "f() == 2")
 	contains(t, chat.lastPrompt(), "f() == 1", "under the same name")
 }
+
+func TestAWeakTestersReplyIsBegunAndItIsShownLittleToCopy(t *testing.T) {
+	order := TestOrder{Path: "test_a.py", Opening: "def test_a():", Read: counting, Previous: "def test_old(): pass", Problem: "NameError: g",
+		Nearest: "def test_near():\n" + strings.Repeat("    step()\n", 60) + "    last()\n"}
+	seat, chat := seated(t, weak, "    assert f(1) == 1")
+	contains(t, must(team(t).WriteTest(t.Context(), seat, areaBrief(t), order)).Source, "def test_a():\n    assert f(1) == 1")
+	contains(t, chat.lastPrompt(), "test_near", "NameError: g")
+	lacks(t, chat.lastPrompt(), "last()", "test_old")
+}
