@@ -23,7 +23,6 @@ const (
 	// The unit runs.
 	exampleCalls
 	inTrace
-	executed
 	// It is tied by calls to a unit that the text points at.
 	calledByNamed
 	callsNamed
@@ -58,7 +57,7 @@ type evidence [signals]float64
 var weights = evidence{
 	named: 0.2, namedInTitle: 0.7, namedInProse: 2.2, ownerNamed: 1.5, nameHolds: 1.7, usesNamed: 1.5,
 	message: 3, literal: 1.3,
-	exampleCalls: 1.3, inTrace: 2, executed: 3,
+	exampleCalls: 1.3, inTrace: 2,
 	calledByNamed: 4.5, callsNamed: 0.3, reached: 1.5, ownerReached: 1.2,
 	wordsInText: 1.3, wordsInCode: 1.2, wordsInName: 2, wordsInOwner: 0.8, nameCovered: 0.9,
 	wordsInFile: 3.7, wordsInPath: 2.2, fileNamed: 2.2, fileDeclares: 1,
@@ -162,8 +161,8 @@ func (r *ranking) weighStrings(text string) {
 	}
 }
 
-// weighRuns credits what the examples call, what a stack trace holds and what a check executed.
-func (r *ranking) weighRuns(calls []*unit, frames []frame, ran []Place) {
+// weighRuns credits what the examples call, and what a stack trace holds.
+func (r *ranking) weighRuns(calls []*unit, frames []frame) {
 	var trace []*unit
 	for _, f := range frames {
 		if u := f.unit(); u != nil && !slices.Contains(trace, u) {
@@ -172,7 +171,6 @@ func (r *ranking) weighRuns(calls []*unit, frames []frame, ran []Place) {
 	}
 	for i, u := range r.units {
 		r.evidence[i][exampleCalls] = truth(slices.ContainsFunc(calls, func(c *unit) bool { return c.File == u.File && c.Line == u.Line }))
-		r.evidence[i][executed] = truth(slices.ContainsFunc(ran, u.overlaps))
 		if depth := slices.Index(trace, u); depth >= 0 {
 			r.evidence[i][inTrace] = 1 / math.Sqrt(float64(depth+1))
 		}

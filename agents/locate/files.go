@@ -13,7 +13,7 @@ import (
 const mostOutlined = 3 << 20
 
 // likelyFiles chooses the files that are worth outlining, and gives the evidence that their units share.
-func likelyFiles(files []*file, words terms, mentions map[string]*mention, frames []frame, ran []Place) ([]*file, map[*file]evidence) {
+func likelyFiles(files []*file, words terms, mentions map[string]*mention, frames []frame) ([]*file, map[*file]evidence) {
 	texts := inParallel(files, func(f *file) string { return f.text() })
 	inText := words.scores(texts)
 	inPath := words.scores(mapped(files, func(f *file) string { return strings.TrimSuffix(f.path, path.Ext(f.path)) }))
@@ -24,8 +24,7 @@ func likelyFiles(files []*file, words terms, mentions map[string]*mention, frame
 		e[fileSize] = math.Log(1+float64(len(texts[i]))/2000) / 4
 		e[fileNamed] = truth(slices.ContainsFunc(frames, func(at frame) bool { return at.file == f }))
 		e[peripheral] = truth(isPeripheral(f.path)) * (1 - e[fileNamed])
-		ranHere := truth(slices.ContainsFunc(ran, func(p Place) bool { return p.File == f.path }))
-		shared[f], scores[i] = e, e.odds()*math.Exp(2*declares[i]+2*e[fileNamed]+weights[executed]*ranHere)
+		shared[f], scores[i] = e, e.odds()*math.Exp(2*declares[i]+2*e[fileNamed])
 	}
 	likely, room := best(files, scores, len(files)), mostOutlined
 	for i, f := range likely {

@@ -38,10 +38,6 @@ type Place struct {
 
 func (p Place) holds(line int) bool { return p.Line <= line && line <= p.End }
 
-func (p Place) overlaps(other Place) bool {
-	return p.File == other.File && p.Line <= other.End && other.Line <= p.End
-}
-
 // Match is a line that a search found, and the declaration that it is in.
 type Match struct {
 	File     string

@@ -58,7 +58,6 @@ func TestRankPutsFirstWhatTheEvidencePointsAt(t *testing.T) {
 		{"a Go frame", locate.Query{Output: "panic: no\n\t/home/me/shop/money/money.go:12 +0x1d\n"}, "Money.Negate", "in a stack trace"},
 		{"a Windows path", locate.Query{Output: `at trim (C:\shop\web\text.js:2:3)`}, "trimEdges", "in a stack trace"},
 		{"a name in an error", locate.Query{Output: "undefined: NewMoney"}, "NewMoney", "named in the spec"},
-		{"what ran", locate.Query{Executed: []locate.Place{{File: "money/money.go", Line: 12, End: 12}}}, "Money.Negate", "run by a failing check"},
 		{"words alone", locate.Query{Text: "Parcels are weighed wrongly"}, "Parcel.weigh", "shares words with the spec"},
 	} {
 		places := index.Rank(c.query, 3)

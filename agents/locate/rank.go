@@ -24,9 +24,8 @@ type Query struct {
 	Text string
 	// Calls are the call expressions of its examples.
 	Calls []string
-	// Output is what a red check printed, and Executed is what it ran.
-	Output   string
-	Executed []Place
+	// Output is what a red check printed.
+	Output string
 }
 
 // ranking is the evidence for each unit of the likeliest files.
@@ -59,7 +58,7 @@ func (x *Index) weigh(q Query) *ranking {
 		return !lang.OnlyDeclares(f.path) || strings.Contains(text+output, path.Base(f.path))
 	})
 	frames := slices.Concat(framesIn(output, sources), framesIn(text, sources))
-	files, ofFile := likelyFiles(sources, words, mentions, frames, q.Executed)
+	files, ofFile := likelyFiles(sources, words, mentions, frames)
 
 	r := &ranking{units: slices.DeleteFunc(unitsOf(files), isMarkedTest), via: map[signal][]link{}}
 	r.evidence = mapped(r.units, func(u *unit) evidence { return ofFile[u.file] })
@@ -67,7 +66,7 @@ func (x *Index) weigh(q Query) *ranking {
 	r.weighNames(mentions)
 	r.weighUses(mentions)
 	r.weighStrings(text + "\n" + output)
-	r.weighRuns(called(files, slices.Concat(q.Calls, callsIn(text))), frames, q.Executed)
+	r.weighRuns(called(files, slices.Concat(q.Calls, callsIn(text))), frames)
 	r.weighLinks()
 	r.weighShapes()
 	return r
@@ -109,8 +108,6 @@ func (r *ranking) why(i int) string {
 		return "in a named file"
 	case inTrace:
 		return "in a stack trace"
-	case executed:
-		return "run by a failing check"
 	case calledByNamed, reached:
 		if r.units[i].callable() {
 			return "called by " + r.via[strongest][i].via.label()
