@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/agents/locate"
+	"assay/specs"
 	"assay/pipeline/run"
 )
 
@@ -38,5 +39,5 @@ func (s *Service) Locate(request run.Request, most int) ([]locate.Place, error) 
 		info, err := root.Lstat(file)
 		return err != nil || !info.Mode().IsRegular()
 	})
-	return locate.New(root.FS(), paths).Rank(locate.Query{Text: found.Text}, most), nil
+	return locate.New(root.FS(), paths).Rank(locate.Query{Text: specs.Clean(found.Text)}, most), nil
 }

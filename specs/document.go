@@ -56,7 +56,7 @@ func (d Document) lines() ([]string, error) {
 	if len(d.Text) > MaxBytes {
 		return nil, d.refuse(1, "too-large", fmt.Sprintf("the spec is over %d MB: split it into several specs", MaxBytes>>20))
 	}
-	text := clean(d.Text)
+	text := Clean(d.Text)
 	if strings.TrimSpace(text) == "" {
 		return nil, d.refuse(1, "empty", "the spec is empty: write a goal and its acceptance criteria")
 	}
@@ -65,9 +65,9 @@ func (d Document) lines() ([]string, error) {
 
 var colourCode = pattern(`\x1b\[[\d;]*m`)
 
-// clean gives text with plain line ends, no byte-order mark or colour codes,
+// Clean gives text with plain line ends, no byte-order mark or colour codes,
 // and no character that could steer a terminal.
-func clean(text string) string {
+func Clean(text string) string {
 	if strings.Contains(text, "\x1b[") {
 		text = colourCode().ReplaceAllString(text, "")
 	}

@@ -40,7 +40,7 @@ type Draft struct {
 // Parts splits a document into parts of at most maxBytes, which together are
 // all of it. It cuts at a heading, paragraph, line or word where it can.
 func Parts(doc Document, maxBytes int) []string {
-	text, limit := clean(doc.Text), max(maxBytes, utf8.UTFMax)
+	text, limit := Clean(doc.Text), max(maxBytes, utf8.UTFMax)
 	var parts []string
 	for len(text) > limit {
 		cut := limit
@@ -70,7 +70,7 @@ func FromDraft(doc Document, draft Draft, book Rulebook) (Contract, error) {
 		return Contract{}, err
 	}
 	r, index := reader{doc: doc}, indexQuotes(lines)
-	r.Format, r.Title = formatProse, oneLine(clean(draft.Title))
+	r.Format, r.Title = formatProse, oneLine(Clean(draft.Title))
 	var cited []citedLine
 	for _, line := range draft.Lines {
 		next, problem := index.cite(line)
@@ -158,7 +158,7 @@ func indexQuotes(lines []string) quoteIndex {
 // cite places a line in the document, or says why it cannot stand.
 func (q quoteIndex) cite(line DraftLine) (cited citedLine, problem string) {
 	const shortestQuote = 3
-	line.Text = oneLine(clean(line.Text))
+	line.Text = oneLine(Clean(line.Text))
 	quoted := lettersOf(line.Quote)
 	cited = citedLine{DraftLine: line, offset: strings.Index(q.letters, quoted)}
 	if len(quoted) < shortestQuote || cited.offset < 0 || !q.holdsNumbers(line.Quote) {
@@ -181,7 +181,7 @@ func (q quoteIndex) cite(line DraftLine) (cited citedLine, problem string) {
 	}
 	if !q.supports(line) {
 		// The document's own words stand in for wording that goes beyond them.
-		cited.Text = oneLine(clean(line.Quote))
+		cited.Text = oneLine(Clean(line.Quote))
 		if !q.holdsChecks(cited.Text) {
 			return cited, "it holds a check that the document does not"
 		}

@@ -74,7 +74,7 @@ func FuzzParts(f *testing.F) {
 	f.Add("abc", 0)
 	f.Fuzz(func(t *testing.T, text string, limit int) {
 		parts := Parts(Document{Text: text}, limit)
-		same(t, "joined", strings.Join(parts, ""), clean(text))
+		same(t, "joined", strings.Join(parts, ""), Clean(text))
 		for _, part := range parts {
 			if len(part) > max(limit, utf8.UTFMax) || !utf8.ValidString(part) {
 				t.Errorf("part %q for limit %d", part, limit)

@@ -200,7 +200,7 @@ func FuzzCompile(f *testing.F) {
 		}
 		same(t, "distinct IDs", distinct(c.criterionIDs()), c.criterionIDs())
 		for _, criterion := range c.Criteria {
-			if line := criterion.Source.Line; line < 1 || line > strings.Count(clean(text), "\n")+1 || criterion.Text == "" {
+			if line := criterion.Source.Line; line < 1 || line > strings.Count(Clean(text), "\n")+1 || criterion.Text == "" {
 				t.Errorf("uncited or empty: %+v", criterion)
 			}
 		}

@@ -11,7 +11,7 @@ import (
 // Amend adds a request, word for word, as a new criterion under the next ID.
 func (c Contract) Amend(request string, languages Languages) Contract {
 	criterion := Criterion{Source: Source{File: "amendment", Line: 1}}
-	criterion.readText(strings.Split(strings.TrimSpace(clean(request)), "\n"))
+	criterion.readText(strings.Split(strings.TrimSpace(Clean(request)), "\n"))
 	c.Criteria = append(slices.Clone(c.Criteria), criterion)
 	c.renameCriteria(number(criterionPrefix, c.criterionIDs(), nil))
 	c.Warnings = slices.Clone(c.Warnings)

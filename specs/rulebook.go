@@ -30,7 +30,7 @@ type rule struct {
 func NewRulebook(team string, languages Languages) (Rulebook, error) {
 	book := Rulebook{languages: languages}
 	for _, doc := range []Document{{Name: "rulebook.md", Text: builtinRules}, {Name: ".assay/rulebook.md", Text: team}} {
-		if isBlank(clean(doc.Text)) {
+		if isBlank(Clean(doc.Text)) {
 			continue
 		}
 		rules, err := readRules(doc)

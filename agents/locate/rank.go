@@ -52,6 +52,7 @@ func (x *Index) Rank(q Query, most int) []Place {
 }
 
 func (x *Index) weigh(q Query) *ranking {
+	q.Text = strings.ReplaceAll(q.Text, "\u00a0", " ")
 	text, output := withoutNoise(q.Text[:min(len(q.Text), longestQuery)]), q.Output[:min(len(q.Output), longestQuery)]
 	words, mentions := termsIn(text), mentionsIn(text, namesIn(output), q.Calls)
 	sources := filter(x.having(sourceFile), func(f *file) bool {
