@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"assay/agents/locate"
-	"assay/specs"
 	"assay/pipeline/run"
+	"assay/specs"
 )
 
 // Locate ranks the places that a request's text is about, in the checkout as it is on disk.
