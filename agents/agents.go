@@ -77,10 +77,10 @@ type Budget struct {
 	Candidates int
 	// Turns bounds one attempt.
 	Turns int
-	// Repairs is false for a model that does better afresh than on its own failed code.
-	Repairs bool
-	// Mends is true for one that can at least act on a build error or a named fix.
-	Mends bool
+	// Strong is false for a model that does better afresh than on its own failed code.
+	Strong bool
+	// FixesBuilds is true for one that can at least act on a build error or a named fix.
+	FixesBuilds bool
 	// Tools is true for one that is offered tools, until it shows that it cannot use them.
 	Tools bool
 }
@@ -98,7 +98,7 @@ func BudgetFor(m llm.Model) Budget {
 	case tiny.Is(m):
 		return Budget{Candidates: 12, Turns: 1}
 	case m.Parameters > 0 && (m.Parameters < toolsFrom || m.Parameters < smallBelow && !m.Tools):
-		return Budget{Candidates: 4, Turns: 4, Mends: true}
+		return Budget{Candidates: 4, Turns: 4, FixesBuilds: true}
 	}
-	return Budget{Candidates: 1, Turns: 24, Repairs: true, Mends: true, Tools: m.Tools}
+	return Budget{Candidates: 1, Turns: 24, Strong: true, FixesBuilds: true, Tools: m.Tools}
 }

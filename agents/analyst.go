@@ -10,7 +10,6 @@ import (
 
 	"assay/agents/llm"
 	"assay/agents/reply"
-	"assay/agents/tiny"
 	"assay/specs"
 )
 
@@ -30,29 +29,21 @@ var (
 	}
 )
 
-const (
-	mostPart     = 8000
-	mostTinyPart = 1200
-)
-
 // Draft reads free prose, part by part, into lines that quote it. A part that
 // gets no usable reply is an error, so that no part is passed over unseen.
 func (t *Team) Draft(ctx context.Context, seat Seat, doc specs.Document) (specs.Draft, error) {
 	if !t.roles[Analyst].grant.reads(theDocument) {
 		return specs.Draft{}, fmt.Errorf("%w from the analyst: its grant does not cover the document", ErrUnusable)
 	}
-	read, size := t.draftPart, min(window(seat.Model)*bytesPerToken/4, mostPart)
-	if tiny.Is(seat.Model) {
-		read, size = t.draftTiny, min(size, mostTinyPart)
-	}
+	form := t.formFor(seat.Model)
 	var draft specs.Draft
-	parts := specs.Parts(doc, size)
+	parts := specs.Parts(doc, min(share(seat.Model, 4), form.mostDrafted()))
 	for i, text := range parts {
 		heading := "The text:"
 		if len(parts) > 1 {
 			heading = fmt.Sprintf("The text, part %d of %d. A part that asks for nothing has no lines.", i+1, len(parts))
 		}
-		more, err := read(ctx, seat, heading, text)
+		more, err := form.draft(ctx, seat, heading, text)
 		if err != nil {
 			return specs.Draft{}, fmt.Errorf("read part %d of %s: %w", i+1, doc.Name, err)
 		}
@@ -62,7 +53,9 @@ func (t *Team) Draft(ctx context.Context, seat Seat, doc specs.Document) (specs.
 	return draft, nil
 }
 
-func (t *Team) draftPart(ctx context.Context, seat Seat, heading, text string) (specs.Draft, error) {
+func (fullForm) mostDrafted() int { return 8000 }
+
+func (t fullForm) draft(ctx context.Context, seat Seat, heading, text string) (specs.Draft, error) {
 	analyst := t.roles[Analyst]
 	line := object(required("kind", enum(kindNames...)), required("quote", anyText), required("text", anyText),
 		property{"required", boolean, true}, property{"secret", boolean, true})
@@ -99,46 +92,12 @@ func (t *Team) draftPart(ctx context.Context, seat Seat, heading, text string) (
 	})
 }
 
-// draftTiny has the model choose among the text's own sentences, so that it can invent nothing.
-func (t *Team) draftTiny(ctx context.Context, seat Seat, _, text string) (specs.Draft, error) {
-	analyst := t.roles[Analyst]
-	sentences := tiny.Sentences(text)
-	if len(sentences) == 0 {
-		return specs.Draft{}, nil
-	}
-	var numbered []string
-	for i, sentence := range sentences {
-		numbered = append(numbered, fmt.Sprintf("%d. %s", i+1, sentence))
-	}
-	q := question{
-		role: analyst, replyTokens: 96,
-		schema: object(required("sentences", array(ordinal(len(sentences)), 1, 4))).raw(),
-		parts:  []part{fixed(strings.Join(numbered, "\n")), fixed(analyst.sections[tinySection])},
-	}
-	return ask(ctx, seat, q, func(answer llm.Reply) (specs.Draft, error) {
-		chosen, err := reply.JSON[struct{ Sentences []int }](answer.Text)
-		if err != nil {
-			return specs.Draft{}, err
-		}
-		draft := specs.Draft{Title: sentences[0]}
-		for i, sentence := range sentences {
-			if slices.Contains(chosen.Sentences, i+1) {
-				draft.Lines = append(draft.Lines, specs.DraftLine{Kind: specs.DraftCriterion, Text: sentence, Quote: sentence})
-			}
-		}
-		if len(draft.Lines) == 0 {
-			return specs.Draft{}, errors.New("it chose no sentence")
-		}
-		return draft, nil
-	})
+// Classify reports whether a follow-up changes the scope. In doubt it does, as after an unusable reply.
+func (t *Team) Classify(ctx context.Context, seat Seat, c specs.Contract, request string) (scopeChange bool, err error) {
+	return t.formFor(seat.Model).classify(ctx, seat, c, request)
 }
 
-// Classify reports whether a follow-up changes the scope. In doubt it does: a
-// tiny model is not asked, and an unusable reply counts as a change.
-func (t *Team) Classify(ctx context.Context, seat Seat, c specs.Contract, request string) (scopeChange bool, err error) {
-	if tiny.Is(seat.Model) {
-		return true, nil
-	}
+func (t fullForm) classify(ctx context.Context, seat Seat, c specs.Contract, request string) (bool, error) {
 	analyst := t.roles[Analyst]
 	q := question{
 		role: analyst, replyTokens: 32, schema: object(required("style_only", boolean)).raw(),

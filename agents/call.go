@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"assay/agents/llm"
-	"assay/agents/tiny"
 )
 
 // question is one thing asked of a role.
@@ -37,12 +36,10 @@ const (
 )
 
 // ask puts a question until read accepts a reply. A refusal is the next turn of
-// the conversation, so the server reads nothing twice. Tiny models get one try.
+// the conversation, so the server reads nothing twice.
 func ask[T any](ctx context.Context, seat Seat, q question, read func(llm.Reply) (T, error)) (T, error) {
 	var none T
-	if tiny.Is(seat.Model) || q.tries == 0 {
-		q.tries = 1
-	}
+	q.tries = max(min(q.tries, BudgetFor(seat.Model).Turns), 1)
 	request, err := q.request(seat)
 	if err != nil {
 		return none, fmt.Errorf("ask the %s: %w", q.role.name, err)

@@ -91,7 +91,7 @@ func (c *conversation) open(tools bool, turns int, news string) (err error) {
 // next gets a reply, and says why if it was stopped before its end.
 func (c *conversation) next(ctx context.Context, budget Budget) (answer llm.Reply, stopped string, err error) {
 	shown, copied := c.request.Text(), mostCopiedByWeak
-	if budget.Repairs {
+	if budget.Strong {
 		copied = mostCopied
 	}
 	c.request.Complete = func(text string) bool { return reply.Runaway(text, shown, copied) != "" || reply.Rambles(text) }
@@ -119,7 +119,7 @@ func (c *conversation) act(answer llm.Reply, stopped string) (turn llm.Turn, ove
 	}
 	passing := c.work.edits > 0 && len(c.faults) == 0
 	// With tools, edits come one by one, so only the model knows when it has sent them all.
-	finished := done.edited && !done.asked && !done.noted && len(answer.Calls) == 0 && (len(c.work.unchanged()) == 0 || !BudgetFor(c.seat.Model).Repairs)
+	finished := done.edited && !done.asked && !done.noted && len(answer.Calls) == 0 && (len(c.work.unchanged()) == 0 || !BudgetFor(c.seat.Model).Strong)
 	insists := done.finished && !done.edited && !done.asked && (c.work.edits > 0 || len(c.work.order.BrokenTests) > 0)
 	if len(done.refusals) == 0 && (insists || passing && (done.finished || finished || len(actions) == 0 && stopped == "")) {
 		return turn, true, nil

@@ -11,7 +11,6 @@ import (
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/reply"
-	"assay/agents/tiny"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -35,7 +34,7 @@ func (t *Team) Document(ctx context.Context, seat Seat, brief Brief, diff string
 		info, err := fs.Lstat(brief.Tree, file)
 		return documenter.grant.writes(file) && (err != nil || info.Mode().IsRegular())
 	}
-	if BudgetFor(seat.Model).Repairs && documenter.grant.reads(theDocs) {
+	if BudgetFor(seat.Model).Strong && documenter.grant.reads(theDocs) {
 		job.passages = slices.DeleteFunc(passagesFor(brief, job.known.changed), func(p locate.Place) bool { return !writable(p.File) })
 	}
 	if page, ok := findReadme(brief); ok && writable(page.path) && (brief.Plan.Kind == specs.Feature || brief.Plan.Kind == "") {
@@ -44,16 +43,7 @@ func (t *Team) Document(ctx context.Context, seat Seat, brief Brief, diff string
 	if len(job.passages) == 0 && job.readme == nil {
 		return Docs{Note: "no page needs a change"}, nil
 	}
-	q := job.question(documenter, seat.Model)
-	files, err := ask(ctx, seat, q, func(answer llm.Reply) ([]patch.File, error) {
-		if answer.Capped {
-			return nil, errors.New("the text stops half way")
-		}
-		if tiny.Is(seat.Model) {
-			return job.readTiny(q, seat.Model, answer)
-		}
-		return job.read(reply.Answer(answer.Text))
-	})
+	files, err := t.formFor(seat.Model).document(ctx, seat, job)
 	docs := Docs{Files: files}
 	if errors.Is(err, ErrUnusable) {
 		if docs.Fallback, err = err.Error(), nil; len(job.passages) == 0 {
@@ -75,15 +65,19 @@ type docsJob struct {
 	examples string
 }
 
+var errHalfWay = errors.New("the text stops half way")
+
+func (t fullForm) document(ctx context.Context, seat Seat, job docsJob) ([]patch.File, error) {
+	return ask(ctx, seat, job.question(t.roles[Documenter], seat.Model), func(answer llm.Reply) ([]patch.File, error) {
+		if answer.Capped {
+			return nil, errHalfWay
+		}
+		return job.read(answer.Text)
+	})
+}
+
 func (j docsJob) question(documenter role, m llm.Model) question {
 	c := j.brief.Contract
-	if tiny.Is(m) {
-		name := append(signatureNames(planSignatures(j.brief.Plan)), c.Title)[0]
-		return question{
-			role: documenter, replyTokens: 24, prefill: span(name) + " returns", stop: []string{"\n", ". "},
-			parts: []part{fixed(tiny.Gist(c)), tinyPart(documenter, j.brief, name, "")},
-		}
-	}
 	forms, old := []section{promptSection}, ""
 	if len(j.passages) > 0 {
 		forms = append(forms, editSection)
@@ -145,15 +139,4 @@ func (j docsJob) edit(actions []reply.Action) ([]patch.File, error) {
 		files = patch.Layered(files, []patch.File{applied.File})
 	}
 	return files, nil
-}
-
-func (j docsJob) readTiny(q question, m llm.Model, answer llm.Reply) ([]patch.File, error) {
-	text := reply.Answer(answer.Text)
-	if m.Continues {
-		text = q.prefill + strings.TrimRight(text, ". \n") + "."
-	}
-	if text = plainProse(text); tiny.Strays(text, j.known.code+" returns "+tiny.Gist(j.brief.Contract)) {
-		return nil, errors.New("it says what the spec does not")
-	}
-	return j.section(text), j.known.check(text)
 }

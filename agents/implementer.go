@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"assay/agents/tiny"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -59,17 +58,21 @@ func (t *Team) Implement(ctx context.Context, seat Seat, brief Brief, order Orde
 	if len(order.Step.Files) == 0 {
 		return Candidate{Files: work.files}, nil
 	}
-	if function, single := soleFunction(brief, order.Step); single && tiny.Is(seat.Model) {
-		err := t.implementTiny(ctx, seat, work, function)
-		return Candidate{Files: work.files}, err
-	}
+	lacked, err := t.formFor(seat.Model).implement(ctx, seat, work)
+	return Candidate{Files: work.files, Lacked: lacked}, err
+}
+
+func (t fullForm) implement(ctx context.Context, seat Seat, work *workspace) (lacked string, err error) {
 	if isFocused(seat.Model, work) {
-		err := t.implementFocused(ctx, seat, work)
-		return Candidate{Files: work.files}, err
+		return "", t.implementFocused(ctx, seat, work)
 	}
-	talk := conversation{team: t, seat: seat, work: work, library: library{work: work, room: share(seat.Model, 5)}, faults: order.Faults}
-	err := talk.hold(ctx)
-	return Candidate{Files: work.files, Lacked: talk.library.lacked}, err
+	return t.talk(ctx, seat, work)
+}
+
+func (t *Team) talk(ctx context.Context, seat Seat, work *workspace) (lacked string, err error) {
+	c := conversation{team: t, seat: seat, work: work, library: library{work: work, room: share(seat.Model, 5)}, faults: work.order.Faults}
+	err = c.hold(ctx)
+	return c.library.lacked, err
 }
 
 // temperatureOf keeps a step's first candidate near the likeliest, and lets the others differ.

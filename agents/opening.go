@@ -8,7 +8,6 @@ import (
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/reply"
-	"assay/agents/tiny"
 	"assay/pipeline/lang"
 	"assay/specs"
 )
@@ -22,7 +21,7 @@ func (t *Team) openingQuestion(seat Seat, work *workspace, faults []string, read
 	forms := []section{replySection, replaceSection, removeSection, askSection}
 	q := question{role: implementer, replyTokens: min(window(m)/4, 4096), temperature: temperatureOf(order), sample: order.Candidate}
 	switch {
-	case tiny.Is(m):
+	case BudgetFor(m).Turns == 1:
 		q.replyTokens, forms = 400, forms[:1]
 	case tools:
 		q.tools, forms = reply.Tools, []section{toolsSection}

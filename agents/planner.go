@@ -10,7 +10,6 @@ import (
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/reply"
-	"assay/agents/tiny"
 	"assay/pipeline/lang"
 	"assay/specs"
 )
@@ -24,13 +23,13 @@ const (
 // Plan asks for a plan. Code mends what it can, and asks again with what is left.
 // frozen says which files no plan may give the implementer.
 func (t *Team) Plan(ctx context.Context, seat Seat, brief Brief, frozen func(file string) bool) (specs.Plan, error) {
-	accept := func(plan specs.Plan) (specs.Plan, error) { return completePlan(plan, brief, frozen) }
-	if tiny.Is(seat.Model) {
-		return t.planTiny(ctx, seat, brief, accept)
-	}
+	return t.formFor(seat.Model).plan(ctx, seat, brief, frozen)
+}
+
+func (t fullForm) plan(ctx context.Context, seat Seat, brief Brief, frozen func(string) bool) (specs.Plan, error) {
 	places := offeredPlaces(brief, frozen)
 	q := t.planQuestion(seat, brief, places)
-	if !BudgetFor(seat.Model).Repairs && len(places) > 0 && needsNoNewCode(brief) {
+	if !BudgetFor(seat.Model).Strong && len(places) > 0 && needsNoNewCode(brief) {
 		places = places[:min(len(places), mostOffered)]
 		q = t.choiceQuestion(seat, brief, places)
 	}
@@ -43,7 +42,7 @@ func (t *Team) Plan(ctx context.Context, seat Seat, brief Brief, frozen func(fil
 		if err != nil {
 			return specs.Plan{}, err
 		}
-		return accept(plan)
+		return completePlan(plan, brief, frozen)
 	})
 }
 

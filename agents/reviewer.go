@@ -10,15 +10,13 @@ import (
 
 	"assay/agents/llm"
 	"assay/agents/reply"
-	"assay/agents/tiny"
 	"assay/pipeline/evidence"
 )
 
 const (
 	met = "met"
 	// reviewBatch is how many criteria one call judges.
-	reviewBatch  = 24
-	mostTinyDiff = 600
+	reviewBatch = 24
 )
 
 type objection struct {
@@ -33,9 +31,10 @@ func (t *Team) Review(ctx context.Context, seat Seat, brief Brief, criteria []st
 	if !t.roles[Reviewer].grant.reads(theDiff) {
 		return nil, fmt.Errorf("%w from the reviewer: its grant does not cover the diff", ErrUnusable)
 	}
-	if tiny.Is(seat.Model) {
-		return t.reviewTiny(ctx, seat, brief, criteria, changed)
-	}
+	return t.formFor(seat.Model).review(ctx, seat, brief, criteria, changed)
+}
+
+func (t fullForm) review(ctx context.Context, seat Seat, brief Brief, criteria []string, changed change) ([]evidence.Opinion, error) {
 	var opinions []evidence.Opinion
 	for batch := range slices.Chunk(criteria, reviewBatch) {
 		more, err := t.reviewBatch(ctx, seat, brief, batch, changed)
@@ -116,22 +115,3 @@ func quotedLine(quote string, added []string) (string, bool) {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// reviewTiny asks once for all the criteria. A tiny model cannot quote, so its "no" is unusable.
-func (t *Team) reviewTiny(ctx context.Context, seat Seat, brief Brief, ids []string, changed change) ([]evidence.Opinion, error) {
-	reviewer := t.roles[Reviewer]
-	q := question{
-		role: reviewer, replyTokens: 16, schema: object(required(met, boolean)).raw(),
-		parts: []part{fixed(tiny.Gist(brief.Contract.Slice(ids))), changed.part(mostTinyDiff), tinyPart(reviewer, brief, brief.Contract.Title, "")},
-	}
-	return ask(ctx, seat, q, func(answer llm.Reply) ([]evidence.Opinion, error) {
-		verdict, err := reply.JSON[struct{ Met bool }](answer.Text)
-		if err != nil {
-			return nil, err
-		}
-		if !verdict.Met {
-			return nil, errors.New("it objects without quoting a line")
-		}
-		return each(ids, func(id string) evidence.Opinion { return evidence.Opinion{Criterion: id, Met: true} }), nil
-	})
-}

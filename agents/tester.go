@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/reply"
-	"assay/agents/tiny"
 	"assay/pipeline/lang"
 	"assay/specs"
 )
@@ -53,24 +51,22 @@ const (
 	mostNearestTest   = 2000
 	mostEarlierTest   = 4000
 	mostTestProblem   = 1200
-	// tinyAssertions makes it unlikely that wrong code agrees with a tiny model's whole test.
-	tinyAssertions = 3
 )
 
 // WriteTest has the tester write one test. It is shown signatures and their
 // documentation, and never the body of a function.
 func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (Test, error) {
-	tester := t.roles[Tester]
-	if !tester.grant.writes(order.Path) {
+	if !t.roles[Tester].grant.writes(order.Path) {
 		return Test{}, fmt.Errorf("%w from the tester: its grant does not cover %s", ErrUnusable, order.Path)
 	}
-	if tiny.Is(seat.Model) {
-		return t.writeTinyTest(ctx, seat, brief, order)
-	}
-	if !BudgetFor(seat.Model).Repairs && seat.Model.Continues {
+	return t.formFor(seat.Model).writeTest(ctx, seat, brief, order)
+}
+
+func (t fullForm) writeTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (Test, error) {
+	if !BudgetFor(seat.Model).Strong && seat.Model.Continues {
 		return t.writeShortTest(ctx, seat, brief, order)
 	}
-	language := string(lang.LanguageOf(order.Path))
+	tester, language := t.roles[Tester], string(lang.LanguageOf(order.Path))
 	shown := func(title, code string, most int) part {
 		return part{needs: theTests, most: most, rank: 1, fill: func(room int) string {
 			if code == "" {
@@ -121,7 +117,7 @@ func (t *Team) writeShortTest(ctx context.Context, seat Seat, brief Brief, order
 func usagePart(m llm.Model, brief Brief, order TestOrder) part {
 	const mostOthers = 3
 	return part{needs: theTests, most: share(m, 8), rank: 2, fill: func(room int) string {
-		if !BudgetFor(m).Repairs {
+		if !BudgetFor(m).Strong {
 			return ""
 		}
 		names := each(order.Places, func(p locate.Place) string { return p.Name })
@@ -163,7 +159,7 @@ func readTest(path, text string, read TestReader, leastAssertions int) (Test, er
 // hasWholeTest ends a reply at the fence that closes a usable test, since what follows is only talk.
 func hasWholeTest(path string, read TestReader) func(string) bool {
 	return func(text string) bool {
-		if !strings.HasSuffix(text, "\n```\n") || strings.Count(text, "```")%2 == 1 || strings.Contains(text, "<think>") && !strings.Contains(text, "</think>") {
+		if !strings.HasSuffix(text, "\n```\n") || strings.Count(text, "```")%2 == 1 {
 			return false
 		}
 		_, err := readTest(path, text, read, 1)
@@ -230,28 +226,4 @@ func documentationOf(text string, d lang.Decl) string {
 	}
 	documentation := strings.Trim(strings.Join(words, " "), `"`)
 	return "\n  " + strings.ToValidUTF8(documentation[:min(len(documentation), mostDocumentation)], "")
-}
-
-func (t *Team) writeTinyTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (Test, error) {
-	tester := t.roles[Tester]
-	name := brief.Contract.Title
-	if signatures := planSignatures(brief.Plan); len(signatures) > 0 && tester.grant.reads(theSignatures) {
-		name = cmp.Or(signatures[0].Text, signatures[0].Name)
-	}
-	first := strings.TrimRight(order.Opening, "\n")
-	begin := tiny.Continuation{File: order.Path, First: first, Continues: seat.Model.Continues}
-	q := question{role: tester, replyTokens: 80, temperature: 0.2, parts: []part{tinyPart(tester, brief, name, order.Criterion.Text)}}
-	if order.Previous != "" {
-		q.sample, q.temperature = 1, 0.7
-	}
-	return ask(ctx, seat, begun(q, begin), func(answer llm.Reply) (Test, error) {
-		text, err := begin.Text(answer)
-		if err != nil {
-			return Test{}, err
-		}
-		if strings.Count(first, "(") > strings.Count(first, ")") {
-			text = strings.Replace(text, "\n}\n```", "\n});\n```", 1)
-		}
-		return readTest(order.Path, text, order.Read, tinyAssertions)
-	})
 }

@@ -1,7 +1,9 @@
 package agents
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,12 +12,14 @@ import (
 	"assay/agents/locate"
 	"assay/agents/reply"
 	"assay/agents/tiny"
+	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
 	"assay/specs"
+	"assay/worktree/patch"
 )
 
-// The cheap forms of the roles, for models that can hold one sentence in mind.
-// Each has one try and a short cap.
+// tinyForm puts the roles to a model that can hold one sentence in mind. Each has one try and a short cap.
+type tinyForm struct{ *Team }
 
 // tinyPart fills in a role's tiny prompt, and adds what binds every role.
 func tinyPart(r role, brief Brief, name, task string) part {
@@ -27,8 +31,8 @@ func tinyPart(r role, brief Brief, name, task string) part {
 		prompt))
 }
 
-// planTiny has the model choose a file for each criterion, from a list.
-func (t *Team) planTiny(ctx context.Context, seat Seat, brief Brief, accept func(specs.Plan) (specs.Plan, error)) (specs.Plan, error) {
+// plan has the model choose a file for each criterion, from a list.
+func (t tinyForm) plan(ctx context.Context, seat Seat, brief Brief, frozen func(string) bool) (specs.Plan, error) {
 	const mostChoices, mostKeys = 6, 8
 	c, planner := brief.Contract, t.roles[Planner]
 	files := sources(c.Files)
@@ -57,7 +61,7 @@ func (t *Team) planTiny(ctx context.Context, seat Seat, brief Brief, accept func
 		if err != nil {
 			return specs.Plan{}, err
 		}
-		return accept(specs.Plan{Steps: settleSteps(steps)})
+		return completePlan(specs.Plan{Steps: settleSteps(steps)}, brief, frozen)
 	})
 }
 
@@ -79,10 +83,14 @@ func begun(q question, c tiny.Continuation) question {
 	return q
 }
 
-// implementTiny asks for one function in one sentence, afresh each time.
-func (t *Team) implementTiny(ctx context.Context, seat Seat, work *workspace, s specs.Signature) error {
+// implement asks for one function in one sentence, afresh each time.
+func (t tinyForm) implement(ctx context.Context, seat Seat, work *workspace) (lacked string, err error) {
 	const functionTokens = 160
 	implementer, order := t.roles[Implementer], work.order
+	s, single := soleFunction(work.Brief, order.Step)
+	if !single {
+		return t.talk(ctx, seat, work)
+	}
 	slice := work.Contract.Slice(order.Step.Criteria)
 	examples := slices.Concat(each(slice.Criteria, func(k specs.Criterion) []string { return each(k.Examples, exampleText) })...)
 	task, begin := tiny.Attempt(s, tiny.Gist(slice), examples, order.Candidate)
@@ -91,7 +99,7 @@ func (t *Team) implementTiny(ctx context.Context, seat Seat, work *workspace, s 
 		role: implementer, replyTokens: functionTokens, temperature: temperatureOf(order), sample: order.Candidate,
 		parts: []part{tinyPart(implementer, work.Brief, s.Text, strings.TrimSpace(task+" "+order.Hint))},
 	}
-	_, err := ask(ctx, seat, begun(q, begin), func(answer llm.Reply) (bool, error) {
+	_, err = ask(ctx, seat, begun(q, begin), func(answer llm.Reply) (bool, error) {
 		text, err := begin.Text(answer)
 		if err != nil {
 			return false, err
@@ -99,9 +107,118 @@ func (t *Team) implementTiny(ctx context.Context, seat Seat, work *workspace, s 
 		_, exists := declared(work.Brief, s.File, s.Name)
 		actions := reply.Actions(text, work.known(), false)
 		for i, a := range actions {
-			actions[i].Edit.Text = tiny.Completed(work.Tree, s, exists, a.Edit.Text)
+			actions[i].Edit.Text = lang.CoachOf(s.File).Complete(work.Tree, lang.Written{File: s.File, Name: s.Name, Signature: s.Text, Code: a.Edit.Text, Exists: exists})
 		}
 		return true, work.take(actions)
 	})
-	return err
+	return "", err
+}
+
+func (tinyForm) mostDrafted() int { return 1200 }
+
+// draft has the model choose among the text's own sentences, so that it can invent nothing.
+func (t tinyForm) draft(ctx context.Context, seat Seat, _, text string) (specs.Draft, error) {
+	analyst := t.roles[Analyst]
+	sentences := tiny.Sentences(text)
+	if len(sentences) == 0 {
+		return specs.Draft{}, nil
+	}
+	var numbered []string
+	for i, sentence := range sentences {
+		numbered = append(numbered, fmt.Sprintf("%d. %s", i+1, sentence))
+	}
+	q := question{
+		role: analyst, replyTokens: 96,
+		schema: object(required("sentences", array(ordinal(len(sentences)), 1, 4))).raw(),
+		parts:  []part{fixed(strings.Join(numbered, "\n")), fixed(analyst.sections[tinySection])},
+	}
+	return ask(ctx, seat, q, func(answer llm.Reply) (specs.Draft, error) {
+		chosen, err := reply.JSON[struct{ Sentences []int }](answer.Text)
+		if err != nil {
+			return specs.Draft{}, err
+		}
+		draft := specs.Draft{Title: sentences[0]}
+		for i, sentence := range sentences {
+			if slices.Contains(chosen.Sentences, i+1) {
+				draft.Lines = append(draft.Lines, specs.DraftLine{Kind: specs.DraftCriterion, Text: sentence, Quote: sentence})
+			}
+		}
+		if len(draft.Lines) == 0 {
+			return specs.Draft{}, errors.New("it chose no sentence")
+		}
+		return draft, nil
+	})
+}
+
+// classify asks nothing, since a tiny model's answer would leave the same doubt.
+func (tinyForm) classify(context.Context, Seat, specs.Contract, string) (bool, error) {
+	return true, nil
+}
+
+func (t tinyForm) writeTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (Test, error) {
+	// With this many, wrong code is unlikely to agree with the whole test.
+	const assertions = 3
+	tester := t.roles[Tester]
+	name := brief.Contract.Title
+	if signatures := planSignatures(brief.Plan); len(signatures) > 0 && tester.grant.reads(theSignatures) {
+		name = cmp.Or(signatures[0].Text, signatures[0].Name)
+	}
+	first := strings.TrimRight(order.Opening, "\n")
+	begin := tiny.Continuation{File: order.Path, First: first, Continues: seat.Model.Continues}
+	q := question{role: tester, replyTokens: 80, temperature: 0.2, parts: []part{tinyPart(tester, brief, name, order.Criterion.Text)}}
+	if order.Previous != "" {
+		q.sample, q.temperature = 1, 0.7
+	}
+	return ask(ctx, seat, begun(q, begin), func(answer llm.Reply) (Test, error) {
+		text, err := begin.Text(answer)
+		if err != nil {
+			return Test{}, err
+		}
+		if strings.Count(first, "(") > strings.Count(first, ")") {
+			text = strings.Replace(text, "\n}\n```", "\n});\n```", 1)
+		}
+		return readTest(order.Path, text, order.Read, assertions)
+	})
+}
+
+// review asks once for all the criteria. A tiny model cannot quote, so its "no" is unusable.
+func (t tinyForm) review(ctx context.Context, seat Seat, brief Brief, ids []string, changed change) ([]evidence.Opinion, error) {
+	const mostShown = 600
+	reviewer := t.roles[Reviewer]
+	q := question{
+		role: reviewer, replyTokens: 16, schema: object(required(met, boolean)).raw(),
+		parts: []part{fixed(tiny.Gist(brief.Contract.Slice(ids))), changed.part(mostShown), tinyPart(reviewer, brief, brief.Contract.Title, "")},
+	}
+	return ask(ctx, seat, q, func(answer llm.Reply) ([]evidence.Opinion, error) {
+		verdict, err := reply.JSON[struct{ Met bool }](answer.Text)
+		if err != nil {
+			return nil, err
+		}
+		if !verdict.Met {
+			return nil, errors.New("it objects without quoting a line")
+		}
+		return each(ids, func(id string) evidence.Opinion { return evidence.Opinion{Criterion: id, Met: true} }), nil
+	})
+}
+
+// document has one sentence finished, in the spec's words.
+func (t tinyForm) document(ctx context.Context, seat Seat, job docsJob) ([]patch.File, error) {
+	documenter, gist := t.roles[Documenter], tiny.Gist(job.brief.Contract)
+	name := append(signatureNames(planSignatures(job.brief.Plan)), job.brief.Contract.Title)[0]
+	q := question{
+		role: documenter, replyTokens: 24, prefill: span(name) + " returns", stop: []string{"\n", ". "},
+		parts: []part{fixed(gist), tinyPart(documenter, job.brief, name, "")},
+	}
+	return ask(ctx, seat, q, func(answer llm.Reply) ([]patch.File, error) {
+		text := answer.Text
+		if answer.Capped {
+			return nil, errHalfWay
+		} else if seat.Model.Continues {
+			text = q.prefill + strings.TrimRight(text, ". \n") + "."
+		}
+		if text = plainProse(text); tiny.Strays(text, job.known.code+" returns "+gist) {
+			return nil, errors.New("it says what the spec does not")
+		}
+		return job.section(text), job.known.check(text)
+	})
 }

@@ -74,7 +74,7 @@ func (w *worker) prepareDraw() (draw, error) {
 			return draw{}, err
 		}
 	}
-	if work.Problem != "" && budget.Repairs {
+	if work.Problem != "" && budget.Strong {
 		order.Faults = append(order.Faults, "Your last attempt could not be used: "+work.Problem)
 	}
 	d, err := w.newDraw(seat, start, order, checks)
@@ -92,7 +92,7 @@ func (w *worker) newDraw(seat agents.Seat, start trial.Layout, order agents.Orde
 	if err != nil {
 		return draw{}, err
 	}
-	brief, repairs := brief.With(start.Files), agents.BudgetFor(seat.Model).Repairs
+	brief, repairs := brief.With(start.Files), agents.BudgetFor(seat.Model).Strong
 	order.Barred = barredPaths(w.state(), brief.Tree)
 	bench := &workbench{ctx: w.ctx, bench: w.bench(), journal: w.journal, start: start, terms: w.terms(checks), showsTests: repairs, seen: map[string]candidate{}}
 	return draw{seat: seat, brief: brief, order: order, bench: bench, count: 1, repairs: repairs}, nil
@@ -101,14 +101,14 @@ func (w *worker) newDraw(seat agents.Seat, start trial.Layout, order agents.Orde
 // buildsOnLast reports whether a further round starts from the last attempt. A weak model does
 // better afresh after a wrong answer or a broken edit, unless that would lose a person's work or a follow-up's.
 func buildsOnLast(state run.State, step int, budget agents.Budget) bool {
-	if budget.Repairs || state.Tweak != "" {
+	if budget.Strong || state.Tweak != "" {
 		return true
 	}
 	editsOldCode := len(state.Plan.Steps[step].Places) > 0
 	isWrong := func(fault run.Fault) bool {
 		return failed(fault, evidence.Failed) || editsOldCode && failed(fault, evidence.NoBuild)
 	}
-	return budget.Mends && (state.InheritsCode || !slices.ContainsFunc(state.RepairFaults(step), isWrong))
+	return budget.FixesBuilds && (state.InheritsCode || !slices.ContainsFunc(state.RepairFaults(step), isWrong))
 }
 
 func failed(fault run.Fault, how evidence.Outcome) bool {

@@ -154,8 +154,9 @@ func isPage(file string) bool {
 }
 
 func parse(file, code string) (*lang.File, error) {
-	if lang.LanguageOf(file) == lang.Go && !strings.Contains("\n"+code, "\npackage ") {
-		code = "package p; " + code
+	opening := lang.TraitsOf(file).Opening
+	if keyword, _, _ := strings.Cut(opening, " "); opening != "" && !strings.Contains("\n"+code, "\n"+keyword+" ") {
+		code = opening + " " + code
 	}
 	return lang.ParseFragment(file, []byte(code))
 }

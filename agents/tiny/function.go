@@ -1,7 +1,6 @@
 package tiny
 
 import (
-	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,14 +11,15 @@ import (
 
 // Attempt words the task of writing one function, and begins the reply, in another way for each candidate.
 func Attempt(s specs.Signature, gist string, examples []string, candidate int) (task string, begin Continuation) {
-	first, language := opening(s), lang.LanguageOf(s.File)
-	ways := leads(language, first, s.Name)
+	first, coach, ways := opening(s), lang.CoachOf(s.File), []string{""}
+	if parameter := regexp.MustCompile(`\(\s*(\w+)`).FindStringSubmatch(first); parameter != nil {
+		ways = coach.Leads(first, s.Name, parameter[1])
+	}
 	begin = Continuation{File: s.File, First: first, Lead: ways[candidate%len(ways)]}
-	switch {
-	case candidate%3 != 2:
+	if candidate%3 == 2 {
+		begin.Above = coach.Scene(s.Name, gist)
+	} else {
 		gist += someOf(examples, candidate)
-	case language == lang.Go:
-		begin.Above = "package main\n\n// " + s.Name + ": " + gist + "\n"
 	}
 	return gist, begin
 }
@@ -50,25 +50,4 @@ func opening(s specs.Signature) string {
 		return keyword + text + brace
 	}
 	return text + brace
-}
-
-// commonModules are those that a tiny model uses in Python and never imports.
-var commonModules = regexp.MustCompile(`[^\w.](math|re|string|itertools|functools|collections|json|datetime|operator)\.\w`)
-
-// Completed adds to a function what a tiny model leaves out: its imports, or its export.
-func Completed(tree fs.FS, s specs.Signature, exists bool, code string) string {
-	switch language := lang.LanguageOf(s.File); {
-	case language == lang.Python:
-		for _, found := range commonModules.FindAllStringSubmatch(code, -1) {
-			if line := "import " + found[1] + "\n"; !strings.Contains(code, line) && !strings.Contains(s.Text, found[1]) {
-				code = line + "\n\n" + code
-			}
-		}
-	case lang.TraitsOf(s.File).Family != lang.JavaScript || exists || strings.Contains(code, "export"):
-	case lang.IsESM(tree, s.File):
-		code += "\nexport { " + s.Name + " };\n"
-	default:
-		code += "\nmodule.exports." + s.Name + " = " + s.Name + ";\n"
-	}
-	return code
 }

@@ -4,10 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"assay/agents/llm"
-	"assay/pipeline/lang"
 	"assay/specs"
 )
 
@@ -27,11 +25,6 @@ func TestAWrappedLineIsOneSentence(t *testing.T) {
 	}
 }
 
-func TestGoLeadsLeaveTheStartingValueToTheModel(t *testing.T) {
-	contains(t, leads(lang.Go, "func LongestRun(steps []int) int {", "LongestRun")[0], "longestRun :=")
-	contains(t, leads(lang.Go, "func Any(steps []int) bool {", "Any")[0], "range steps")
-}
-
 func TestAFunctionIsCutAtItsEnd(t *testing.T) {
 	for _, c := range []struct{ file, first, rest, want string }{
 		{"a.go", "func F() {", "\n\tif x {\n\t}\n}\n\nfunc main() {", "func F() {\n\tif x {\n\t}\n}\n```"},
@@ -40,11 +33,6 @@ func TestAFunctionIsCutAtItsEnd(t *testing.T) {
 	} {
 		contains(t, must(Continuation{File: c.file, First: c.first, Continues: true}.Text(llm.Reply{Text: c.rest})), c.want)
 	}
-}
-
-func TestWhatIsLeftOutIsAdded(t *testing.T) {
-	contains(t, Completed(fstest.MapFS{}, specs.Signature{File: "a.py"}, true, "def f(x):\n    return math.sqrt(x)\n"), "import math\n")
-	contains(t, Completed(fstest.MapFS{}, specs.Signature{File: "a.cjs", Name: "f"}, false, "function f() {}\n"), "module.exports.f = f")
 }
 
 func must(text string, err error) string {
