@@ -46,9 +46,6 @@ type area struct {
 // event is what a key or a finished command does to the app. Applying it does no I/O.
 type event interface{ apply(*app) tea.Cmd }
 
-// These travel only as a tea.Msg, so nothing else would notice one that stopped being an event.
-var _ = []event{answered{}, formEvent{}, laidOut{}, listed{}, paged{}, pollDue(0), returned{}, started{}, ticked{}, watched{}}
-
 // change is an event that needs no command.
 type change func(*app)
 
@@ -73,7 +70,7 @@ func (n notice) apply(a *app) tea.Cmd {
 func newApp(ctx context.Context, backend Backend, o Options) *app {
 	return &app{
 		ctx: ctx, backend: backend, readOnly: o.ReadOnly, keys: keyTable(), lastRun: o.Run,
-		window: window{look: look{Theme: o.Theme}}, outbox: outbox{backend: backend}, lender: lender{lend: o.Lend}, home: newHome(backend),
+		window: window{look: look{Theme: o.Theme}}, lender: lender{lend: o.Lend}, home: newHome(backend),
 	}
 }
 

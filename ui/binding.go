@@ -28,8 +28,10 @@ const (
 	browsing = inHome | inRun | inReader | inPicker | inContract
 )
 
-// action is what a key does.
+// action is an event as a function: what a key does, or what follows a command.
 type action func(*app) tea.Cmd
+
+func (do action) apply(a *app) tea.Cmd { return do(a) }
 
 // binding is all that there is to know of a key. Dispatch, the footer, the help
 // screen and docs/keys.md all come from these.

@@ -150,7 +150,7 @@ func (d *driver) list(runs []run.Summary) {
 	d.backend.Lock()
 	d.backend.runs = runs
 	d.backend.Unlock()
-	d.wait(pollIdle)
+	d.wait(pollEvery)
 }
 
 var namedKeys = map[string]tea.KeyPressMsg{

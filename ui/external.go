@@ -60,18 +60,18 @@ func (l *lender) run(p program) tea.Cmd {
 	return tea.ExecProcess(exec.Command("sh", "-c", p.script, "sh", p.path), func(err error) tea.Msg {
 		takeBack()
 		if err != nil {
-			return returned{failure(fmt.Errorf("open %s: %w; %s", p.path, err, p.advice))}
+			return returned(failure(fmt.Errorf("open %s: %w; %s", p.path, err, p.advice)))
 		}
-		return returned{p.then()}
+		return returned(p.then())
 	})
 }
 
 // returned says that the terminal is the app's again.
-type returned struct{ then event }
-
-func (m returned) apply(a *app) tea.Cmd {
-	a.lender.away = false
-	return m.then.apply(a)
+func returned(then event) action {
+	return func(a *app) tea.Cmd {
+		a.lender.away = false
+		return then.apply(a)
+	}
 }
 
 // draft is text for the person to edit as a temporary file with that name. The
@@ -90,7 +90,7 @@ func (d draft) apply(a *app) tea.Cmd {
 			err = os.WriteFile(path, []byte(d.text), 0o600)
 		}
 		if err != nil {
-			return returned{failure(fmt.Errorf("make a copy to edit: %w; check TMPDIR", err))}
+			return returned(failure(fmt.Errorf("make a copy to edit: %w; check TMPDIR", err)))
 		}
 		return editor(path, func() event { return d.readBack(path) })
 	}

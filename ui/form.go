@@ -35,19 +35,6 @@ type form struct {
 	starting  bool
 }
 
-// formEvent is an answer for one form, which may have been closed meanwhile.
-type formEvent struct {
-	form *form
-	then action
-}
-
-func (m formEvent) apply(a *app) tea.Cmd {
-	if a.form != m.form {
-		return nil
-	}
-	return m.then(a)
-}
-
 func newForm(backend Backend, l look) *form {
 	f := &form{backend: backend, step: inPicker, editor: textarea.New(), models: []string{""}}
 	f.editor.Prompt, f.editor.ShowLineNumbers, f.editor.MaxHeight, f.editor.MaxWidth = " ", false, 0, 0
@@ -59,12 +46,12 @@ func newForm(backend Backend, l look) *form {
 
 func (f *form) listSpecs() tea.Msg {
 	found := f.backend.Specs()
-	return formEvent{f, change(func(*app) { f.specs = found }).apply}
+	return change(func(*app) { f.specs = found })
 }
 
 func (f *form) listModels() tea.Msg {
 	models, err := f.backend.Models()
-	return formEvent{f, change(func(*app) { f.models, f.modelsErr = append(f.models, models...), err }).apply}
+	return change(func(*app) { f.models, f.modelsErr = append(f.models, models...), err })
 }
 
 func (f *form) scope() scope { return f.step }
@@ -118,13 +105,13 @@ func (f *form) preview(request run.Request) tea.Cmd {
 	f.step, f.request, f.contract, f.compiled = inContract, request, pane, false
 	return func() tea.Msg {
 		contract, err := f.backend.Preview(request)
-		return formEvent{f, func(a *app) tea.Cmd {
+		return action(func(a *app) tea.Cmd {
 			if f.contract != pane {
 				return nil
 			}
 			pane.layout, f.compiled = previewOf(contract, err)
 			return f.resize(a.window)
-		}}
+		})
 	}
 }
 
@@ -155,27 +142,18 @@ func (f *form) start() tea.Cmd {
 	request.Model = f.models[f.model]
 	return func() tea.Msg {
 		id, err := f.backend.Start(request)
-		return started{f, id, err}
+		return action(func(a *app) tea.Cmd {
+			// The run opens only if the person is still waiting for it.
+			switch f.starting = false; {
+			case err != nil:
+				return failure(err).apply(a)
+			case a.form != f:
+				return nil
+			}
+			a.form = nil
+			return a.openRun(id)
+		})
 	}
-}
-
-type started struct {
-	form *form
-	id   string
-	err  error
-}
-
-// apply opens the run only if the person is still waiting for it.
-func (m started) apply(a *app) tea.Cmd {
-	m.form.starting = false
-	if m.err != nil {
-		return failure(m.err).apply(a)
-	}
-	if a.form != m.form {
-		return nil
-	}
-	a.form = nil
-	return a.openRun(m.id)
 }
 
 // back goes to the step before, and reports whether there is one.

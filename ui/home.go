@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
@@ -26,18 +27,7 @@ type home struct {
 	poll int
 }
 
-const (
-	pollLive = time.Second
-	pollIdle = 3 * time.Second
-)
-
-type listed struct {
-	poll int
-	runs []run.Summary
-	err  error
-}
-
-type pollDue int
+const pollEvery = time.Second
 
 func newHome(backend Backend) home { return home{backend: backend, live: map[string]bool{}} }
 
@@ -51,37 +41,33 @@ func (h *home) refresh() tea.Cmd {
 	poll, backend := h.poll, h.backend
 	return func() tea.Msg {
 		runs, err := backend.Runs()
-		return listed{poll, runs, err}
+		return h.unlessRefreshed(poll, func(a *app) tea.Cmd { return h.list(a, runs, err) })
 	}
 }
 
-func (m pollDue) apply(a *app) tea.Cmd {
-	if int(m) != a.home.poll || a.run != nil && len(a.home.live) == 0 {
-		return nil
+func (h *home) unlessRefreshed(poll int, do action) action {
+	return func(a *app) tea.Cmd {
+		if poll != h.poll || a.run != nil && len(h.live) == 0 {
+			return nil
+		}
+		return do(a)
 	}
-	return a.home.refresh()
 }
 
-func (m listed) apply(a *app) tea.Cmd {
-	if m.poll != a.home.poll {
-		return nil
-	}
-	if m.err != nil {
-		a.notice = failure(m.err)
+func (h *home) list(a *app, runs []run.Summary, err error) tea.Cmd {
+	if err != nil {
+		a.notice = failure(err)
 	} else {
-		a.home.set(m.runs)
+		h.set(runs)
 	}
 	var cmds []tea.Cmd
-	for _, s := range m.runs {
+	for _, s := range runs {
 		if a.run == nil || a.run.id != s.ID {
-			cmds = append(cmds, a.home.announce(s))
+			cmds = append(cmds, h.announce(s))
 		}
 	}
-	wait := pollIdle
-	if len(a.home.live) > 0 {
-		wait = pollLive
-	}
-	return tea.Batch(append(cmds, tea.Tick(wait, func(time.Time) tea.Msg { return pollDue(m.poll) }))...)
+	again := h.unlessRefreshed(h.poll, func(*app) tea.Cmd { return h.refresh() })
+	return tea.Batch(append(cmds, tea.Tick(pollEvery, func(time.Time) tea.Msg { return again }))...)
 }
 
 // announce rings and notifies when a run that was last seen live has stopped.
@@ -192,25 +178,12 @@ func (h *home) view(l look, width, height int) []string {
 func (l look) runRow(s run.Summary, width int) string {
 	score := fmt.Sprintf("%7s", fmt.Sprintf("%d/%d", s.Verified, s.Criteria))
 	if width >= roomyWidth {
-		score += " " + l.gauge(s.Verified, s.Criteria, 6) + "  " + l.Muted.Render(l.fit(oneLine(s.Model), min(width/6, 24))+fmt.Sprintf("%9s", age(s.Updated)))
+		score += " " + l.gauge(s.Verified, s.Criteria, 6) + "  " + l.Muted.Render(l.fit(oneLine(s.Model), min(width/6, 24))+fmt.Sprintf("%15s", humanize.Time(s.Updated)))
 	}
 	if width >= 130 {
 		score += "  " + l.Muted.Render(l.fit(oneLine(s.ID), 28))
 	}
 	return l.spread(l.fit(l.badge(s, l.Accent.Render(l.Glyphs.Spinner[0])), 18)+oneLine(cmp.Or(s.Title, s.ID)), score, width)
-}
-
-func age(at time.Time) string {
-	switch d := time.Since(at); {
-	case d < time.Minute:
-		return "now"
-	case d < time.Hour:
-		return fmt.Sprintf("%dm ago", int(d.Minutes()))
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%dh ago", int(d.Hours()))
-	default:
-		return fmt.Sprintf("%dd ago", int(d.Hours()/24))
-	}
 }
 
 const sampleSpec = "# Slugs\n\n## Build\n- `Slug(title string) string` in `slug.go`\n\n## Acceptance criteria\n" +

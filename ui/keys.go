@@ -82,7 +82,7 @@ func lookKeys() []binding {
 		{keys: keys("1"), label: "spec", help: "The spec, as it was compiled", useful: browsingRows, do: shows("Spec", report.SpecPage)},
 		{keys: keys("2"), label: "plan", help: "The plan and its checks", useful: browsingRows, do: shows("Plan", report.PlanPage)},
 		{keys: keys("3"), label: "review", help: "The review", useful: browsingRows, do: shows("Review", report.ReviewPage)},
-		{keys: keys("4"), label: "report", help: "The report", useful: browsingRows, do: shows("Report", report.Narrow)},
+		{keys: keys("4"), label: "report", help: "The report", useful: browsingRows, do: showReport},
 	}
 }
 

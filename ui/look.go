@@ -136,18 +136,7 @@ func inset(text string, width int) []string {
 
 func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 
-func duration(d time.Duration) string {
-	switch seconds := int(max(d, 0).Seconds()); {
-	case d < time.Second:
-		return fmt.Sprintf("%.1fs", max(d, 0).Seconds())
-	case d < time.Minute:
-		return fmt.Sprintf("%ds", seconds)
-	case d < time.Hour:
-		return fmt.Sprintf("%dm%02ds", seconds/60, seconds%60)
-	default:
-		return fmt.Sprintf("%dh%02dm", seconds/3600, seconds/60%60)
-	}
-}
+func duration(d time.Duration) string { return max(d, 0).Truncate(time.Second).String() }
 
 func thousands(n int) string {
 	switch {

@@ -2,11 +2,13 @@ package ui
 
 import (
 	"context"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"assay/pipeline/run"
 	"assay/ui/logview"
+	"assay/ui/report"
 )
 
 func (a *app) openReader(title string, layout layout) tea.Cmd {
@@ -64,6 +66,13 @@ func shows(title string, write func(run.State) string) action {
 		state := a.run.State
 		return a.openReader(title, func(l look, width int) (document, error) { return markdown(write(state))(l, width) })
 	}
+}
+
+func showReport(a *app) tea.Cmd {
+	state := a.run.State
+	return a.openReader("Report", func(_ look, width int) (document, error) {
+		return document{rows: inset(strings.ReplaceAll(report.Plain(state), "\t", "    "), width)}, nil
+	})
 }
 
 func showDiff(a *app) tea.Cmd {

@@ -13,7 +13,6 @@ const doublePress = 350 * time.Millisecond
 
 // outbox sends commands to the backend, one at a time.
 type outbox struct {
-	backend Backend
 	// sending is the command that the backend has not answered yet, and sent the one before it.
 	sending, sent order
 	// quitting ends the app once the backend has answered.
@@ -25,11 +24,6 @@ type order struct {
 	run.Command
 	run string
 	at  time.Time
-}
-
-type answered struct {
-	order order
-	err   error
 }
 
 func (b *outbox) busy() bool { return b.sending.Kind != "" }
@@ -44,13 +38,6 @@ func (b *outbox) repeats(kind run.CommandKind) bool {
 	return kind != "" && (kind == b.sending.Kind || kind == b.sent.Kind && time.Since(b.sent.at) < doublePress)
 }
 
-func (b *outbox) send(o order) tea.Cmd {
-	o.at = time.Now()
-	b.sending = o
-	backend := b.backend
-	return func() tea.Msg { return answered{o, backend.Do(o.run, o.Command)} }
-}
-
 func (o order) apply(a *app) tea.Cmd {
 	if a.outbox.busy() && o.Kind != run.Cancel {
 		return notice{text: "Not now: the " + string(a.outbox.sending.Kind) + " is still under way."}.apply(a)
@@ -58,20 +45,23 @@ func (o order) apply(a *app) tea.Cmd {
 	if a.run != nil {
 		a.run.backToTable()
 	}
-	return a.outbox.send(o)
+	o.at = time.Now()
+	a.outbox.sending = o
+	return func() tea.Msg { return a.outbox.answered(o, a.backend.Do(o.run, o.Command)) }
 }
 
-func (m answered) apply(a *app) tea.Cmd {
-	b := &a.outbox
-	b.sending, b.sent = order{}, m.order
-	if m.err != nil {
-		b.quitting = false
-		return failure(m.err).apply(a)
+func (b *outbox) answered(o order, err error) action {
+	return func(a *app) tea.Cmd {
+		b.sending, b.sent = order{}, o
+		if err != nil {
+			b.quitting = false
+			return failure(err).apply(a)
+		}
+		if b.quitting {
+			return tea.Quit
+		}
+		return nil
 	}
-	if b.quitting {
-		return tea.Quit
-	}
-	return nil
 }
 
 // quit waits for a command under way, so that a merge is not left half done.

@@ -21,12 +21,6 @@ type output struct {
 	revealed      string
 }
 
-type paged struct {
-	view *logview.View
-	page logview.Page
-	err  error
-}
-
 func (o *output) open(path string) {
 	if path != o.path {
 		*o = output{path: path, view: logview.New(path), stale: true}
@@ -55,20 +49,15 @@ func (o *output) read(width, height int) tea.Cmd {
 	o.width, o.height, o.moves, o.stale, o.busy = width, height, nil, false, true
 	return func() tea.Msg {
 		page, err := view.Show(width, height, moves...)
-		return paged{view, page, err}
+		return change(func(a *app) {
+			if o.view != view {
+				return
+			}
+			if o.page, o.err, o.busy = page, err, false; page.Missed {
+				a.notice = notice{text: "Not found in this output."}
+			}
+		})
 	}
-}
-
-func (m paged) apply(a *app) tea.Cmd {
-	if a.run == nil || a.run.output.view != m.view {
-		return nil
-	}
-	o := &a.run.output
-	o.page, o.err, o.busy, o.stale = m.page, m.err, false, o.stale || m.page.Counting
-	if m.page.Missed {
-		a.notice = notice{text: "Not found in this output."}
-	}
-	return nil
 }
 
 func (o *output) rows(l look, width, height int) []string {
@@ -82,11 +71,10 @@ func (o *output) rows(l look, width, height int) []string {
 func (o *output) place(l look, live bool) string {
 	page := o.page
 	var lines, failures, following string
-	switch {
-	case page.Counting:
-		lines = fmt.Sprintf("%d lines so far", page.Lines)
-	case page.Lines > 0:
-		lines = fmt.Sprintf("lines %d-%d of %d", page.First, page.Last, page.Lines)
+	if page.Partial {
+		lines = l.Muted.Render("only its end; o opens it all")
+	} else if page.Lines > 0 {
+		lines = l.Muted.Render(fmt.Sprintf("lines %d-%d of %d", page.First, page.Last, page.Lines))
 	}
 	switch {
 	case page.Failure > 0:
@@ -96,9 +84,6 @@ func (o *output) place(l look, live bool) string {
 	}
 	if live && page.Following {
 		following = l.Accent.Render("following")
-	}
-	if lines != "" {
-		lines = l.Muted.Render(lines)
 	}
 	return l.join(following, lines, failures)
 }

@@ -31,30 +31,21 @@ type reader struct {
 	version int
 }
 
-type laidOut struct {
-	reader  *reader
-	version int
-	doc     document
-}
-
 func (r *reader) load(l look, width int) tea.Cmd {
 	r.version++
-	msg, layout := laidOut{reader: r, version: r.version}, r.layout
+	version, layout := r.version, r.layout
 	return func() tea.Msg {
-		var err error
-		if msg.doc, err = layout(l, width); err != nil {
-			msg.doc = document{rows: inset(l.Bad.Render(paragraph(err.Error())), width)}
+		doc, err := layout(l, width)
+		if err != nil {
+			doc = document{rows: inset(l.Bad.Render(paragraph(err.Error())), width)}
 		}
-		return msg
+		return change(func(a *app) {
+			if version == r.version {
+				r.doc = doc
+				r.scroll(0, a.body())
+			}
+		})
 	}
-}
-
-func (m laidOut) apply(a *app) tea.Cmd {
-	if m.version == m.reader.version {
-		m.reader.doc = m.doc
-		m.reader.scroll(0, a.body())
-	}
-	return nil
 }
 
 func (r *reader) scope() scope { return inReader }

@@ -84,35 +84,24 @@ func (t timeline) stages() []run.Stage {
 
 var shortNames = strings.NewReplacer(string(run.StageBaseline), "base", string(run.StageDocument), "docs")
 
-// strip is the stages on one row. To fit, it gives up times, the least telling first, and then names.
+// strip is the stages on one row. Where their names do not all fit, only the latest has one.
 func (t timeline) strip(l look, width int) string {
-	var variants [5]string
-	stages := t.stages()
-	for _, stage := range stages {
-		c := t.cell(l, func(a run.Action) bool { return a.Stage == stage })
-		name, took := shortNames.Replace(string(stage)), ""
-		if c.begun {
-			took = " " + l.Muted.Render(duration(c.took))
-		} else {
+	var full, brief string
+	for _, stage := range t.stages() {
+		c, name := t.cell(l, func(a run.Action) bool { return a.Stage == stage }), shortNames.Replace(string(stage))
+		brief += " " + c.mark
+		if n := len(t.state.Stages); n > 0 && t.state.Stages[n-1].Stage == stage {
+			name += " " + l.Muted.Render(duration(c.took))
+			brief += " " + name
+		} else if !c.begun {
 			name = l.Muted.Render(name)
 		}
-		named := " " + c.mark + " " + name
-		variants[0] += named + took + " "
-		if c.tokens == 0 && c.mark != l.spinner() {
-			took = ""
-		}
-		variants[1] += named + took + " "
-		if c.mark != l.spinner() && stage != run.StageImplement {
-			took = ""
-		}
-		variants[2] += named + took + " "
-		variants[3] += named
-		if n := len(t.state.Stages); n == 0 || t.state.Stages[n-1].Stage != stage {
-			named = " " + c.mark
-		}
-		variants[4] += named
+		full += " " + c.mark + " " + name + " "
 	}
-	return variants[slices.IndexFunc(variants[:], func(row string) bool { return ansi.StringWidth(row) <= width || row == variants[4] })]
+	if ansi.StringWidth(full) > width {
+		return brief
+	}
+	return full
 }
 
 // round says which step and round the run reached last.

@@ -76,22 +76,19 @@ func (w *window) toggleMouse() notice {
 	return notice{text: "The mouse is the terminal's again."}
 }
 
-type ticked struct{}
-
 // tick keeps clocks, spinners and a growing log moving. An idle screen has no timer.
 func (w *window) tick(working bool) tea.Cmd {
 	if w.ticking || !working {
 		return nil
 	}
 	w.ticking = true
-	return tea.Tick(tickEvery, func(time.Time) tea.Msg { return ticked{} })
+	return tea.Tick(tickEvery, func(time.Time) tea.Msg { return change(ticked) })
 }
 
-func (ticked) apply(a *app) tea.Cmd {
+func ticked(a *app) {
 	a.window.ticking = false
 	a.window.look.ticks++
 	if a.run != nil {
 		a.run.output.move()
 	}
-	return nil
 }

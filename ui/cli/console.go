@@ -88,17 +88,21 @@ func (c *console) confirm(question string) bool {
 
 func printJSON[T any](value T) error { return report.Encode(os.Stdout, value) }
 
+// result prints a command's result: the value as JSON, or else its plain text.
+func result[T any](c *console, value T, plain string) error {
+	if c.json {
+		return printJSON(value)
+	}
+	_, err := fmt.Print(plain)
+	return err
+}
+
 func (c *console) printRun(state run.State) error {
 	if c.json {
 		return report.JSON(os.Stdout, state)
 	}
-	if err := report.Plain(os.Stdout, state); err != nil {
-		return err
-	}
-	if next := report.Next(state, c.program); next != "" {
-		fmt.Println(next)
-	}
-	return nil
+	_, err := fmt.Println(strings.TrimSpace(report.Plain(state) + report.Next(state, c.program)))
+	return err
 }
 
 // verbatim copies bytes exactly, except to a terminal, which must not obey them.

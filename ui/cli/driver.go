@@ -140,7 +140,7 @@ func (d driver) watch(state run.State) error {
 
 func (d driver) home() error {
 	if _, err := d.service.Runs(); err != nil || !d.console.fullScreen {
-		return listRuns(d.service, d.console.json)
+		return listRuns(d.service, d.console)
 	}
 	last, err := d.screen.show(d.ctx, d.service, ui.Options{})
 	if err = errors.Join(err, d.screen.leave(d.service, last)); last != "" {

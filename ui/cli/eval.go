@@ -49,7 +49,7 @@ func evalCommand(in *invocation) *cobra.Command {
 			}
 			fmt.Print(themes.Visible(eval.Table(results)))
 			if sides := eval.ByContender(results); len(sides) == 2 && err == nil {
-				return printComparison(sides[0], sides[1], in.flags.json)
+				return printComparison(sides[0], sides[1], in.console)
 			}
 			return err
 		},
@@ -69,20 +69,16 @@ func evalCommand(in *invocation) *cobra.Command {
 			if err := errors.Join(firstErr, secondErr); err != nil {
 				return usageError{err}
 			}
-			return printComparison(first, second, in.flags.json)
+			return printComparison(first, second, in.console)
 		},
 	})
 	return command
 }
 
-func printComparison(first, second []eval.Result, asJSON bool) error {
+func printComparison(first, second []eval.Result, c *console) error {
 	comparison, err := eval.Compare(first, second)
-	switch {
-	case err != nil:
+	if err != nil {
 		return usageError{err}
-	case asJSON:
-		return printJSON(comparison)
 	}
-	fmt.Print("\n" + themes.Visible(comparison.Table()))
-	return nil
+	return result(c, comparison, "\n"+themes.Visible(comparison.Table()))
 }

@@ -2,15 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"os"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"assay/agents/locate"
 	"assay/pipeline"
-	"assay/themes"
+	"assay/ui/report"
 )
 
 func locateCommand(in *invocation) *cobra.Command {
@@ -28,29 +25,22 @@ func locateCommand(in *invocation) *cobra.Command {
 				return err
 			}
 			places, err := service.Locate(requests[0], most)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case in.flags.json:
-				return printJSON(struct {
-					Places []locate.Place `json:"places"`
-				}{places})
-			case len(places) == 0:
+			}
+			if len(places) == 0 && !in.flags.json {
 				in.console.say("No source file shares a name or a word with that text.")
 			}
-			return printPlaces(places)
+			var rows [][]string
+			for _, p := range places {
+				rows = append(rows, []string{fmt.Sprintf("%s:%d-%d", p.File, p.Line, p.End), p.Name, p.Why})
+			}
+			return result(in.console, struct {
+				Places []locate.Place `json:"places"`
+			}{places}, report.Columns(rows))
 		}),
 	}
 	command.Flags().StringVar(&text, "text", "", "the spec itself")
 	command.Flags().IntVarP(&most, "most", "n", 20, "list at most this `number` of places")
 	return command
-}
-
-func printPlaces(places []locate.Place) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	cell := func(text string) string { return themes.Visible(strings.Join(strings.Fields(text), " ")) }
-	for _, p := range places {
-		fmt.Fprintf(table, "%s:%d-%d\t%s\t%s\n", cell(p.File), p.Line, p.End, cell(p.Name), cell(p.Why))
-	}
-	return table.Flush()
 }

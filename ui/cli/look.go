@@ -19,7 +19,7 @@ import (
 
 func lookCommands(in *invocation) []*cobra.Command {
 	return []*cobra.Command{
-		{Use: "runs", Short: "List this repository's runs", Args: cobra.NoArgs, RunE: in.withService(func(service *pipeline.Service, _ []string) error { return listRuns(service, in.flags.json) })},
+		{Use: "runs", Short: "List this repository's runs", Args: cobra.NoArgs, RunE: in.withService(func(service *pipeline.Service, _ []string) error { return listRuns(service, in.console) })},
 		in.onRun("show", "Print a run's table", func(_ *pipeline.Service, state run.State) error { return in.console.printRun(state) }),
 		logsCommand(in),
 		in.onRun("diff", "Print what a run changes", func(service *pipeline.Service, state run.State) error {
@@ -80,13 +80,10 @@ func exportCommand(in *invocation) *cobra.Command {
 	return command
 }
 
-func listRuns(service *pipeline.Service, asJSON bool) error {
+func listRuns(service *pipeline.Service, c *console) error {
 	summaries, err := service.Runs()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case asJSON:
-		return printJSON(summaries)
 	}
-	return report.Runs(os.Stdout, summaries)
+	return result(c, summaries, report.Runs(summaries))
 }

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -101,10 +100,7 @@ func specCommand(in *invocation) *cobra.Command {
 					return usageError{err}
 				}
 			}
-			if in.flags.json {
-				return printJSON(contract)
-			}
-			return report.Contract(os.Stdout, contract)
+			return result(in.console, contract, report.Contract(contract))
 		}),
 	}
 	command.Flags().StringVar(&text, "text", "", "the spec itself")
@@ -123,14 +119,10 @@ func checkCommand(in *invocation) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if in.flags.json {
-				err = printJSON(struct {
-					Findings []evidence.Finding `json:"findings"`
-				}{append([]evidence.Finding{}, findings...)})
-			} else {
-				err = report.Findings(os.Stdout, findings)
-			}
-			if err == nil && slices.ContainsFunc(findings, func(f evidence.Finding) bool { return f.Severity == evidence.Error }) {
+			err = result(in.console, struct {
+				Findings []evidence.Finding `json:"findings"`
+			}{append([]evidence.Finding{}, findings...)}, report.Findings(findings))
+			if err == nil && len(evidence.Errors(findings)) > 0 {
 				return exitNotVerified
 			}
 			return err

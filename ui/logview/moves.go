@@ -1,8 +1,8 @@
 package logview
 
 import (
-	"bytes"
 	"slices"
+	"strings"
 )
 
 // Move changes what a View shows. Making one reads nothing; Show carries it out.
@@ -16,7 +16,8 @@ func Scroll(rows int) Move {
 		} else {
 			v.top = v.down(v.top, rows)
 		}
-		v.follow, v.mark = !v.top.before(v.bottom), -1
+		v.follow, v.mark = false, -1
+		v.follow = v.settle()
 	}
 }
 
@@ -27,22 +28,18 @@ func Start(v *View) { v.top, v.follow, v.mark = position{}, false, -1 }
 func End(v *View) { v.follow, v.mark = true, -1 }
 
 // ToggleWrap changes between wrapping long lines and cutting them.
-func ToggleWrap(v *View) {
-	v.cut, v.left, v.top.row = !v.cut, 0, 0
-	v.findBottom()
-}
+func ToggleWrap(v *View) { v.cut, v.left, v.top.row = !v.cut, 0, 0 }
 
 // Pan moves sideways over lines that are cut.
 func Pan(columns int) Move {
 	return func(v *View) { v.left = max(v.left+columns, 0) }
 }
 
-// NextFailure goes to the next failure that was counted, and from the last to the first.
+// NextFailure goes to the next failure and from the last to the first.
 func NextFailure(v *View) {
-	failures := v.index.failures
-	if v.missed = len(failures) == 0; !v.missed {
-		i, _ := slices.BinarySearch(failures, v.mark+1)
-		v.jump(failures[i%len(failures)], v.height/2)
+	if v.missed = len(v.failures) == 0; !v.missed {
+		i, _ := slices.BinarySearch(v.failures, v.mark+1)
+		v.jump(v.failures[i%len(v.failures)], v.height/2)
 	}
 }
 
@@ -51,61 +48,49 @@ func NextFailure(v *View) {
 func Search(text string) Move {
 	return func(v *View) {
 		v.query = string(fold([]byte(text)))
-		v.find(v.top.offset, 1)
+		v.missed = !v.find(v.query, v.top.piece, 1)
 	}
 }
 
 // Reveal goes to the first line that holds text, if there is one, and starts no search.
-func Reveal(text string) Move {
-	return func(v *View) {
-		query := v.query
-		v.query = string(fold([]byte(text)))
-		v.find(0, 1)
-		v.query, v.missed = query, false
-	}
-}
+func Reveal(text string) Move { return func(v *View) { v.find(string(fold([]byte(text))), 0, 1) } }
 
 // Again goes to the next occurrence, or the previous when direction is negative.
 func Again(direction int) Move {
 	return func(v *View) {
 		from := v.mark
 		if from < 0 {
-			from = v.top.offset
+			from = v.top.piece
 		} else if direction > 0 {
-			_, from = v.piece(from)
+			from++
 		}
-		v.find(from, direction)
+		v.missed = !v.find(v.query, from, direction)
 	}
 }
 
-// find goes once round the file, a block at a time.
-func (v *View) find(from int64, direction int) {
-	if v.query == "" {
-		return
+// find goes once round the log from a piece, and is false if the query is nowhere.
+func (v *View) find(query string, from, direction int) bool {
+	if query == "" {
+		return true
 	}
-	query, blocks := []byte(v.query), v.size/blockSize+1
-	for step := range blocks + 1 {
-		block := (from/blockSize + step*int64(direction) + blocks) % blocks
-		start, end, search := block*blockSize, (block+1)*blockSize, bytes.Index
-		if direction < 0 {
-			search = bytes.LastIndex
+	all, start := string(fold(slices.Clone(v.data))), v.offset(from)
+	at := strings.Index(all, query)
+	if direction < 0 {
+		if at = strings.LastIndex(all[:start], query); at < 0 {
+			at = strings.LastIndex(all, query)
 		}
-		if step == 0 && direction < 0 {
-			end = from
-		} else if step == 0 {
-			start = from
-		}
-		if i := search(fold(v.read(start, end+int64(len(query))-1)), query); i >= 0 {
-			v.jump(v.pieceAt(start+int64(i)), min(v.height/4, 2))
-			return
-		}
+	} else if ahead := strings.Index(all[start:], query); ahead >= 0 {
+		at = start + ahead
 	}
-	v.missed = true
+	if at >= 0 {
+		next, _ := slices.BinarySearch(v.starts, at+1)
+		v.jump(next-1, min(v.height/4, 2))
+	}
+	return at >= 0
 }
 
-func (v *View) jump(offset int64, context int) {
-	v.mark, v.follow = offset, false
-	v.top = v.up(position{offset: offset}, context)
+func (v *View) jump(piece, context int) {
+	v.mark, v.follow, v.top = piece, false, v.up(position{piece: piece}, context)
 }
 
 // fold lowers ASCII letters in place, which keeps every offset as it was.

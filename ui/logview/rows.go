@@ -11,15 +11,14 @@ import (
 
 const tabStop = 8
 
-// rows renders the piece at offset as one row or more, and gives the start of the next.
-func (v *View) rows(offset int64) (rows []string, next int64) {
-	text, next := v.piece(offset)
-	line := v.highlight(expandTabs(themes.KeepColors(string(text))))
+// rows renders a piece as one row or more.
+func (v *View) rows(piece int) []string {
+	line := v.highlight(expandTabs(themes.KeepColors(v.piece(piece))))
 	if v.cut {
-		return []string{closed(ansi.Cut(line, v.left, v.left+v.width))}, next
+		return []string{closed(ansi.Cut(line, v.left, v.left+v.width))}
 	}
 	if len(line) <= v.width {
-		return []string{closed(line)}, next
+		return []string{closed(line)}
 	}
 	line = ansi.Hardwrap(line, v.width, true)
 	if strings.Contains(line, "\x1b") {
@@ -30,7 +29,7 @@ func (v *View) rows(offset int64) (rows []string, next int64) {
 		_ = writer.Close()
 		line = out.String()
 	}
-	return strings.Split(line, "\n"), next
+	return strings.Split(line, "\n")
 }
 
 // closed keeps a colour that the process left on from leaking out of its row.

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -161,9 +160,6 @@ func TestScrollingEitherWayLosesNothing(t *testing.T) {
 func TestATenMegabyteLine(t *testing.T) {
 	view := logOf(t, strings.Repeat("字", 10<<20/3)+"end")
 	page := show(t, view, 41, 5)
-	for page.Counting {
-		page = show(t, view, 41, 5)
-	}
 	if len(page.Rows) != 5 || page.Lines != 1 || !strings.HasSuffix(strings.Join(page.Rows, ""), "end") {
 		t.Errorf("%+v", page)
 	}
@@ -188,17 +184,14 @@ func BenchmarkScrollAMillionLines(b *testing.B) {
 	}
 }
 
-// BenchmarkGigabyteLog counts a whole log, and reports the memory that the process took from the system.
-func BenchmarkGigabyteLog(b *testing.B) {
-	path, chunk := logOf(b, "").path, strings.Repeat(strings.Repeat("x", 63)+"\n", 1<<14)
-	for range 1 << 10 {
-		grow(b, New(path), chunk)
+func TestAHugeLogShowsItsEnd(t *testing.T) {
+	view := logOf(t, "")
+	if err := os.Truncate(view.path, 1<<30); err != nil {
+		t.Fatal(err)
 	}
-	for b.Loop() {
-		for view := New(path); show(b, view, 160, 40).Counting; {
-		}
+	grow(t, view, "\nend\n")
+	page := show(t, view, 40, 1)
+	if expect(t, page, "end"); !page.Partial || len(view.data) > mostHeld {
+		t.Errorf("%d bytes are held for %+v", len(view.data), page)
 	}
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	b.ReportMetric(float64(memory.Sys)/(1<<20), "MB")
 }

@@ -13,16 +13,11 @@ import (
 
 // Markdown gives a report fit for a pull request. It leaves out the paths of
 // logs and of the worktree, which mean nothing on another machine.
-func Markdown(s run.State) string { return markdown(s, (*page).grid) }
-
-// Narrow is the same report with its criteria as a list, which wraps in any window.
-func Narrow(s run.State) string { return markdown(s, (*page).list) }
-
-func markdown(s run.State, criteria func(*page, [][]string)) string {
+func Markdown(s run.State) string {
 	var p page
 	table := s.Table()
 	p.line("# %s\n\n**%s**\n", escape(s.Contract.Title), score(table))
-	criteria(&p, append([][]string{{"ID", "Status", "Criterion", "Origin", "Evidence"}}, each(table.Rows, func(row evidence.Row) []string {
+	p.grid(append([][]string{{"ID", "Status", "Criterion", "Origin", "Evidence"}}, each(table.Rows, func(row evidence.Row) []string {
 		proof := each(row.Proofs, func(p evidence.Proof) string { return code(p.Check.Name()) })
 		if !fellShort(row) && row.Reason != "" {
 			proof = append(proof, escape(row.Reason))
@@ -69,19 +64,6 @@ func (p *page) grid(rows [][]string) {
 		if i == 0 {
 			p.line("|%s", strings.Repeat(" --- |", len(row)))
 		}
-	}
-}
-
-// list writes the rows of the criteria's grid.
-func (p *page) list(rows [][]string) {
-	for _, row := range rows[1:] {
-		id, status, text, origin, proof := row[0], row[1], row[2], row[3], row[4]
-		p.line("**%s %s** %s", id, status, text)
-		// An example's test is named after the row.
-		if proof != "" && !strings.HasPrefix(proof, "`"+id+": ") {
-			p.line("(from the %s: %s)", origin, proof)
-		}
-		p.line("")
 	}
 }
 

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -20,8 +19,8 @@ const (
 	longReason = 80
 )
 
-// Plain writes the table, then what explains it, with no colour.
-func Plain(w io.Writer, s run.State) error {
+// Plain is the table, then what explains it, with no colour.
+func Plain(s run.State) string {
 	var p page
 	table := s.Table()
 	heading := score(table)
@@ -55,7 +54,7 @@ func Plain(w io.Writer, s run.State) error {
 		p.line("%s, %d tokens in, %d out, %s", count(usage.Calls, "model call"), usage.PromptTokens, usage.OutputTokens, span(s.Worked()))
 	}
 	p.line("\n%s", oneLine(s.Sentence()))
-	return p.writeTo(w)
+	return p.String()
 }
 
 // proposal is what a person is asked to approve: the plan, and each check with a model's test in full.
@@ -118,8 +117,8 @@ func (p *page) explain(row evidence.Row, said map[string]string) {
 	sayOnce("cause", fmt.Sprintf("%s. %s", row.Cause, row.Next))
 }
 
-// Contract writes what a spec compiled to, each line with its source.
-func Contract(w io.Writer, c specs.Contract) error {
+// Contract is what a spec compiled to, each line with its source.
+func Contract(c specs.Contract) string {
 	var p page
 	p.line("%s  (%s, spec %s)", oneLine(c.Title), oneLine(c.Format), short(c.Hash))
 	if c.Goal != "" {
@@ -143,7 +142,7 @@ func Contract(w io.Writer, c specs.Contract) error {
 	p.section("Carried as context", each(c.Context, func(s specs.Section) string { return cited(s.Heading, s.Source) }))
 	p.section("Assumptions made", each(c.Assumptions, describeAssumption))
 	p.section("Warnings", each(c.Warnings, func(w specs.Warning) string { return cited(w.Rule+": "+w.Text, w.Source) }))
-	return p.writeTo(w)
+	return p.String()
 }
 
 func cited(text string, source specs.Source) string {
@@ -164,23 +163,21 @@ func describeSetting(s specs.Setting) string {
 	return cited(text, s.Source)
 }
 
-// Findings writes a line for each finding, then how many there are.
-func Findings(w io.Writer, findings []evidence.Finding) error {
+// Findings is a line for each finding, then how many there are.
+func Findings(findings []evidence.Finding) string {
 	var p page
 	for _, f := range findings {
 		p.line("%s", describeFinding(f))
 	}
 	errors := len(evidence.Table{Findings: findings}.Errors())
 	p.line("%s, %s", count(errors, "error"), count(len(findings)-errors, "note"))
-	return p.writeTo(w)
+	return p.String()
 }
 
-// Runs writes a line for each run, in the order given.
-func Runs(w io.Writer, runs []run.Summary) error {
-	var p page
+// Runs is a line for each run, in the order given.
+func Runs(runs []run.Summary) string {
 	if len(runs) == 0 {
-		p.line("No runs yet. Start one with `assay run SPEC`.")
-		return p.writeTo(w)
+		return "No runs yet. Start one with `assay run SPEC`.\n"
 	}
 	rows := [][]string{{"RUN", "STATUS", "VERDICT", "VERIFIED", "UPDATED", "TITLE"}}
 	for _, r := range runs {
@@ -192,6 +189,5 @@ func Runs(w io.Writer, runs []run.Summary) error {
 			r.ID, r.Status, cmp.Or(verdict, "-"), fmt.Sprintf("%d/%d", r.Verified, r.Criteria), r.Updated.Local().Format("2006-01-02 15:04"), r.Title,
 		})
 	}
-	p.line("%s", strings.Join(aligned(rows), "\n"))
-	return p.writeTo(w)
+	return Columns(rows)
 }

@@ -59,7 +59,8 @@ func ProductSpec(w io.Writer, s run.State) error {
 		p.line("- id: %s\n  metric: %s\n  target: %s\n  window: %[3]s", id, quoted(metrics(c)[i].Text), unstated)
 	}
 	p.line("```")
-	return p.writeTo(w)
+	_, err := io.WriteString(w, p.String())
+	return err
 }
 
 // prose gives the spec's own section of that name, as one paragraph.

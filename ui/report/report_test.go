@@ -91,15 +91,18 @@ func progress(events []run.Event) (lines string) {
 
 type format func(io.Writer, run.State) error
 
+func text(write func(run.State) string) format {
+	return func(w io.Writer, s run.State) error { _, err := io.WriteString(w, write(s)); return err }
+}
+
 var formats = map[string]format{
-	"plain": Plain, "json": JSON, "junit": JUnit, "productspec": ProductSpec, "agent-run": AgentRun, "decision-trace": DecisionTrace,
-	"markdown": func(w io.Writer, s run.State) error { _, err := io.WriteString(w, Markdown(s)); return err },
-	"contract": func(w io.Writer, s run.State) error { return Contract(w, s.Contract) },
-	"findings": func(w io.Writer, s run.State) error { return Findings(w, s.Table().Findings) },
-	"runs": func(w io.Writer, s run.State) error {
+	"plain": text(Plain), "markdown": text(Markdown), "json": JSON, "junit": JUnit, "productspec": ProductSpec, "agent-run": AgentRun, "decision-trace": DecisionTrace,
+	"contract": text(func(s run.State) string { return Contract(s.Contract) }),
+	"findings": text(func(s run.State) string { return Findings(s.Table().Findings) }),
+	"runs": text(func(s run.State) string {
 		s.Updated = time.Date(2027, 1, 2, 3, 4, 0, 0, time.Local)
-		return Runs(w, []run.Summary{s.Summary()})
-	},
+		return Runs([]run.Summary{s.Summary()})
+	}),
 }
 
 func render(t *testing.T, write format, s run.State) string {

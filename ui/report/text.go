@@ -6,7 +6,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
@@ -31,11 +30,6 @@ func (p *page) section(heading string, items []string) {
 	}
 }
 
-func (p *page) writeTo(w io.Writer) error {
-	_, err := io.WriteString(w, p.String())
-	return err
-}
-
 // oneLine makes text safe to show, and unable to pass for a line of the report.
 func oneLine(text string) string {
 	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\t' })
@@ -44,6 +38,9 @@ func oneLine(text string) string {
 	}
 	return themes.Visible(strings.Join(lines, " "))
 }
+
+// Columns is rows of foreign text, aligned.
+func Columns(rows [][]string) string { return strings.Join(append(aligned(rows), ""), "\n") }
 
 // aligned gives a line for each row, with every column but the last padded.
 func aligned(rows [][]string) []string {
