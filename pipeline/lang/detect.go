@@ -86,7 +86,7 @@ func (p *Project) include(other Project) {
 		p.Setup = "(" + p.Setup + ") && (" + other.Setup + ")"
 	}
 	p.Setup = cmp.Or(p.Setup, other.Setup)
-	p.Module, p.ModuleCache = cmp.Or(p.Module, other.Module), cmp.Or(p.ModuleCache, other.ModuleCache)
+	p.Module = cmp.Or(p.Module, other.Module)
 	p.Gates = append(p.Gates, other.Gates...)
 	p.Missing = append(p.Missing, other.Missing...)
 	p.Roots = append(p.Roots, other.Roots...)

@@ -41,10 +41,9 @@ const crashComplaint = "the tool itself crashed"
 
 // excerpt keeps the start and end of some output, and its lines with positions.
 type excerpt struct {
-	head    []string
-	tail    [tailLines]string
-	count   int
-	located []string
+	head, tail []string
+	count      int
+	located    []string
 	// file is the last path on a line of its own, under which eslint lists positions.
 	file string
 	// compileErrors is set by a line with which Go or Rust gives up on a build.
@@ -61,7 +60,7 @@ func (e *excerpt) add(line string) {
 	if len(e.head) < headLines {
 		e.head = append(e.head, line)
 	} else {
-		e.tail[e.count%tailLines] = line
+		e.tail = append(e.tail[max(0, len(e.tail)+1-tailLines):], line)
 		e.count++
 	}
 	if strings.HasPrefix(line, "go: ") && !strings.HasPrefix(line, "go: warning") || strings.HasPrefix(line, "error: could not compile") {
@@ -90,14 +89,10 @@ func (e *excerpt) withFile(line string) string {
 }
 
 func (e *excerpt) lines() []string {
-	lines := slices.Clone(e.head)
 	if e.count > tailLines {
-		lines = append(lines, "...")
+		return slices.Concat(e.head, []string{"..."}, e.tail)
 	}
-	for i := max(0, e.count-tailLines); i < e.count; i++ {
-		lines = append(lines, e.tail[i%tailLines])
-	}
-	return lines
+	return slices.Concat(e.head, e.tail)
 }
 
 func (e *excerpt) text() string {

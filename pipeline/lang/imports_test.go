@@ -47,7 +47,6 @@ func TestTidyFindsGoImports(t *testing.T) {
 		"p; var _ = list.New":                                   "container/list",
 		"p; var _, _ = rand.Read, template.New":                 "crypto/rand text/template",
 		"p; var _, _ = rand.IntN, template.HTML(1)":             "html/template math/rand/v2",
-		"p; var _ = strings.Misspelled":                         "strings",
 		"p; func f(url T) { url.Parse() }":                      "",
 		"p; import (\"a.b/odd\"; _ \"embed\"); var _ = even.Is": "a.b/odd embed",
 		"p_test; var _ = p.Own":                                 "m/p",

@@ -21,12 +21,14 @@ type runnerSupport interface {
 	NamedTest(p toolchain.Project, call cmdline.Invocation) (TestRef, bool)
 	// Select is the command that runs just those tests.
 	Select(p toolchain.Project, refs []TestRef) string
-	// Again is Select for reported tests, with each one's suite as its File. It is empty if one is another language's.
-	Again(p toolchain.Project, refs []TestRef) string
-	// Skip is the option that leaves those tests out of a command, or "".
-	Skip(call cmdline.Invocation, refs []TestRef) string
 	// Observe prepares to read one run, whose hooks are in the folder dir.
 	Observe(dir string) testrun.Observer
+}
+
+// skipper is a language whose runner can leave tests out.
+type skipper interface {
+	// Skip is the option that leaves those tests out of a command, or "".
+	Skip(call cmdline.Invocation, refs []TestRef) string
 }
 
 // maxCommand stays under the longest argument that Linux passes to a shell.
@@ -95,18 +97,18 @@ func (p Project) Select(refs []TestRef) string {
 
 // Again is the command that runs those reported tests once more.
 func (p Project) Again(tests []evidence.Test) (string, bool) {
-	language, found := Named(p.Language)
-	if !found || len(tests) == 0 {
-		return "", false
-	}
 	var refs []TestRef
 	for _, test := range tests {
-		if test.Suite == "" {
-			return "", false
+		if below, inModule := strings.CutPrefix(test.Suite+"/", p.Module+"/"); inModule && p.Module != "" {
+			refs = append(refs, TestRef{Package: path.Clean(below), Name: test.Name})
+		} else if p.speaks(test.Suite) {
+			refs = append(refs, TestRef{File: test.Suite, Name: test.Name})
 		}
-		refs = append(refs, TestRef{File: test.Suite, Name: test.Name})
 	}
-	command := language.Again(p.facts(), refs)
+	if len(refs) == 0 || len(refs) < len(tests) {
+		return "", false
+	}
+	command := p.Select(refs)
 	return command, command != "" && len(command) < maxCommand
 }
 
@@ -122,8 +124,8 @@ func (p Project) Rest(command string, seen []evidence.Test) (string, bool) {
 		refs = append(refs, TestRef{Name: test.Name})
 	}
 	for _, language := range toolchains() {
-		if option := language.Skip(call, refs); option != "" {
-			rest := strings.TrimSpace(command) + " " + option
+		if s, can := language.(skipper); can && s.Skip(call, refs) != "" {
+			rest := strings.TrimSpace(command) + " " + s.Skip(call, refs)
 			return rest, len(rest) < maxCommand
 		}
 	}

@@ -3,16 +3,17 @@ package golang
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/module"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang/cmdline"
 	"assay/pipeline/lang/toolchain"
 )
+
+// download falls back on just what the packages import, which the user's module cache may hold when there is no network.
+const download = "go mod download || go list -deps -test ./... >/dev/null"
 
 // Detect has no build gate: go vet and go test each compile every package.
 func (Go) Detect(s toolchain.Survey) toolchain.Project {
@@ -20,15 +21,11 @@ func (Go) Detect(s toolchain.Survey) toolchain.Project {
 	packages := "./..."
 	if manifest, err := modfile.Parse("go.mod", []byte(toolchain.ReadText(s.Tree, "go.mod")), nil); err == nil && manifest.Module != nil {
 		p.Module = manifest.Module.Mod.Path
-		if required := requiredModules(manifest); len(required) > 0 && !s.Has("vendor/modules.txt") {
-			if cache := userModuleCache(); holdsModules(cache, required) {
-				p.ModuleCache = cache
-			} else {
-				p.Setup = "go mod download"
-			}
+		if len(manifest.Require) > 0 && !s.Has("vendor/modules.txt") {
+			p.Setup = download
 		}
 	} else if used := workspacePackages(s); len(used) > 0 {
-		packages, p.Setup = cmdline.Join(used), "go mod download"
+		packages, p.Setup = cmdline.Join(used), download
 	}
 	p.AddGate(evidence.TypeCheck, "go vet "+packages)
 	if s.Has(".golangci.*") && s.Installed("golangci-lint") {
@@ -48,36 +45,6 @@ func workspacePackages(s toolchain.Survey) []string {
 		patterns = append(patterns, "./"+strings.TrimPrefix(use.Path, "./")+"/...")
 	}
 	return patterns
-}
-
-// requiredModules leaves out indirect modules, of which a build may need none.
-func requiredModules(manifest *modfile.File) []module.Version {
-	var direct, indirect []module.Version
-	for _, required := range manifest.Require {
-		version := required.Mod
-		if i := slices.IndexFunc(manifest.Replace, func(r *modfile.Replace) bool { return r.Old.Path == version.Path }); i >= 0 {
-			version = manifest.Replace[i].New
-		}
-		switch {
-		case version.Version == "":
-		case required.Indirect:
-			indirect = append(indirect, version)
-		default:
-			direct = append(direct, version)
-		}
-	}
-	if len(direct) == 0 {
-		return indirect
-	}
-	return direct
-}
-
-func holdsModules(cache string, versions []module.Version) bool {
-	return !slices.ContainsFunc(versions, func(version module.Version) bool {
-		name, _ := module.EscapePath(version.Path)
-		number, _ := module.EscapeVersion(version.Version)
-		return !toolchain.Exists(os.DirFS(cache), name+"@"+number)
-	})
 }
 
 func userModuleCache() string {

@@ -12,25 +12,21 @@ import (
 
 // Env leaves out -trimpath, which breaks tests that find their data by
 // runtime.Caller. The standard library and modules are shared without it.
-func (Go) Env(p toolchain.Project, _, cache string) toolchain.Env {
-	env := []string{
+func (Go) Env(_ toolchain.Project, _, cache string) toolchain.Env {
+	downloaded := url.URL{Scheme: "file", Path: filepath.Join(userModuleCache(), "cache", "download")}
+	return toolchain.Env{Vars: []string{
 		"GOCACHE=" + filepath.Join(cache, "go-build"),
 		"GOLANGCI_LINT_CACHE=" + filepath.Join(cache, "golangci-lint"),
 		"GOFLAGS=" + strings.TrimSpace(goSetting("GOFLAGS")+" -buildvcs=false -modcacherw"),
-	}
-	if p.ModuleCache != "" {
-		return toolchain.Env{Vars: append(env, "GOMODCACHE="+p.ModuleCache)}
-	}
-	downloaded := url.URL{Scheme: "file", Path: filepath.Join(userModuleCache(), "cache", "download")}
-	return toolchain.Env{Vars: append(env,
-		"GOPATH="+filepath.Join(cache, "go"),
-		"GOMODCACHE="+filepath.Join(cache, "go", "pkg", "mod"),
-		"GOPRIVATE="+goSetting("GOPRIVATE"),
-		"GOPROXY="+downloaded.String()+"|"+cmp.Or(goSetting("GOPROXY"), "https://proxy.golang.org,direct"))}
+		"GOPATH=" + filepath.Join(cache, "go"),
+		"GOMODCACHE=" + filepath.Join(cache, "go", "pkg", "mod"),
+		"GOPRIVATE=" + goSetting("GOPRIVATE"),
+		"GOPROXY=" + downloaded.String() + "|" + cmp.Or(goSetting("GOPROXY"), "https://proxy.golang.org,direct"),
+	}}
 }
 
-func (Go) Readable(p toolchain.Project) []string {
-	if cache := cmp.Or(p.ModuleCache, userModuleCache()); toolchain.Exists(os.DirFS(cache), ".") {
+func (Go) Readable(toolchain.Project) []string {
+	if cache := userModuleCache(); toolchain.Exists(os.DirFS(cache), ".") {
 		return []string{cache}
 	}
 	return nil

@@ -136,9 +136,11 @@ func editImports(text string, add, drop []importSpec) string {
 	if format.Node(&printed, files, region) != nil {
 		return text
 	}
-	grouped, err := imports.Process("", printed.Bytes(), &imports.Options{Comments: true, TabIndent: true, TabWidth: 8, FormatOnly: true})
-	if err != nil {
-		return text
-	}
-	return text[:start] + strings.TrimSuffix(strings.TrimPrefix(string(grouped), clause), "\n") + text[end:]
+	return text[:start] + strings.TrimSuffix(strings.TrimPrefix(grouped(printed.String()), clause), "\n") + text[end:]
+}
+
+// grouped puts the standard library's imports before the others.
+func grouped(text string) string {
+	sorted, _ := imports.Process("", []byte(text), &imports.Options{Comments: true, TabIndent: true, TabWidth: 8, FormatOnly: true})
+	return cmp.Or(string(sorted), text)
 }

@@ -2,13 +2,10 @@ package golang
 
 import (
 	"cmp"
-	"embed"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
-	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,6 +13,7 @@ import (
 	"sync"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/tools/imports"
 
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/toolchain"
@@ -24,9 +22,8 @@ import (
 // maxFolders bounds the search for a package, nearest the root first.
 const maxFolders = 2000
 
-// resolver finds the package that a qualifier stands for. goimports cannot: it
-// reads neighbours from the disk, and searches the module cache for a name that
-// it does not know. This reads only the tree and the standard library, when asked.
+// resolver finds the package that a qualifier stands for. It reads the project's
+// packages from the tree, which is not on the disk, and asks goimports for the rest.
 type resolver struct {
 	tree       fs.FS
 	file, pkg  string
@@ -45,45 +42,33 @@ func (r resolver) isGlobal(name string) bool {
 	return slices.ContainsFunc(r.neighbours(), func(f *ast.File) bool { return f.Name.Name == r.pkg && f.Scope.Lookup(name) != nil })
 }
 
-// resolve prefers what a neighbour imports for the same use, then a standard
-// package or one of the module that has the members, then any that has the name.
+// resolve prefers what a neighbour imports for the same use, then a package of
+// the module or a standard one that has the members, then a neighbour's of that name.
 func (r resolver) resolve(name string, members []string) (importSpec, bool) {
 	if slices.ContainsFunc(members, func(member string) bool { return !token.IsExported(member) }) {
 		return importSpec{}, false
 	}
-	var named []importSpec
+	var named importSpec
 	for _, neighbour := range r.neighbours() {
 		for _, spec := range neighbour.Imports {
 			if i := specOf(spec); i.name() == name {
 				if slices.Contains(qualifiers(neighbour)[name], members[0]) {
 					return i, true
 				}
-				named = append(named, i)
+				named = i
 			}
 		}
 	}
 	root, module := r.module()
-	own := func(folder string) (importSpec, bool) {
-		inner, _ := filepath.Rel(root, folder)
-		return importSpec{path: path.Join(module, inner)}, module != ""
-	}
-	if name+"_test" == r.pkg && offers(r.tree, path.Dir(r.file), name, members[:1]) {
-		return own(path.Dir(r.file))
-	}
-	for _, folder := range standardNamed(name) {
-		if named = append(named, importSpec{path: folder}); offers(standardLibrary(), folder, name, members) {
-			return importSpec{path: folder}, true
+	for _, folder := range folders(r.tree, root) {
+		isOwn := folder == path.Dir(r.file)
+		if isOwn == (name+"_test" == r.pkg) && (isOwn || folder == root || PackageName(folder) == name) && offers(r.tree, folder, name, members[0]) {
+			inner, _ := filepath.Rel(root, folder)
+			return importSpec{path: path.Join(module, inner)}, module != ""
 		}
 	}
-	for _, folder := range folders(r.tree, root, "vendor", "testdata", "node_modules") {
-		if (folder == root || PackageName(folder) == name) && folder != path.Dir(r.file) && offers(r.tree, folder, name, members[:1]) {
-			return own(folder)
-		}
-	}
-	if len(named) == 0 {
-		return importSpec{}, false
-	}
-	return named[0], true
+	named = cmp.Or(importSpec{path: standardPackage(name, members...)}, named)
+	return named, named.path != ""
 }
 
 // module is the folder and the path of the module that holds the file.
@@ -95,20 +80,10 @@ func (r resolver) module() (root, module string) {
 	}
 }
 
-// offers reports whether a folder holds package name with all the members. A
-// deprecated function does not count, so rand.Read means the secure one.
-func offers(tree fs.FS, folder, name string, members []string) bool {
+// offers reports whether a folder holds package name with that member.
+func offers(tree fs.FS, folder, name, member string) bool {
 	files := parseFolder(tree, folder, func(file string) bool { return !Go{}.IsTest(file) })
-	return !slices.ContainsFunc(members, func(member string) bool {
-		return !slices.ContainsFunc(files, func(f *ast.File) bool {
-			object := f.Scope.Lookup(member)
-			if object == nil || f.Name.Name != name {
-				return false
-			}
-			fn, isFunction := object.Decl.(*ast.FuncDecl)
-			return !isFunction || !strings.Contains(fn.Doc.Text(), "Deprecated:")
-		})
-	})
+	return slices.ContainsFunc(files, func(f *ast.File) bool { return f.Name.Name == name && f.Scope.Lookup(member) != nil })
 }
 
 func parseFolder(tree fs.FS, folder string, wanted func(name string) bool) []*ast.File {
@@ -116,7 +91,7 @@ func parseFolder(tree fs.FS, folder string, wanted func(name string) bool) []*as
 	entries, _ := fs.ReadDir(tree, folder)
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasSuffix(name, ".go") && wanted(name) {
-			if file, err := parser.ParseFile(token.NewFileSet(), "", toolchain.ReadText(tree, path.Join(folder, name)), parser.ParseComments); err == nil {
+			if file, err := parser.ParseFile(token.NewFileSet(), "", toolchain.ReadText(tree, path.Join(folder, name)), 0); err == nil {
 				files = append(files, file)
 			}
 		}
@@ -124,13 +99,13 @@ func parseFolder(tree fs.FS, folder string, wanted func(name string) bool) []*as
 	return files
 }
 
-// folders lists root and what is below it, but for hidden folders and those named.
-func folders(tree fs.FS, root string, skipped ...string) []string {
+// folders lists root and what is below it, but for those that hold no package of the module.
+func folders(tree fs.FS, root string) []string {
 	found := []string{root}
 	for i := 0; i < min(len(found), maxFolders); i++ {
 		entries, _ := fs.ReadDir(tree, found[i])
 		for _, entry := range entries {
-			if entry.IsDir() && !spell.HasPrefix(entry.Name(), ".", "_") && !slices.Contains(skipped, entry.Name()) {
+			if entry.IsDir() && !spell.HasPrefix(entry.Name(), ".", "_") && !spell.OneOf(entry.Name(), "vendor", "testdata", "node_modules") {
 				found = append(found, path.Join(found[i], entry.Name()))
 			}
 		}
@@ -138,27 +113,20 @@ func folders(tree fs.FS, root string, skipped ...string) []string {
 	return found
 }
 
-// standardLibrary is the source that comes with the user's Go. It is empty if there is none.
-var standardLibrary = sync.OnceValue(func() fs.FS {
-	// Away from any go.mod, go fetches no other toolchain.
-	ask := exec.Command("go", "env", "GOROOT")
-	ask.Dir, ask.Env = "/", append(os.Environ(), "GOTOOLCHAIN=local")
-	root, err := ask.Output()
-	if err != nil {
-		return embed.FS{}
+// standardPackage is the one that goimports finds for a name with those members,
+// or "". What it finds in the module cache is no part of the project.
+func standardPackage(name string, members ...string) string {
+	uses := "package p\nvar _ = []any{" + name + "." + strings.Join(members, ", "+name+".") + "}\n"
+	// The folder does not exist, so goimports finds no neighbours in it.
+	fixed, _ := imports.Process("/no/neighbours/p.go", []byte(uses), nil)
+	file, err := parser.ParseFile(token.NewFileSet(), "", string(fixed), parser.ImportsOnly)
+	if err != nil || len(file.Imports) != 1 || !isStandard(specOf(file.Imports[0]).path) {
+		return ""
 	}
-	return os.DirFS(filepath.Join(strings.TrimSpace(string(root)), "src"))
-})
-
-// standardPackages has short paths first, and text/template before html/template.
-var standardPackages = sync.OnceValue(func() []string {
-	return slices.SortedFunc(slices.Values(folders(standardLibrary(), ".", "cmd", "internal", "vendor", "testdata")), func(a, b string) int {
-		return cmp.Or(len(a)-len(b), strings.Compare(b, a))
-	})
-})
-
-func standardNamed(name string) []string {
-	return slices.DeleteFunc(slices.Clone(standardPackages()), func(folder string) bool { return PackageName(folder) != name })
+	return specOf(file.Imports[0]).path
 }
 
-func isStandard(importPath string) bool { return slices.Contains(standardPackages(), importPath) }
+func isStandard(importPath string) bool {
+	first, _, _ := strings.Cut(importPath, "/")
+	return !strings.Contains(first, ".")
+}

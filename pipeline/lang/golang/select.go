@@ -26,11 +26,7 @@ func (Go) Runner(call cmdline.Invocation) (framework string, at int) {
 }
 
 func (Go) Select(p toolchain.Project, refs []toolchain.TestRef) string {
-	return selectGo(p, refs, toolchain.Collect(refs, goPackageOf))
-}
-
-func (Go) Again(p toolchain.Project, refs []toolchain.TestRef) string {
-	return selectGo(p, refs, toolchain.Collect(refs, func(ref toolchain.TestRef) string { return ref.File }))
+	return p.Runner + " -run " + cmdline.Quote(goFilter(refs)) + " " + cmdline.Join(toolchain.Collect(refs, goPackageOf))
 }
 
 func (g Go) Skip(call cmdline.Invocation, refs []toolchain.TestRef) string {
@@ -53,17 +49,13 @@ func (g Go) NamedTest(_ toolchain.Project, call cmdline.Invocation) (toolchain.T
 	}
 	ref := toolchain.TestRef{Name: name, Pattern: pattern, Package: "."}
 	packages := slices.DeleteFunc(rest, func(arg string) bool { return !strings.ContainsAny(arg, "./") || strings.HasPrefix(arg, "-") })
-	switch {
-	case len(packages) == 0:
-	case len(packages) == 1 && strings.HasPrefix(packages[0], ".") && !strings.Contains(packages[0], ".."):
-		ref.Package = path.Clean(packages[0])
-	case len(packages) == 1 && packages[0] == "./...":
-		ref.Package = ""
-	case len(packages) == 1 && strings.HasPrefix(packages[0], "./") && strings.Count(packages[0], "..") == 1:
-		ref.Package = path.Clean(packages[0])
-	default:
+	if len(packages) == 0 {
+		return ref, true
+	}
+	if len(packages) > 1 || !strings.HasPrefix(packages[0], ".") || strings.Contains(strings.TrimSuffix(packages[0], "/..."), "..") {
 		return toolchain.TestRef{}, false
 	}
+	ref.Package = strings.TrimPrefix(path.Clean(packages[0]), "...")
 	return ref, true
 }
 
@@ -80,10 +72,6 @@ func goPackageOf(ref toolchain.TestRef) string {
 	default:
 		return "./" + dir
 	}
-}
-
-func selectGo(p toolchain.Project, refs []toolchain.TestRef, packages []string) string {
-	return p.Runner + " -run " + cmdline.Quote(goFilter(refs)) + " " + cmdline.Join(packages)
 }
 
 func goFilter(refs []toolchain.TestRef) string {

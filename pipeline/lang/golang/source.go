@@ -105,10 +105,8 @@ func (g *examples) resolvePackage(cursor *astutil.Cursor) bool {
 		cursor.Replace(selector.Sel)
 		return false
 	}
-	const standard = "bytes cmp context errors fmt io io/fs maps math math/big net net/http net/netip net/url os " +
-		"path/filepath encoding/json regexp slices sort strconv strings time unicode unicode/utf8"
-	for imported := range strings.FieldsSeq(standard) {
-		if path.Base(imported) == qualifier {
+	if token.IsIdentifier(qualifier) && !token.IsExported(qualifier) && selector.Sel.IsExported() {
+		if imported := standardPackage(qualifier, selector.Sel.Name); imported != "" {
 			g.imports = append(g.imports, imported)
 		}
 	}

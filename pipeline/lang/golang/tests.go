@@ -1,8 +1,8 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
-	"go/format"
 	"path"
 	"slices"
 	"strings"
@@ -29,27 +29,16 @@ func (Go) TestHead(source testgen.Source) string {
 	return head(source.Package, slices.Collect(strings.Lines(source.ImportLines())))
 }
 
-// head puts the standard library's imports before the others.
 func head(pkg string, imports []string) string {
-	var standard, others string
-	for _, line := range spell.SortedSet(imports) {
-		if line == "\n" {
-			continue
-		}
-		if first, _, _ := strings.Cut(line[strings.IndexByte(line, '"')+1:], "/"); strings.Contains(first, ".") {
-			others += "\t" + line
-		} else {
-			standard += "\t" + line
-		}
+	lines := slices.DeleteFunc(spell.SortedSet(imports), func(line string) bool { return line == "\n" })
+	block := strings.Join(lines, "")
+	if len(lines) > 1 {
+		block = "(\n" + block + ")"
 	}
-	block := strings.Trim(standard+"\n"+others, "\n")
-	switch {
-	case block == "":
-		return "package " + pkg + "\n"
-	case strings.Contains(block, "\n"):
-		block = "(\n" + block + "\n)"
+	if len(lines) > 0 {
+		block = "import " + block
 	}
-	return "package " + pkg + "\n\nimport " + strings.TrimSpace(block) + "\n"
+	return grouped("package " + pkg + "\n\n" + block)
 }
 
 type writer struct {
@@ -117,10 +106,7 @@ func (w writer) head(more []string) string {
 func (writer) Enclose(_, test string) string { return test }
 
 func (writer) Restyle(code testgen.Source) string {
-	if formatted, err := format.Source([]byte(code.Text)); err == nil {
-		return string(formatted)
-	}
-	return code.Text
+	return cmp.Or(formatted(code.Text), code.Text)
 }
 
 // Formatter is empty, since Restyle is gofmt.

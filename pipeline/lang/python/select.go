@@ -54,15 +54,6 @@ func (Python) Select(p toolchain.Project, refs []toolchain.TestRef) string {
 	return selectPytest(p, refs)
 }
 
-func (y Python) Again(p toolchain.Project, refs []toolchain.TestRef) string {
-	if !toolchain.AllIn(refs, traits.Extensions) {
-		return ""
-	}
-	return y.Select(p, refs)
-}
-
-func (Python) Skip(cmdline.Invocation, []toolchain.TestRef) string { return "" }
-
 func namedPytest(args []string) (toolchain.TestRef, bool) {
 	keyword, rest := cmdline.TakeOption(args, "-k")
 	files := slices.DeleteFunc(rest, func(arg string) bool { return !strings.Contains(arg, ".py") || strings.HasPrefix(arg, "-") })

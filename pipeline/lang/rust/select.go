@@ -60,12 +60,3 @@ func (Rust) Select(p toolchain.Project, refs []toolchain.TestRef) string {
 	}
 	return p.Runner + " " + cmdline.Join(append(words, toolchain.Collect(refs, func(ref toolchain.TestRef) string { return ref.Name })...))
 }
-
-func (r Rust) Again(p toolchain.Project, refs []toolchain.TestRef) string {
-	if !toolchain.AllIn(refs, traits.Extensions) {
-		return ""
-	}
-	return r.Select(p, refs)
-}
-
-func (Rust) Skip(cmdline.Invocation, []toolchain.TestRef) string { return "" }

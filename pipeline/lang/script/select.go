@@ -66,15 +66,6 @@ func frameworkOf(words []string) string {
 	return ""
 }
 
-func (l Script) Again(p toolchain.Project, refs []toolchain.TestRef) string {
-	if !toolchain.AllIn(refs, extensions) {
-		return ""
-	}
-	return l.Select(p, refs)
-}
-
-func (Script) Skip(cmdline.Invocation, []toolchain.TestRef) string { return "" }
-
 func (Script) NamedTest(p toolchain.Project, call cmdline.Invocation) (toolchain.TestRef, bool) {
 	framework, at := call.Program(frameworkOf)
 	if len(call.Words) > 2 && call.Words[0] == "npm" && call.Words[1] == "test" && filters[p.Framework] != nil {

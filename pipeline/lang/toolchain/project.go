@@ -23,28 +23,26 @@ type Hints struct {
 
 // Project is a detected toolchain. Language is empty for any other project.
 type Project struct {
-	Language  string `json:"language"`
-	Framework string `json:"framework,omitempty"`
+	Language  string
+	Framework string
 	// Setup fetches dependencies, and is the only command that needs the network.
-	Setup string          `json:"setup,omitempty"`
-	Gates []evidence.Gate `json:"gates,omitempty"`
+	Setup string
+	Gates []evidence.Gate
 	// Missing lists the programs without which nothing can be checked.
-	Missing []string `json:"missing,omitempty"`
+	Missing []string
 	// Runner starts the test runner, before any selection of tests.
-	Runner string `json:"runner,omitempty"`
+	Runner string
 	// Module is the Go module's path.
-	Module string `json:"module,omitempty"`
-	// ModuleCache is the user's Go module cache, if it has all that is required.
-	ModuleCache string `json:"module_cache,omitempty"`
+	Module string
 	// Roots are the folders that Python imports from, before any other.
-	Roots []string `json:"roots,omitempty"`
+	Roots []string
 	// TestDir is where tests are kept. Empty means beside the code.
-	TestDir string `json:"test_dir,omitempty"`
+	TestDir string
 	// TestMark is .test or .spec, as in the project's JavaScript test files.
-	TestMark string `json:"test_mark,omitempty"`
+	TestMark string
 
 	// Expected are the functions that are yet to be written.
-	Expected []specs.Signature `json:"-"`
+	Expected []specs.Signature
 }
 
 // Survey is a project's files while they are being looked over.

@@ -1,7 +1,6 @@
 package toolchain
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,9 +55,4 @@ func AsPath(file string) string {
 		return "./" + file
 	}
 	return file
-}
-
-// AllIn reports whether each ref is in a file with one of the extensions.
-func AllIn(refs []TestRef, extensions []string) bool {
-	return !slices.ContainsFunc(refs, func(ref TestRef) bool { return !slices.Contains(extensions, path.Ext(ref.File)) })
 }
