@@ -48,8 +48,8 @@ func (m Maker) exampleCheck(criterion specs.Criterion, names *names, shared map[
 	if claim, ok := m.Judged.find(m.Layer, criterion, evidence.FromSpec); ok && m.writer(target, claim.File).Fits([]string{rootOf(example.Func)}) {
 		check = evidence.Check{Target: target, File: claim.File, Test: claim.Name}
 	} else if !known {
-		places := []locate.Place{{File: target, Name: function}}
-		file, _ := m.hostOf(target, []string{rootOf(example.Func)}, []string{function}, m.Index.Tests(places, contract.Title+"\n"+criterion.Text, mostNearTests), false)
+		near := m.Index.Tests([]locate.Place{{File: target, Name: function}}, contract.Title+"\n"+criterion.Text, mostNearTests)
+		file := m.hostOf(hostWish{target: target, needs: []string{rootOf(example.Func)}, subjects: []string{function}, near: near})
 		name := m.writer(target, file).Name(function, cmp.Or(label, topicOf(contract, function), "examples"))
 		check = evidence.Check{Target: target, File: file, Test: names.free(file, name)}
 		shared[key] = check

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,61 +12,52 @@ import (
 
 const mostNearTests = 20
 
-// hostOf chooses the file for a test that needs some names of target: that of
-// the nearest test which uses one of the subjects, the target's own test file,
-// one that imports the target or, with anyNear, the nearest; or else a new one.
-// It gives the file's nearest test too.
-func (l Layer) hostOf(target string, needs, subjects []string, near []locate.Place, anyNear bool) (string, locate.Place) {
-	home := l.home()
-	var files []string
-	for _, test := range near {
-		if !slices.Contains(files, test.File) && l.Project.CanTest(test.File) && !slices.Contains(l.State.Frozen.Replaced, test.File) && !lang.IsGenerated(test.File, nil) {
-			files = append(files, test.File)
+// hostWish describes a test that needs some names of target, and is about some subjects.
+type hostWish struct {
+	target          string
+	needs, subjects []string
+	// planned are the test files that the planner named, and near the tests most like this one.
+	planned []string
+	near    []locate.Place
+	// anyNear accepts a near file that does not import the target.
+	anyNear bool
+}
+
+// hostOf chooses the file for a test: one that the planner named, that of the nearest test
+// which uses one of the subjects, the target's own test file, a near one, or else a new one.
+func (l Layer) hostOf(w hostWish) string {
+	home, own := l.home(), l.Project.TestPath(w.target, "")
+	near := func(accept func(file string) bool) (files []string) {
+		for _, test := range w.near {
+			if !slices.Contains(files, test.File) && l.Project.CanTest(test.File) && !lang.IsGenerated(test.File, nil) && accept(test.File) {
+				files = append(files, test.File)
+			}
 		}
+		return files
 	}
-	chosen := func(file string) (string, locate.Place) {
-		if i := slices.IndexFunc(near, func(test locate.Place) bool { return test.File == file }); i >= 0 {
-			return file, near[i]
-		}
-		return file, locate.Place{}
+	callsSubject := func(file string) bool {
+		text, _ := read(home, file)
+		return slices.ContainsFunc(w.subjects, func(name string) bool { return calls(text, name) })
 	}
 	fits := func(file string) bool {
-		return len(readTests(home, file).Tests) > 0 && l.writer(target, file).Fits(needs)
+		return l.Project.CanTest(file) && len(readTests(home, file).Tests) > 0 && l.writer(w.target, file).Fits(w.needs)
 	}
-	for _, file := range files {
-		text, _ := read(home, file)
-		if slices.ContainsFunc(subjects, func(name string) bool { return calls(text, name) }) && fits(file) {
-			return chosen(file)
-		}
+	files := slices.Concat(near(func(file string) bool { return slices.Contains(w.planned, file) }), w.planned, near(callsSubject), []string{own})
+	if i := slices.IndexFunc(files, fits); i >= 0 {
+		return files[i]
 	}
-	own := l.Project.TestPath(target, "")
-	if fits(own) {
-		return chosen(own)
-	}
-	for _, file := range files {
-		if (anyNear || l.writer(target, file).ImportsTarget()) && fits(file) {
-			return chosen(file)
-		}
+	if files = near(func(file string) bool { return (w.anyNear || l.writer(w.target, file).ImportsTarget()) && fits(file) }); len(files) > 0 {
+		return files[0]
 	}
 	for n := 2; ; n++ {
 		if _, taken := read(home, own); !taken {
-			return own, locate.Place{}
+			return own
 		}
-		own = l.Project.TestPath(target, "_"+strconv.Itoa(n))
+		own = l.Project.TestPath(w.target, "_"+strconv.Itoa(n))
 	}
 }
 
 // calls reports whether a text calls a name, or builds a value of it.
 func calls(text, name string) bool {
-	for rest := text; name != ""; {
-		before, after, found := strings.Cut(rest, name)
-		if !found {
-			return false
-		}
-		if (strings.HasPrefix(after, "(") || strings.HasPrefix(after, "{")) && !endsInName.MatchString(before[max(len(before)-1, 0):]) {
-			return true
-		}
-		rest = after
-	}
-	return false
+	return name != "" && strings.Contains(text, name) && regexp.MustCompile(`(^|[^\w$])`+regexp.QuoteMeta(name)+`[({]`).MatchString(text)
 }

@@ -64,7 +64,6 @@ func (n *names) free(file, name string) string {
 
 var (
 	identifier = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
-	endsInName = regexp.MustCompile(`[\w$]$`)
 	callee     = regexp.MustCompile(`([\pL_$][\pL\pN_$]*)\(`)
 	codeSpan   = regexp.MustCompile("`[^`]+`")
 )

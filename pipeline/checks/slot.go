@@ -13,6 +13,7 @@ import (
 	"assay/agents"
 	"assay/agents/locate"
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/testfile"
 	"assay/specs"
 )
@@ -72,39 +73,23 @@ func (m Maker) slotFor(criterion specs.Criterion, names *names) (slot, bool) {
 		}
 	}
 	near := m.Index.Tests(append(subjects, s.places[:min(len(s.places), mostSubjects)]...), text, mostNearTests)
-	// Code that is there is mostly tested through other code, so any near file will do for it.
-	s.file, s.nearest = m.hostOf(s.target, s.uses, declared, near, slices.Contains(m.Paths, s.target) && len(near) > 0 && near[len(near)-1].File != near[0].File)
-	if file, nearest, ok := m.plannedHost(s, near); ok {
-		s.file, s.nearest = file, nearest
+	var planned []string
+	if m.State.Plan != nil {
+		planned = m.State.Plan.Tests
 	}
+	// Code that is there is mostly tested through other code, so any near file will do for it.
+	anyNear := slices.Contains(m.Paths, s.target) && len(near) > 0 && near[len(near)-1].File != near[0].File
+	s.file = m.hostOf(hostWish{target: s.target, needs: s.uses, subjects: declared, planned: planned, near: near, anyNear: anyNear})
 	if m.Project.CanTest(named.File) && lang.IsTest(named.File) {
 		s.file = named.File
 	}
-	if s.nearest.File == "" && len(near) > 0 && m.Project.CanTest(near[0].File) {
-		s.nearest = near[0]
+	if i := max(0, slices.IndexFunc(near, func(p locate.Place) bool { return p.File == s.file })); len(near) > 0 && m.Project.CanTest(near[i].File) {
+		s.nearest = near[i]
 	}
 	s.others = slices.DeleteFunc(near, func(p locate.Place) bool { return p == s.nearest })
 	s.function, s.writer = function, m.writer(s.target, s.file)
 	s.fixed, s.name = named.Name != "", cmp.Or(named.Name, names.next(s.file, s.writer.Name(function, lowerFirst(plain(criterion.Text)))))
 	return s, true
-}
-
-// plannedHost chooses among the test files that the planner named: that of the nearest test, or else the first that fits.
-func (m Maker) plannedHost(s slot, near []locate.Place) (string, locate.Place, bool) {
-	if m.State.Plan == nil {
-		return "", locate.Place{}, false
-	}
-	planned := m.State.Plan.Tests
-	options := slices.DeleteFunc(slices.Clone(near), func(p locate.Place) bool { return !slices.Contains(planned, p.File) })
-	for _, file := range planned {
-		options = append(options, locate.Place{File: file})
-	}
-	for _, p := range options {
-		if m.Project.CanTest(p.File) && len(readTests(s.home, p.File).Tests) > 0 && m.writer(s.target, p.File).Fits(s.uses) {
-			return p.File, p, true
-		}
-	}
-	return "", locate.Place{}, false
 }
 
 // placesFor lists the code that a criterion is about: what it names, the best that code ranks, the plan's places, and the rest.
@@ -157,10 +142,9 @@ func (m Maker) namesIn(s *slot) (function string, declared []string) {
 			}
 		}
 	}
-	if slices.Sort(s.uses); len(slices.Compact(slices.Clone(s.uses))) == 1 {
+	if s.uses = spell.SortedSet(s.uses); len(s.uses) == 1 {
 		function = cmp.Or(function, s.uses[0])
 	}
-	s.uses = slices.Compact(s.uses)
 	return function, declared
 }
 
@@ -187,9 +171,7 @@ var assertion = regexp.MustCompile(`(?m)^[^#/\n]*?(\bassert|\bexpect\(|\.should\
 	`\bt\.(is|not|ok|true|false|truthy|falsy|like|regex|match|has|same|(deep|strict|not)?([eE]quals?|Same|Ok|[tT]hrows\w*)|rejects)\().*`)
 
 func assertionsIn(test string) int {
-	found := assertion.FindAllString(test, -1)
-	slices.Sort(found)
-	return len(slices.Compact(found))
+	return len(spell.SortedSet(assertion.FindAllString(test, -1)))
 }
 
 // readReply outlines code that may lack its package clause, or be indented.
@@ -218,7 +200,8 @@ func (s slot) read(code string, leastAssertions int) (agents.Test, error) {
 	if !ok {
 		test = reply.Tests[0]
 	}
-	if found := assertionsIn(reply.Cut(test.Span)); found < leastAssertions && assertionsIn(strings.Join(reply.Fixtures(test), "")) == 0 {
+	whole, err := reply.Fragment(reply.NameOf(test), nil)
+	if found := assertionsIn(strings.TrimPrefix(whole.Text, whole.Head())); err == nil && found < leastAssertions {
 		return agents.Test{}, fmt.Errorf("the test has %d different assertions, and needs %d", found, leastAssertions)
 	}
 	// A copy of the code under test would be tested in its place.

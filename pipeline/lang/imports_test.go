@@ -19,8 +19,8 @@ func TestMergeImports(t *testing.T) {
 		{"submodule", "a.py", "import a.b\r\nfrom c import d\r\n", "import a.b, a.c", "import a.b\r\nimport a.c\r\nfrom c import d\r\n"},
 		{"local", "a.py", "import os\ndef f():\n    import re\n", "import re\ndef g():\n    import sys", "import os\nimport re\ndef f():\n    import re\n"},
 		{"declared", "a.py", "def f(): pass\n", "from a import f", "def f(): pass\n"},
-		{"to require", "a.js", "'use strict'\nconst a = require('a')\n", `import * as b from "b"; import { c as d } from "c";`, "'use strict'\nconst a = require('a')\nconst b = require('b')\nconst { c: d } = require('c')\n"},
-		{"to import", "a.js", "export function f() {}\n", "const { a } = require('a');", "import { a } from 'a';\n\nexport function f() {}\n"},
+		{"as written", "a.js", "'use strict'\nconst a = require('a')\n", `const { c: d } = require("c");`, "'use strict'\nconst a = require('a')\nconst { c: d } = require('c')\n"},
+		{"in part", "a.js", "import a from 'a';\nfunction c() {}\n", `import a, { b, c } from "a"`, "import a from 'a';\nimport { b } from 'a';\nfunction c() {}\n"},
 		{"directive", "a.js", "#!/bin/node\n'use strict';\nf();\n", "require('a');", "#!/bin/node\n'use strict';\n\nrequire('a');\nf();\n"},
 		{"types", "a.ts", "import type { A } from './a';\nimport x from 'x';\n", "import { b } from './a'\nimport type { B } from './a'", "import type { A, B } from './a';\nimport { b } from './a';\nimport x from 'x';\n"},
 	} {

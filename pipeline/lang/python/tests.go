@@ -52,13 +52,7 @@ func (w writer) isOwn(imported syntax.Import) bool {
 	return imported.Path == top || spell.HasPrefix(imported.Path, top+".", ".")
 }
 
-// Fits refuses a file in which one of the names means something else.
-func (w writer) Fits(names []string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool {
-		imported, bound := w.Host.Binding(name)
-		return bound && !w.isOwn(imported) || slices.ContainsFunc(w.Host.Decls, func(d syntax.Decl) bool { return d.Name == name })
-	})
-}
+func (w writer) Fits(names []string) bool { return w.Free(names, w.isOwn) }
 
 func (w writer) ImportsTarget() bool {
 	_, whole := w.moduleName()
@@ -146,7 +140,9 @@ func (w writer) isUnittest(class string) bool {
 
 // opening is the first lines of a test, and the imports that they need.
 func (w writer) opening(name string) (lines, imports []string) {
-	name, _, _ = strings.Cut(name, "[")
+	if name, _, _ = strings.Cut(name, "["); w.Project.Framework == unittest && !strings.Contains(name, "::") {
+		name = w.class("") + "::" + name
+	}
 	class, function, inClass := strings.Cut(name, "::")
 	result := ""
 	if 2*strings.Count(w.Model.Text, ") -> None:") > len(w.Model.Tests) || w.Model.Text == "" && w.Says("mypy", "pyproject.toml", "mypy.ini", "setup.cfg") {
@@ -165,9 +161,6 @@ func (w writer) opening(name string) (lines, imports []string) {
 }
 
 func (w writer) Begin(name string, names []string) (header, opening string) {
-	if w.Project.Framework == unittest && !strings.Contains(name, "::") {
-		name = w.class("") + "::" + name
-	}
 	lines, imports := w.opening(name)
 	for _, name := range testgen.Importable(names) {
 		if _, line := w.reach(name); spell.IsQualified(w.module) {
@@ -202,9 +195,6 @@ func (w writer) head(imports []string) string {
 }
 
 func (w writer) Enclose(name, test string) string {
-	if w.Project.Framework == unittest && !strings.Contains(name, "::") {
-		name = w.class("") + "::" + name
-	}
 	lines, _ := w.opening(name)
 	if len(lines) == 1 {
 		return test

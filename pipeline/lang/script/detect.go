@@ -3,6 +3,7 @@ package script
 import (
 	"cmp"
 	"encoding/json"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -19,15 +20,18 @@ type packageJSON struct {
 	DevDependencies map[string]string `json:"devDependencies"`
 }
 
+func readPackage(tree fs.FS, dir string) (manifest packageJSON) {
+	// A field of an unexpected type leaves the others usable.
+	_ = json.Unmarshal([]byte(toolchain.ReadText(tree, path.Join(dir, "package.json"))), &manifest)
+	return manifest
+}
+
 func (m packageJSON) needs(name string) bool {
 	return m.Dependencies[name] != "" || m.DevDependencies[name] != ""
 }
 
 func (l Script) Detect(s toolchain.Survey) toolchain.Project {
-	var manifest packageJSON
-	// A field of an unexpected type leaves the others usable.
-	_ = json.Unmarshal([]byte(toolchain.ReadText(s.Tree, "package.json")), &manifest)
-	tests := s.Tests
+	manifest, tests := readPackage(s.Tree, "."), s.Tests
 	p := toolchain.Project{Language: string(l.traits.Name), Missing: s.Missing("node"), TestDir: toolchain.TestDir(tests), TestMark: testMark(tests)}
 	framework, runner := manifest.runner()
 	measured := coverageOf(s.Tree, manifest, framework)

@@ -21,7 +21,7 @@ type scriptLexer struct {
 	jsx bool
 }
 
-func lexScript(s *syntax.Source, jsx bool) (reader, error) {
+func lexScript(s *syntax.Source, jsx bool) (stream, error) {
 	l := scriptLexer{lex.New(s), jsx}
 	if l.Ahead("#!") {
 		l.LineComment()
@@ -29,7 +29,7 @@ func lexScript(s *syntax.Source, jsx bool) (reader, error) {
 	for l.More() {
 		l.step()
 	}
-	return reader{l.Stream()}, l.Finish()
+	return stream{l.Stream()}, l.Finish()
 }
 
 func (l *scriptLexer) step() {
@@ -79,10 +79,10 @@ func (l *scriptLexer) skipBlank() bool {
 
 // wantsOperand tells a regular expression from a division, and JSX from a comparison.
 func (l *scriptLexer) wantsOperand() bool {
-	s, last := reader{l.Stream()}, len(l.Lexemes)-1
+	s, last := stream{l.Stream()}, len(l.Lexemes)-1
 	switch t := s.At(last); t.Class {
 	case lex.Word:
-		return s.isScriptKeyword(last)
+		return s.isKeyword(last)
 	case lex.Closer:
 		return t.Text == "}" && l.Fresh || t.Text == ")" && s.closesHeader(last)
 	case lex.Symbol:

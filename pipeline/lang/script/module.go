@@ -2,6 +2,7 @@ package script
 
 import (
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -87,16 +88,7 @@ func (w writer) isOwn(imported syntax.Import) bool {
 }
 
 func (w writer) isTarget(imported syntax.Import) bool {
-	bare := func(file string) string {
-		if slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"}, path.Ext(file)) {
-			file = strings.TrimSuffix(file, path.Ext(file))
-		}
-		if path.Base(file) == "index" {
-			return path.Dir(file)
-		}
-		return file
-	}
-	return strings.HasPrefix(imported.Path, ".") && bare(path.Join(path.Dir(w.Path), imported.Path)) == bare(w.Target)
+	return Script{}.Imports(nil, w.Path, imported, Script{}.Module(w.Target))
 }
 
 // specifier is the target's path as the test file must write it.
@@ -104,14 +96,11 @@ func (w writer) specifier() string {
 	if i := slices.IndexFunc(w.Host.Imports, w.isTarget); i >= 0 {
 		return w.Host.Imports[i].Path
 	}
-	dir, up := path.Dir(w.Path), ""
-	for dir != "." && !strings.HasPrefix(w.Target, dir+"/") {
-		dir, up = path.Dir(dir), up+"../"
+	file, _ := filepath.Rel(path.Dir(w.Path), w.Target)
+	if !strings.HasPrefix(file, "../") {
+		file = "./" + file
 	}
-	if up == "" {
-		up = "./"
-	}
-	file, extension := up+strings.TrimPrefix(w.Target, dir+"/"), path.Ext(w.Target)
+	extension := path.Ext(file)
 	if !strings.Contains(extension, "ts") {
 		return file
 	}

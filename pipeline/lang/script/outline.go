@@ -12,8 +12,8 @@ import (
 	"assay/pipeline/lang/syntax"
 )
 
-// reader outlines a file from its tokens.
-type reader struct{ lex.Stream }
+// reader outlines declarations.
+type reader struct{ stream }
 
 func (l Script) Outline(s *syntax.Source, file string, fragment bool) error {
 	loader := api.LoaderJSX
@@ -29,13 +29,13 @@ func (l Script) Outline(s *syntax.Source, file string, fragment bool) error {
 	if err != nil {
 		return err
 	}
-	tokens.Collect(tokens.isScriptKeyword)
+	tokens.Collect(tokens.isKeyword)
 	for _, statement := range tokens.statements(0, len(tokens.Lexemes), false) {
-		if !tokens.scriptImport(statement) {
-			s.File.Decls = append(s.File.Decls, tokens.scriptDecls(statement)...)
+		if !(uses{tokens}).importStatement(statement) {
+			s.File.Decls = append(s.File.Decls, reader{tokens}.declarations(statement)...)
 		}
 	}
-	tokens.scriptExpressions()
+	uses{tokens}.expressions()
 	unnameReexports(s.File)
 	markExported(s.File)
 	return nil
@@ -61,8 +61,8 @@ func checkScript(text, file string, loader api.Loader, fragment bool) error {
 	return nil
 }
 
-// scriptDecls outlines one top-level statement. A class is followed by its methods.
-func (s reader) scriptDecls(e lex.Extent) []syntax.Decl {
+// declarations outlines one top-level statement. A class is followed by its methods.
+func (s reader) declarations(e lex.Extent) []syntax.Decl {
 	whole := e
 	if s.Is(e.To-1, ";") {
 		e.To--
@@ -82,7 +82,7 @@ func (s reader) scriptDecls(e lex.Extent) []syntax.Decl {
 		if body := s.At(e.To - 1).Pair; s.Is(e.To-1, "}") && !s.Is(head, "type") {
 			s.setBody(&d, body, e.To)
 		}
-	case s.scriptExport(&d, e, head):
+	case s.export(&d, e, head):
 	case s.Is(head, "function", "class"):
 		s.initializer(&d, lex.Extent{From: head, To: e.To})
 	default:
@@ -114,27 +114,6 @@ func (s reader) variables(template syntax.Decl, e lex.Extent) []syntax.Decl {
 		}
 	}
 	return decls
-}
-
-// pattern lists the names that the name or destructuring pattern at i binds.
-func (s reader) pattern(i int) []syntax.Binding {
-	if s.Is(i, "...") {
-		i++
-	}
-	if s.At(i).Class != lex.Opener {
-		return []syntax.Binding{s.Binding(s.At(i).Text, lex.Extent{From: i, To: i + 1}, false)}
-	}
-	var names []syntax.Binding
-	for _, item := range s.Items(i) {
-		target := item.From
-		if s.Is(s.Next(target), ":") {
-			target = s.Next(target) + 1
-		}
-		for _, b := range s.pattern(target) {
-			names = append(names, s.Binding(b.Name, item, s.Is(i, "{")))
-		}
-	}
-	return names
 }
 
 // initializer fills in d if e is a function, an arrow function or a class. A d with no name takes the code's own.
@@ -270,4 +249,62 @@ func markExported(file *syntax.File) {
 		hidden := strings.HasPrefix(member, "#") || member != "" && slices.ContainsFunc(strings.Fields(d.Signature), func(w string) bool { return spell.OneOf(w, "private", "protected") })
 		file.Decls[i].Exported = d.Exported || exported[owner] && !hidden
 	}
+}
+
+// export fills in d if e is an export list, a default export or an assignment to
+// module.exports. A function or class that is defined on the spot stays a declaration.
+func (s reader) export(d *syntax.Decl, e lex.Extent, head int) bool {
+	if list := s.Find(e.From, min(e.From+3, e.To), "{"); s.Is(e.From, "export") && s.Is(list, "{") && s.Is(list-1, "export", "type") {
+		d.Exports = s.bindings(list, func(item lex.Extent) int { return item.To - 1 })
+		s.setBody(d, list, s.Next(list))
+		return true
+	}
+	name, value := s.exportTarget(e, head)
+	if name == "" {
+		return false
+	}
+	// Compilers begin with exports.a = exports.b = void 0, which declares nothing.
+	if s.Is(e.To-2, "void") && s.Is(e.To-3, "=") {
+		return true
+	}
+	d.Exported = true
+	if name != "default" {
+		d.Name = name
+	}
+	switch {
+	case s.initializer(d, lex.Extent{From: value, To: e.To}):
+		if d.Name == "" {
+			d.Name = name
+		}
+		return true
+	case name == "default" && s.Is(value, "{") && s.Next(value) == e.To:
+		d.Exports = s.bindings(value, func(item lex.Extent) int { return s.skipModifiers(item.From) })
+	case name == "default" || value+1 == e.To && s.At(value).Class == lex.Word:
+		d.Name, d.Exports = "", []syntax.Binding{s.Binding(name, lex.Extent{From: value, To: e.To}, false)}
+	default:
+		d.Kind = syntax.Value
+	}
+	s.setBody(d, value, e.To)
+	return true
+}
+
+// exportTarget is the name under which e exports a value, and where that value starts.
+func (s reader) exportTarget(e lex.Extent, head int) (name string, value int) {
+	i := e.From
+	if s.Is(i, "export") && s.Is(i+1, "default") {
+		return "default", head
+	}
+	if s.Is(i, "exports") && s.Is(i+1, "=") && s.Is(i+2, "module") {
+		i += 2
+	}
+	if s.Is(i, "module") && s.Is(i+1, ".") {
+		i += 2
+	}
+	switch {
+	case s.Is(i, "exports", "export") && s.Is(i+1, "="):
+		return "default", i + 2
+	case s.Is(i, "exports") && s.Is(i+1, ".") && s.Is(i+3, "="):
+		return s.At(i + 2).Text, i + 4
+	}
+	return "", 0
 }

@@ -75,13 +75,7 @@ func (Script) TestWriter(site testgen.Site) testgen.Writer {
 	return w
 }
 
-// Fits refuses a file in which one of the names means something else.
-func (w writer) Fits(names []string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool {
-		imported, bound := w.Host.Binding(name)
-		return bound && !w.isOwn(imported) || slices.ContainsFunc(w.Host.Decls, func(d syntax.Decl) bool { return d.Name == name })
-	})
-}
+func (w writer) Fits(names []string) bool { return w.Free(names, w.isOwn) }
 
 func (w writer) ImportsTarget() bool { return slices.ContainsFunc(w.Host.Imports, w.isTarget) }
 

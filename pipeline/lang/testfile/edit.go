@@ -16,11 +16,11 @@ func (f File) Fragment(name string, known []string) (File, error) {
 		return f, fmt.Errorf("it lacks the test %s", name)
 	}
 	holder, _ := f.holder(test)
-	own := f.lines(holder.Span)
+	own := f.Lines(holder.Span)
 	text, kept := f.Text[:own.End], []lang.Span{test.Span}
 	var others []lang.Span
 	for _, other := range f.testsIn(holder.Span) {
-		lines := f.lines(other.Span)
+		lines := f.Lines(other.Span)
 		nested := slices.ContainsFunc(others, func(outer lang.Span) bool { return outer.Contains(lines) })
 		if !nested && (lines.End <= test.Span.Start || lines.Start >= test.Span.End) {
 			others = append(others, lines)
@@ -34,7 +34,7 @@ func (f File) Fragment(name string, known []string) (File, error) {
 	var before, after []string
 	for _, d := range f.neededBy(append(kept, rest)...) {
 		switch {
-		case slices.Contains(known, f.declared(d)[0]):
+		case slices.Contains(known, d.Name):
 		case d.Span.Start < own.Start:
 			before = append(before, f.Cut(f.whole(d)))
 		default:
@@ -83,20 +83,24 @@ func (f File) Join(fragment File, name string) (File, error) {
 	if err != nil {
 		return f, err
 	}
-	if _, replaces := f.Find(name); replaces {
-		was, now := f.uses(), joined.uses()
-		if joined, err = joined.WithoutImports(func(name string) bool { return was[name] && !now[name] }); err != nil {
-			return f, err
+	return joined.withImports(fragment, f)
+}
+
+// withImports finishes an edit of earlier: the file gains the imports of from that it lacks,
+// and loses those that only the lines which went had used.
+func (f File) withImports(from, earlier File) (File, error) {
+	var err error
+	if slices.ContainsFunc(from.Imports, func(i lang.Import) bool { _, lacks := f.Lacks(i); return lacks }) {
+		var text string
+		if text, err = lang.MergeImports(f.Path, f.Text, from.Text); err == nil {
+			f, err = f.with(text)
 		}
 	}
-	if !slices.ContainsFunc(fragment.Imports, func(i lang.Import) bool { _, lacks := joined.Lacks(i); return lacks }) {
-		return joined, nil
+	if err != nil {
+		return earlier, err
 	}
-	text, err := lang.MergeImports(f.Path, joined.Text, fragment.Text)
-	if err != nil || text == joined.Text {
-		return joined, err
-	}
-	return joined.with(text)
+	was, now := earlier.uses(), f.uses()
+	return f.WithoutImports(func(name string) bool { return was[name] && !now[name] })
 }
 
 func (f File) put(fragment File, test lang.Test, name string) (File, error) {
@@ -106,60 +110,55 @@ func (f File) put(fragment File, test lang.Test, name string) (File, error) {
 		lines := f.linesOf(old)
 		return f.replace(lines, withMargin(text, margin(f.Cut(lines))))
 	}
-	if suite, ok := f.suite(fragment.title(holder)); ok && inSuite {
-		if lines := strings.SplitAfter(fragment.Cut(fragment.lines(holder.Span)), "\n"); strings.Count(name, " > ") > 1 && len(lines) > 3 {
+	for _, other := range slices.Backward(f.Tests) {
+		suite, isSuite := f.holder(other)
+		if !inSuite || !isSuite || f.title(suite) != fragment.title(holder) {
+			continue
+		}
+		if lines := strings.SplitAfter(fragment.Cut(fragment.Lines(holder.Span)), "\n"); strings.Count(name, " > ") > 1 && len(lines) > 3 {
 			// The test is in a group of its own within the suite.
 			text = strings.Join(lines[1:len(lines)-2], "")
 		}
-		lines := f.lines(suite.Span)
+		lines := f.Lines(suite.Span)
 		if suite.Kind != lang.Type {
-			lines.End = f.lines(lang.Span{Start: suite.Span.End - 1, End: suite.Span.End}).Start
+			lines.End = f.Lines(lang.Span{Start: suite.Span.End - 1, End: suite.Span.End}).Start
 		}
 		at := len(strings.TrimRight(f.Text[:lines.End], "\n")) + 1
 		return f.replace(lang.Span{Start: at, End: at}, "\n"+text)
 	}
-	at := f.after(fragment.NameOf(test))
-	return f.replace(lang.Span{Start: at, End: at}, f.language.TestGap()+fragment.Cut(fragment.lines(holder.Span)))
+	at := len(strings.TrimRight(f.Text, "\n")) + 1
+	if len(f.Tests) > 0 {
+		before, _ := f.holder(likest(f.Tests, fragment.NameOf(test)))
+		at = f.Lines(before.Span).End
+	}
+	return f.replace(lang.Span{Start: at, End: at}, f.language.TestGap()+fragment.Cut(fragment.Lines(holder.Span)))
 }
 
-// leastShared is how many letters two names must share, after "test", to be about the same thing.
-const leastShared = 4
-
-// after is the end of the last test or suite whose name begins most like this one.
-func (f File) after(name string) int {
-	bare := func(name string) string {
-		return strings.TrimLeft(strings.TrimPrefix(strings.ToLower(name), "test"), "_")
-	}
-	at, most, name := len(strings.TrimRight(f.Text, "\n"))+1, 0, bare(name)
-	for _, test := range f.Tests {
-		other, shared := bare(test.Name), 0
-		for shared < min(len(name), len(other)) && name[shared] == other[shared] {
+// likest is the last of the tests whose names begin most like this one. A few letters say nothing.
+func likest(tests []lang.Test, name string) (best lang.Test) {
+	most := 0
+	for _, test := range tests {
+		shared := 0
+		for shared < min(len(name), len(test.Name)) && name[shared] == test.Name[shared] {
 			shared++
 		}
-		if shared < leastShared {
-			shared = 0
-		}
-		// A test of a method may have the type's name first.
-		if _, method, ok := strings.Cut(other, "_"); ok && len(method) > 2 && strings.HasPrefix(name, method) {
-			shared = max(shared, len(method))
-		}
-		if holder, _ := f.holder(test); shared >= most {
-			at, most = f.lines(holder.Span).End, shared
+		if shared = max(shared, len("test_ab")); shared >= most {
+			best, most = test, shared
 		}
 	}
-	return at
+	return best
 }
 
 func (f File) putHelper(fragment File, helper lang.Decl, test string) (File, error) {
-	text, name := fragment.Cut(fragment.whole(helper)), fragment.declared(helper)[0]
+	text := fragment.Cut(fragment.whole(helper))
 	for _, old := range f.helpers() {
-		if slices.Contains(f.declared(old), name) {
+		if old.Name == helper.Name {
 			return f.replace(f.whole(old), text)
 		}
 	}
 	user, _ := f.Find(test)
 	holder, _ := f.holder(user)
-	at := f.lines(holder.Span).Start
+	at := f.Lines(holder.Span).Start
 	return f.replace(lang.Span{Start: at, End: at}, text+f.language.TestGap())
 }
 
@@ -199,18 +198,11 @@ func (f File) Replace(name, text string, from File) (File, error) {
 	if err != nil {
 		return f, err
 	}
-	was, now := f.uses(), replaced.uses()
-	if from, err = from.WithoutImports(func(name string) bool { return !now[name] }); err != nil {
+	used := replaced.uses()
+	if from, err = from.WithoutImports(func(name string) bool { return !used[name] }); err != nil {
 		return f, err
 	}
-	merged, err := lang.MergeImports(f.Path, replaced.Text, from.Text)
-	if err == nil {
-		replaced, err = f.with(merged)
-	}
-	if err != nil {
-		return f, err
-	}
-	return replaced.WithoutImports(func(name string) bool { return was[name] && !now[name] })
+	return replaced.withImports(from, f)
 }
 
 // Without removes a test, and the suite, helpers and imports that only it needed.
@@ -222,12 +214,24 @@ func (f File) Without(name string, original File) (File, error) {
 	}
 	lines := f.linesOf(test)
 	if holder, _ := f.holder(test); len(f.testsIn(holder.Span)) == len(f.testsIn(test.Span)) {
-		lines = f.lines(holder.Span)
+		lines = f.Lines(holder.Span)
 	}
-	helpers := f.neededBy(lines)
+	old, doubtful := original.Helpers(), map[string]bool{}
+	for _, d := range f.neededBy(lines) {
+		doubtful[d.Name] = !slices.Contains(old, d.Name)
+	}
 	left, err := f.with(cutLines(f.Text, lines))
-	if err == nil && len(helpers) > 0 {
-		left, err = left.withoutUnneeded(f, helpers, original)
+	var users []lang.Span
+	for _, d := range left.Decls {
+		if !doubtful[d.Name] {
+			users = append(users, d.Span)
+		}
+	}
+	for _, d := range left.neededBy(users...) {
+		delete(doubtful, d.Name)
+	}
+	if err == nil {
+		left, err = left.WithoutHelpers(func(name string) bool { return doubtful[name] })
 	}
 	if err != nil {
 		return f, err
@@ -245,38 +249,11 @@ func (f File) Without(name string, original File) (File, error) {
 
 var layout = strings.NewReplacer(" ", "", "\t", "", "\n", "", ",", "", "(", "", ")", "")
 
-// withoutUnneeded removes those of another version's helpers that nothing else uses.
-func (f File) withoutUnneeded(earlier File, helpers []lang.Decl, original File) (File, error) {
-	var names []string
-	for _, d := range helpers {
-		names = append(names, earlier.declared(d)[0])
-	}
-	old := original.Helpers()
-	doubtful := func(d lang.Decl) bool {
-		own := f.declared(d)
-		return len(own) > 0 && slices.Contains(names, own[0]) && !slices.Contains(old, own[0])
-	}
-	var users []lang.Span
-	for _, d := range f.Decls {
-		if !doubtful(d) {
-			users = append(users, d.Span)
-		}
-	}
-	needed := f.neededBy(users...)
-	return f.withoutHelpers(func(d lang.Decl) bool {
-		return doubtful(d) && !slices.ContainsFunc(needed, func(n lang.Decl) bool { return n.Span == d.Span })
-	})
-}
-
 // WithoutHelpers removes the top-level declarations of some names.
 func (f File) WithoutHelpers(drop func(name string) bool) (File, error) {
-	return f.withoutHelpers(func(d lang.Decl) bool { return drop(f.declared(d)[0]) })
-}
-
-func (f File) withoutHelpers(drop func(lang.Decl) bool) (File, error) {
 	var spans []lang.Span
 	for _, d := range f.helpers() {
-		if drop(d) {
+		if drop(d.Name) {
 			spans = append(spans, f.whole(d))
 		}
 	}

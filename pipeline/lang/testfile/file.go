@@ -88,15 +88,9 @@ func (f File) TestText(name string) string {
 // linesOf covers a test and its comment, in whole lines.
 func (f File) linesOf(test lang.Test) lang.Span {
 	if holder, isSuite := f.holder(test); !isSuite {
-		return f.lines(holder.Span)
+		return f.Lines(holder.Span)
 	}
-	return f.lines(test.Span)
-}
-
-func (f File) lines(span lang.Span) lang.Span {
-	span.Start = strings.LastIndexByte(f.Text[:span.Start], '\n') + 1
-	span.End += strings.IndexByte(f.Text[span.End-1:], '\n')
-	return span
+	return f.Lines(test.Span)
 }
 
 // holder is the top-level declaration that a test is, or the suite that it is in.
@@ -122,15 +116,6 @@ func (f File) title(suite lang.Decl) string {
 		return f.Strings[i].Text
 	}
 	return suite.Name
-}
-
-func (f File) suite(title string) (lang.Decl, bool) {
-	for _, test := range slices.Backward(f.Tests) {
-		if holder, isSuite := f.holder(test); isSuite && f.title(holder) == title {
-			return holder, true
-		}
-	}
-	return lang.Decl{}, false
 }
 
 func (f File) testsIn(span lang.Span) []lang.Test {
@@ -164,7 +149,7 @@ func (f File) Head() string { return f.language.TestHead(f.Source) }
 // Rewrap takes a test out of its suite, if it has one, and puts what wrap makes of it in the place of both.
 func (f File) Rewrap(test lang.Test, wrap func(bare string) string) (File, error) {
 	holder, _ := f.holder(test)
-	wrapped, err := f.replace(f.lines(holder.Span), wrap(Dedent(f.Cut(f.linesOf(test)))))
+	wrapped, err := f.replace(f.Lines(holder.Span), wrap(Dedent(f.Cut(f.linesOf(test)))))
 	if err == nil && len(wrapped.Tests) == 0 {
 		err = errors.New("it holds no test")
 	}

@@ -1,17 +1,11 @@
 package testfile
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
 	"assay/pipeline/lang"
-)
-
-var (
-	word = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
-	// unpacking is a statement that takes several names out of one value.
-	unpacking = regexp.MustCompile(`^(?:const|let|var)\s*([{\[][^=]*)=`)
 )
 
 // helpers are the top-level declarations that are no tests.
@@ -20,7 +14,7 @@ func (f File) helpers() []lang.Decl {
 		member := slices.ContainsFunc(f.Decls, func(owner lang.Decl) bool {
 			return owner.Kind == lang.Type && owner.Span != d.Span && owner.Span.Contains(d.Span)
 		})
-		return member || len(f.declared(d)) == 0 || len(f.testsIn(d.Span)) > 0
+		return member || d.Name == "" || len(f.testsIn(d.Span)) > 0
 	})
 }
 
@@ -28,28 +22,13 @@ func (f File) helpers() []lang.Decl {
 func (f File) Helpers() []string {
 	var names []string
 	for _, d := range f.helpers() {
-		names = append(names, f.declared(d)...)
+		names = append(names, d.Name)
 	}
 	return names
 }
 
-func (f File) declared(d lang.Decl) []string {
-	if match := unpacking.FindStringSubmatch(f.Text[d.Code:d.Span.End]); match != nil {
-		return word.FindAllString(match[1], -1)
-	}
-	if d.Name == "" {
-		return nil
-	}
-	return []string{d.Name}
-}
-
 // whole covers a declaration, with the others of its parenthesised group.
-func (f File) whole(d lang.Decl) lang.Span {
-	if d.Group.End > 0 {
-		return f.lines(d.Group)
-	}
-	return f.lines(d.Span)
-}
+func (f File) whole(d lang.Decl) lang.Span { return f.Lines(cmp.Or(d.Group, d.Span)) }
 
 // mentions is the set of names that some spans use, outside imports.
 func (f File) mentions(spans ...lang.Span) map[string]bool {
@@ -64,14 +43,6 @@ func (f File) mentions(spans ...lang.Span) map[string]bool {
 			used[name.Text] = true
 		}
 	}
-	// A string may have code in braces.
-	for _, text := range f.Strings {
-		if _, code, ok := strings.Cut(f.Cut(text.Span), "{"); ok && !strings.ContainsAny(f.Text[text.Span.Start:][:1], `"'`) && counts(text) {
-			for _, name := range word.FindAllString(code, -1) {
-				used[name] = true
-			}
-		}
-	}
 	return used
 }
 
@@ -83,10 +54,8 @@ func (f File) neededBy(spans ...lang.Span) []lang.Decl {
 	for count := -1; ; {
 		used := f.mentions(spans...)
 		needed := slices.DeleteFunc(slices.Clone(helpers), func(d lang.Decl) bool {
-			return !slices.ContainsFunc(f.declared(d), func(name string) bool {
-				owner, _, _ := strings.Cut(name, ".")
-				return used[owner]
-			})
+			owner, _, _ := strings.Cut(d.Name, ".")
+			return !used[owner]
 		})
 		if len(needed) == count {
 			return needed
@@ -98,27 +67,18 @@ func (f File) neededBy(spans ...lang.Span) []lang.Decl {
 	}
 }
 
-// Fixtures is the text of the helpers that a test uses.
-func (f File) Fixtures(test lang.Test) []string {
-	var texts []string
-	for _, d := range f.neededBy(test.Span) {
-		texts = append(texts, f.Cut(f.whole(d)))
-	}
-	return slices.Compact(texts)
-}
-
 // WithoutImports drops the imports of some names.
 func (f File) WithoutImports(drop func(name string) bool) (File, error) {
 	text := f.Text
 	for _, imported := range slices.Backward(f.Imports) {
-		dropped := func(name string) bool { return word.MatchString(name) && name != "_" && drop(name) }
+		dropped := func(name string) bool { return name != "*" && name != "." && name != "_" && drop(name) }
 		alone := !slices.ContainsFunc(f.Imports, func(other lang.Import) bool {
 			return other.Path != imported.Path && other.Span.Line == imported.Span.Line
 		})
 		switch {
 		case !imported.Top || !alone || !slices.ContainsFunc(imported.Names, dropped):
 		case !slices.ContainsFunc(imported.Names, func(name string) bool { return !dropped(name) }):
-			line := f.lines(imported.Span)
+			line := f.Lines(imported.Span)
 			text = text[:line.Start] + text[line.End:]
 		default:
 			text = withoutEntries(text, imported.Bindings, dropped)

@@ -55,6 +55,13 @@ type Source struct {
 // Cut is the text of a span.
 func (s Source) Cut(span syntax.Span) string { return s.Text[span.Start:span.End] }
 
+// Lines widens a span to whole lines.
+func (s Source) Lines(span syntax.Span) syntax.Span {
+	span.Start = strings.LastIndexByte(s.Text[:span.Start], '\n') + 1
+	span.End += strings.IndexByte(s.Text[span.End-1:], '\n')
+	return span
+}
+
 // Binding finds the top-level import that binds a name.
 func (s Source) Binding(name string) (syntax.Import, bool) {
 	i := slices.IndexFunc(s.Imports, func(i syntax.Import) bool { return i.Top && slices.Contains(i.Names, name) })
@@ -114,6 +121,14 @@ func (s Site) Expected(keyword string) []string {
 		}
 	}
 	return lines
+}
+
+// Free reports whether none of the names means anything in the host but the code under test, whose imports isOwn knows.
+func (s Site) Free(names []string, isOwn func(syntax.Import) bool) bool {
+	return !slices.ContainsFunc(names, func(name string) bool {
+		imported, bound := s.Host.Binding(name)
+		return bound && !isOwn(imported) || slices.ContainsFunc(s.Host.Decls, func(d syntax.Decl) bool { return d.Name == name })
+	})
 }
 
 // Says reports whether one of the project's files holds a text.
