@@ -28,13 +28,13 @@ func (w *worker) attach() error {
 			return err
 		}
 	}
-	if w.tree, err = poolOf(w.repo).Acquire(w.ctx, state.ID, cmp.Or(state.Head, state.Verify)); err != nil {
+	if w.tree, err = poolOf(w.repo).Acquire(w.ctx, state.ID, cmp.Or(state.Head, state.Home())); err != nil {
 		return err
 	}
 	w.checkout = trial.NewCheckout(w.tree)
 	w.handover = &handover{repo: w.repo, journal: w.journal, checkout: w.checkout, message: func(subject string) string { return w.message(subject, nil) }}
 	place := run.Place{Sandbox: sandbox, Notes: w.tree.Notes}
-	if state.Verify == "" {
+	if state.Branch != "" {
 		if w.handover.personal, err = poolOf(w.repo).Open(w.ctx, state.ID, state.Head); err != nil {
 			return err
 		}
@@ -53,8 +53,8 @@ func (w *worker) attach() error {
 		return err
 	}
 	// Gates change with the configuration and with assay, and a commit is compared only with a base that ran the same.
-	if state.Verify == "" && !slices.EqualFunc(state.Baseline.Gates, w.project.Gates, func(ran evidence.GateResult, g evidence.Gate) bool { return ran.Gate == g }) {
-		return w.stage(run.Action{Stage: run.StageBaseline}, func(w *worker) (run.Event, error) { return measureBase(w.ctx, w.bench(), state.Base()) })
+	if !slices.EqualFunc(state.Baseline.Gates, w.project.Gates, func(ran evidence.GateResult, g evidence.Gate) bool { return ran.Gate == g }) {
+		return w.stage(run.Action{Stage: run.StageBaseline})
 	}
 	// The checkout holds nothing of an earlier set-up but dependencies, and these stages can lead to commands before the next.
 	if action, _ := run.Next(w.state()); slices.Contains([]run.Stage{run.StagePlan, run.StageChecks, run.StageImplement, run.StageReview}, action.Stage) {

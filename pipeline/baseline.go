@@ -20,34 +20,26 @@ import (
 
 // baseline runs the project's gates on the base, before any model time is spent.
 func (w *worker) baseline() (run.Event, error) {
-	state := w.state()
-	event := run.Event{Baseline: &evidence.Baseline{Commit: state.Start}}
-	if state.Verify == "" && state.Plan == nil {
+	event := run.Event{Baseline: &evidence.Baseline{Commit: w.state().Base()}}
+	if w.state().Plan == nil {
 		defer w.calls.Preload(w.ctx, agents.Planner)()
 	}
-	var err error
-	if state.Verify == "" {
-		err = scaffold(w.reviser, w.message, &event)
-	}
-	if err == nil {
-		w.project, err = w.detector().detect(event.Baseline.Commit)
-	}
-	base := event.Baseline
-	switch {
-	case err != nil:
+	if err := scaffold(w.reviser, w.message, &event); err != nil {
 		return event, err
-	case len(w.project.Missing) > 0:
-		return event, fmt.Errorf("this project needs %s, which is not installed. Install it, then run `assay resume`", strings.Join(w.project.Missing, " and "))
-	case base.Commit == "":
-		*base, event.Ended = trial.Unmeasured(base.Commit), &run.Ending{Note: "base not checked"}
-		return event, nil
-	case w.detector().bringsProject():
-		*base, event.Ended = trial.Unmeasured(base.Commit), &run.Ending{Note: "the base has no project"}
-		return event, nil
 	}
-	measured, err := measureBase(w.ctx, w.bench(), base.Commit)
+	if err := w.findProject(event.Baseline.Commit); err != nil {
+		return event, err
+	}
+	measured, err := measureBase(w.ctx, w.bench(), event.Baseline.Commit)
 	measured.Revision = event.Revision
 	return measured, err
+}
+
+func (w *worker) findProject(base string) (err error) {
+	if w.project, err = w.detector().detect(base); err == nil && len(w.project.Missing) > 0 {
+		err = fmt.Errorf("this project needs %s, which is not installed. Install it, then run `assay resume`", strings.Join(w.project.Missing, " and "))
+	}
+	return err
 }
 
 func measureBase(ctx context.Context, bench trial.Bench, commit string) (run.Event, error) {
@@ -58,7 +50,7 @@ func measureBase(ctx context.Context, bench trial.Bench, commit string) (run.Eve
 // scaffold gives a repository with no code a minimal project, unless the spec is about other kinds of file.
 func scaffold(r reviser, message messageFunc, event *run.Event) error {
 	state := r.journal.State()
-	tree, err := r.repo.Tree(r.ctx, state.Start)
+	tree, err := r.repo.Tree(r.ctx, state.Base())
 	if err != nil {
 		return err
 	}

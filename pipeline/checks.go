@@ -1,8 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
-	"context"
 	"io/fs"
 	"maps"
 
@@ -10,7 +8,6 @@ import (
 	"assay/agents/locate"
 	"assay/pipeline/checks"
 	"assay/pipeline/evidence"
-	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
 	"assay/worktree/patch"
@@ -18,31 +15,30 @@ import (
 
 // checks gives each criterion its checks, and freezes them.
 func (w *worker) checks() (run.Event, error) {
-	state := w.state()
-	layer, err := w.layer()
+	maker, err := w.maker()
 	if err != nil {
 		return run.Event{}, err
 	}
+	maker.WritesNamed, maker.Released = true, maker.State.Released()
+	return maker.Make()
+}
+
+func (w *worker) maker() (checks.Maker, error) {
+	layer, err := w.layer()
+	if err != nil {
+		return checks.Maker{}, err
+	}
 	maker := checks.Maker{Layer: layer, Index: locate.New(layer.Home, layer.Paths), Runner: baseRunner{w}}
-	if state.Model != "" {
+	if layer.State.Model != "" {
 		maker.Tester = tester{w}
 	}
-	if state.Verify != "" {
-		if maker.Judged, err = judgedCommit(w.ctx, w.commits, state); err != nil {
-			return run.Event{}, err
-		}
-	}
-	event, err := maker.Make()
-	if state.Verify != "" && len(state.Frozen.Checks) == 0 {
-		event.Decisions = append(event.Decisions, decisionsOf(earlierRun(w.ctx, w.repo, w.store, w.state()))...)
-	}
-	return event, err
+	return maker, nil
 }
 
 // layer lays the run's tests, which are written for the commit under judgement or else the base.
 func (w *worker) layer() (checks.Layer, error) {
 	state := w.state()
-	home, err := w.repo.Tree(w.ctx, cmp.Or(state.Verify, state.Base()))
+	home, err := w.repo.Tree(w.ctx, state.Home())
 	if err != nil {
 		return checks.Layer{}, err
 	}
@@ -59,20 +55,6 @@ func (w *worker) layChecks(tree fs.FS, list []evidence.Check) ([]patch.File, err
 		return nil, err
 	}
 	return layer.Lay(tree, list)
-}
-
-func judgedCommit(ctx context.Context, commits *trial.Commits, state run.State) (commit checks.Commit, err error) {
-	sources, err := commits.Files(ctx, state.Base(), state.Verify, lang.IsSource)
-	for _, file := range sources {
-		commit.Sources = append(commit.Sources, file.Path)
-	}
-	if err == nil {
-		commit.Tests, err = commits.Files(ctx, "", state.Verify, lang.IsTest)
-	}
-	if err == nil {
-		commit.Trailers, err = commits.History().Trailers(ctx, state.Verify, checks.TrailerKey)
-	}
-	return commit, err
 }
 
 // tester seats the model that writes tests.
@@ -96,7 +78,7 @@ func (t tester) UpdateTest(order agents.UpdateOrder) (agents.Test, error) {
 
 func (t tester) sit() (seat agents.Seat, brief agents.Brief, err error) {
 	if seat, err = t.w.seat(agents.Tester); err == nil {
-		brief, err = t.w.brief(cmp.Or(t.w.state().Verify, t.w.state().Base()))
+		brief, err = t.w.brief(t.w.state().Home())
 	}
 	return seat, brief, err
 }
@@ -106,19 +88,12 @@ type baseRunner struct{ w *worker }
 
 func (b baseRunner) HasTest(name string) bool { return b.w.bench().BaseHasTest(b.w.ctx, name) }
 
-// Try copies the tests that a commit under judgement brings to the base, for the commands that may run them.
+// Try runs the spec's commands apart from assay's tests, so that they are not red on those tests' account.
 func (b baseRunner) Try(list []evidence.Check) (evidence.Results, error) {
 	w, found := b.w, evidence.Results{}
 	w.calls.Yield()
-	if commit := w.state().Verify; commit != "" {
-		var err error
-		if found, err = w.bench().TryNewTests(w.ctx, commit, w.terms(list)); err != nil {
-			return nil, err
-		}
-	}
-	// The spec's commands run apart from assay's tests, so that they are not red on those tests' account.
 	for _, withTest := range []bool{true, false} {
-		group := evidence.Only(list, func(c evidence.Check) bool { return !found.Has(c) && c.HasTest() == withTest })
+		group := evidence.Only(list, func(c evidence.Check) bool { return c.HasTest() == withTest })
 		more, err := w.bench().Try(w.ctx, "base", trial.Layout{Commit: w.state().Base()}, group)
 		if err != nil {
 			return nil, err

@@ -100,7 +100,7 @@ func (w *worker) loop(slots chan struct{}) error {
 		defer unlock()
 	}
 	if w.state().Contract.Hash == "" {
-		if err := w.stage(run.Action{Stage: run.StageSpec}, stages[run.StageSpec]); err != nil {
+		if err := w.stage(run.Action{Stage: run.StageSpec}); err != nil {
 			return err
 		}
 	}
@@ -115,7 +115,7 @@ func (w *worker) loop(slots chan struct{}) error {
 		if !more {
 			return nil
 		}
-		if err := w.stage(action, stages[action.Stage]); err != nil {
+		if err := w.stage(action); err != nil {
 			return err
 		}
 	}
@@ -124,8 +124,9 @@ func (w *worker) loop(slots chan struct{}) error {
 // A stageFunc does one stage and returns its result as one event.
 type stageFunc func(*worker) (run.Event, error)
 
-var stages = map[run.Stage]stageFunc{
-	run.StageSpec:      func(w *worker) (run.Event, error) { return w.reviser.draftContract() },
+// building does the stages of a run that writes code.
+var building = map[run.Stage]stageFunc{
+	run.StageSpec:      draftContract,
 	run.StageBaseline:  (*worker).baseline,
 	run.StagePlan:      (*worker).plan,
 	run.StageChecks:    (*worker).checks,
@@ -138,6 +139,8 @@ var stages = map[run.Stage]stageFunc{
 	run.StageMerge:     func(w *worker) (run.Event, error) { return w.merger().Land(w.ctx) },
 }
 
+func draftContract(w *worker) (run.Event, error) { return w.reviser.draftContract() }
+
 // A messageFunc makes a commit message from a subject and the criteria that the commit meets.
 type messageFunc func(subject string, criteria []string) string
 
@@ -149,8 +152,15 @@ func (w *worker) merger() merge.Merger {
 	return merge.Merger{State: w.state(), Bench: w.bench(), Subject: w.subject, Message: w.message, Redo: w.redo}
 }
 
-// stage records nothing of a stage that was cut short but its calls and logs.
-func (w *worker) stage(action run.Action, do stageFunc) error {
+func (w *worker) stage(action run.Action) error {
+	if w.state().WritesCode() {
+		return w.perform(action, building[action.Stage])
+	}
+	return w.perform(action, verifying[action.Stage])
+}
+
+// perform records nothing of a stage that was cut short but its calls and logs.
+func (w *worker) perform(action run.Action, do stageFunc) error {
 	w.action = action
 	if err := errors.Join(w.ctx.Err(), w.journal.Record(run.Event{Began: &run.StageRun{Action: action}})); err != nil {
 		return err

@@ -13,8 +13,7 @@ import (
 	"assay/worktree"
 )
 
-// reconcile ends a stretch of work: it defers what is optional and still fails,
-// puts the best attempt at the branch's tip, and says why the run stops.
+// reconcile ends a stretch of work: it puts the best attempt at the branch's tip, and says why the run stops.
 func reconcile(ctx context.Context, repo *worktree.Repo, state run.State, message messageFunc) (run.Event, error) {
 	if state.Unapproved() {
 		why := "The plan and its checks wait for your approval."
@@ -23,12 +22,11 @@ func reconcile(ctx context.Context, repo *worktree.Repo, state run.State, messag
 		}
 		return run.Event{Stop: &run.Stop{Kind: run.NeedsApproval, Message: why}}, nil
 	}
-	table := state.Table()
-	if deferrals := overdue(table); len(deferrals) > 0 && state.Best != nil {
-		return run.Event{Decisions: deferrals, Ended: &run.Ending{Note: english.Plural(len(deferrals), "optional criterion", "optional criteria") + " deferred"}}, nil
+	event := conclude(state)
+	if event.Stop == nil {
+		return event, nil
 	}
-	event := run.Event{Stop: &run.Stop{Kind: run.Finished}, Ended: &run.Ending{Failed: table.Verdict != evidence.Pass, Note: string(table.Verdict)}}
-	if tests := table.OldTestsInTheWay(state.Released()); len(tests) > 0 && state.Verify == "" {
+	if tests := state.Table().OldTestsInTheWay(state.Released()); len(tests) > 0 {
 		why := fmt.Sprintf("Nothing else is wrong, but old tests now fail: %s. If the spec changes what they assert, release them to the tester.", strings.Join(tests, ", "))
 		event.Stop = &run.Stop{Kind: run.NeedsRelease, Tests: tests, Message: why}
 	}
@@ -37,9 +35,18 @@ func reconcile(ctx context.Context, repo *worktree.Repo, state run.State, messag
 	return event, err
 }
 
+// conclude defers what is optional and still fails, which leads to another trial, or else stops with the verdict.
+func conclude(state run.State) run.Event {
+	table := state.Table()
+	if deferrals := overdue(table); len(deferrals) > 0 && state.Best != nil {
+		return run.Event{Decisions: deferrals, Ended: &run.Ending{Note: english.Plural(len(deferrals), "optional criterion", "optional criteria") + " deferred"}}
+	}
+	return run.Event{Stop: &run.Stop{Kind: run.Finished}, Ended: &run.Ending{Failed: table.Verdict != evidence.Pass, Note: string(table.Verdict)}}
+}
+
 // deliver puts the best attempt's tree at the tip, above the worse ones that came after it.
 func deliver(ctx context.Context, repo *worktree.Repo, state run.State, message messageFunc) (*run.Delivery, error) {
-	if state.Best == nil || state.Verify != "" || state.Head == state.Delivery.Commit {
+	if state.Best == nil || state.Head == state.Delivery.Commit {
 		return nil, nil
 	}
 	commit, err := repo.Commit(ctx, worktree.NewCommit{Parent: state.Head, From: state.Best.Commit, Message: message("Go back to the best attempt", state.Table().Verified())})

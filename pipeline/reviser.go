@@ -162,7 +162,7 @@ func (r reviser) isTweak(request string) bool {
 func (r reviser) assignID(number string, contract specs.Contract, from string, spec run.Spec, ownFile bool) (run.Event, error) {
 	origin := r.journal.State().Origin
 	origin.ID = number + "-" + contract.Slug()
-	if origin.Verify == "" {
+	if origin.WritesCode() {
 		origin.Branch = r.freeBranch("assay/" + origin.ID)
 	}
 	event, err := r.revision(contract, spec, ownFile)

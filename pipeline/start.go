@@ -68,12 +68,12 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 	if prose {
 		if err = storeProse(w.journal, number, origin, found.Document, spec); err == nil {
 			// The loop meets any fault but bad input again, and records it.
-			if drafting := w.stage(run.Action{Stage: run.StageSpec}, stages[run.StageSpec]); errors.As(drafting, &InputError{}) {
+			if drafting := w.stage(run.Action{Stage: run.StageSpec}); errors.As(drafting, &InputError{}) {
 				err = drafting
 			}
 		}
 	} else if _, err = writer.Append(run.Event{Started: &origin}); err == nil {
-		err = w.stage(run.Action{Stage: run.StageSpec}, func(w *worker) (run.Event, error) {
+		err = w.perform(run.Action{Stage: run.StageSpec}, func(w *worker) (run.Event, error) {
 			return w.reviser.assignID(number, contract, found.Name, spec, found.Editable && found.Path != "")
 		})
 	}

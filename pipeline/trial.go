@@ -1,9 +1,7 @@
 package pipeline
 
 import (
-	"cmp"
 	"fmt"
-	"io/fs"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
@@ -47,40 +45,20 @@ func (w *worker) terms(checks []evidence.Check) trial.Terms {
 // test measures the pending attempt.
 func (w *worker) test() (run.Event, error) {
 	state := w.state()
-	if err := w.fetchNewDependencies(state.Pending.Commit); err != nil {
+	return w.measure(trial.Subject{Commit: state.Pending.Commit, Parent: state.Head}, w.terms(state.ActiveChecks()), nil)
+}
+
+// measure adds to a trial the findings that are known already.
+func (w *worker) measure(subject trial.Subject, terms trial.Terms, known []evidence.Finding) (run.Event, error) {
+	if err := w.fetchNewDependencies(subject.Commit); err != nil {
 		return run.Event{}, err
 	}
-	terms := w.terms(state.ActiveChecks())
-	subject := trial.Subject{Commit: state.Pending.Commit, Parent: cmp.Or(state.Verify, state.Head), Message: func(subject string) string { return w.message(subject, nil) }}
-	var objections []evidence.Finding
-	if state.Verify != "" {
-		tree, err := w.repo.Tree(w.ctx, state.Verify)
-		if err != nil {
-			return run.Event{}, err
-		}
-		subject.Final, terms = true, termsOfFinal(tree, state.Contract, terms)
-		objections = objectionsOf(earlierRun(w.ctx, w.repo, w.store, state))
-	}
+	subject.Message = func(subject string) string { return w.message(subject, nil) }
 	found, err := w.bench().Measure(w.ctx, subject, terms)
-	found.Findings = append(found.Findings, objections...)
+	found.Findings = append(found.Findings, known...)
 	passed := found.Checks.Passed()
 	failed := passed < len(terms.Checks) || len(evidence.Errors(found.Findings)) > 0
 	return run.Event{Trial: &found, Ended: &run.Ending{Failed: failed, Note: fmt.Sprintf("%d of %d checks pass", passed, len(terms.Checks))}}, err
-}
-
-// termsOfFinal are for a commit that is not assay's to change. The gates see
-// every test that it holds. A failing test for an optional criterion is
-// expendable, since a run would have deferred the criterion and taken the test out.
-func termsOfFinal(tree fs.FS, contract specs.Contract, terms trial.Terms) trial.Terms {
-	for _, check := range evidence.Only(terms.Checks, evidence.Check.HasTest) {
-		criterion, _ := contract.Criterion(check.Criterion)
-		if trial.TestFileOf(tree, []string{check.File}, check.Test) != "" {
-			terms.Committed = append(terms.Committed, check.ID)
-		} else if criterion.Priority != specs.Must {
-			terms.Expendable = append(terms.Expendable, check.ID)
-		}
-	}
-	return terms
 }
 
 // fetchNewDependencies sets the worktree up again when a commit changes a manifest.

@@ -115,10 +115,10 @@ func planned(t testing.TB) *story {
 	var checks []evidence.Check
 	for i, name := range []string{"TestBurst", "TestOverLimit", "TestRetryAfter", "TestPerKey"} {
 		checks = append(checks, evidence.Check{
-			ID: name, Criterion: fmt.Sprintf("AC-%03d", i+1), Origin: evidence.FromSpec, File: "limit_test.go", Test: name, Base: &evidence.Result{Outcome: evidence.NoBuild},
+			ID: name, Criterion: fmt.Sprintf("AC-%03d", i+1), Kind: evidence.Example, Origin: evidence.FromSpec, File: "limit_test.go", Test: name, Base: &evidence.Result{Outcome: evidence.NoBuild},
 		})
 	}
-	checks[3].Origin, checks[3].Source = evidence.FromModel, modelTest
+	checks[3].Kind, checks[3].Origin, checks[3].Source = evidence.Written, evidence.FromModel, modelTest
 	return s.stage(run.Action{Stage: run.StageChecks}, 14, 900, run.Event{Frozen: &run.Frozen{Checks: checks}})
 }
 

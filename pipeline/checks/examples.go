@@ -22,10 +22,10 @@ func (m Maker) exampleChecks(names *names) []evidence.Check {
 			continue
 		}
 		check, err := m.exampleCheck(criterion, names, shared)
-		if err != nil {
-			check = evidence.Check{Unusable: err.Error()}
+		if check.Kind = evidence.Example; err != nil {
+			check = evidence.Check{Kind: evidence.Unusable, Unusable: err.Error()}
 		}
-		check.Criterion, check.Kind, check.Origin = criterion.ID, specs.CheckExample, evidence.FromSpec
+		check.Criterion, check.Origin = criterion.ID, evidence.FromSpec
 		if err == nil || criterion.Check == specs.CheckExample {
 			checks = append(checks, check)
 		}

@@ -96,13 +96,14 @@ func maker(t *testing.T, base files, target, title string, criteria ...string) M
 }
 
 func (m Maker) with(f *fake) Maker {
-	m.Tester, m.Runner = f, f
+	m.Tester, m.Runner, m.WritesNamed = f, f, true
 	return m
 }
 
 // frozen makes the checks, and gives the layer of the state after them.
 func (m Maker) frozen(t *testing.T) Layer {
 	t.Helper()
+	m.Released = m.State.Released()
 	event, err := m.Make()
 	if err != nil {
 		t.Fatal(err)

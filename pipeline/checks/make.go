@@ -38,8 +38,11 @@ type Maker struct {
 	// Index is of Home.
 	Index  *locate.Index
 	Runner Runner
-	// Tester is nil when there is no model.
-	Tester Tester
+	// Tester is nil when there is no model. It writes a test for each criterion that has no check,
+	// with WritesNamed each that a command names and the base lacks, and it updates the Released tests.
+	Tester      Tester
+	WritesNamed bool
+	Released    []string
 	// Judged is what a commit under judgement says of itself.
 	Judged Commit
 }
@@ -74,7 +77,7 @@ func (m Maker) Make() (run.Event, error) {
 	}
 	event.Frozen.Checks = checks
 	if unusable := len(evidence.Only(checks, func(c evidence.Check) bool { return !c.IsUsable() && c.Origin == evidence.FromModel })); unusable > 0 && m.Tester != nil {
-		event.Ended.Fallback = fmt.Sprintf("%s for %d of the criteria", evidence.NoUsableTest, unusable)
+		event.Ended.Fallback = fmt.Sprintf("the tester gave no usable test for %d of the criteria", unusable)
 	}
 	event.Ended.Note = fmt.Sprintf("%s, %d red on the base", english.Plural(len(checks), "check", ""), len(evidence.Only(checks, evidence.Check.WasRed)))
 	return event, err
@@ -86,7 +89,7 @@ func (m Maker) otherChecks(criterion specs.Criterion, writing *writing) ([]evide
 	own := evidence.Check{Criterion: criterion.ID, Origin: evidence.FromSpec}
 	if len(criterion.Console) > 0 {
 		console := own
-		console.Kind, console.Console = specs.CheckConsole, criterion.Console
+		console.Kind, console.Console = evidence.Console, criterion.Console
 		checks = append(checks, console)
 	}
 	if criterion.Check == specs.CheckNone || m.namesMissingTest(criterion.Command) {
@@ -96,7 +99,7 @@ func (m Maker) otherChecks(criterion specs.Criterion, writing *writing) ([]evide
 		}
 	}
 	if criterion.Command != "" {
-		own.Kind, own.Command = specs.CheckCommand, criterion.Command
+		own.Kind, own.Command = evidence.Command, criterion.Command
 		checks = append(checks, own)
 	}
 	return checks, nil
@@ -160,7 +163,7 @@ func (m Maker) formatExamples(checks []evidence.Check) (map[string]string, error
 // A formatter that is missing or fails leaves it as it is.
 func (m Maker) format(target, path, name, source string) (string, error) {
 	command := m.writer(target, path).Formatter()
-	if command == "" || m.State.Verify != "" {
+	if command == "" {
 		return source, nil
 	}
 	text, err := m.Runner.Format(patch.File{Path: path, Text: source}, command)

@@ -16,8 +16,8 @@ import (
 // updateReleased has the tester update each old test that was released to it, one at a time.
 // It says which it could not.
 func (m Maker) updateReleased() (updated []run.TestFile, problem string, err error) {
-	updated, released := slices.Clone(m.State.Frozen.Updated), m.State.Released()
-	if m.State.Verify != "" || m.Tester == nil || len(released) == 0 {
+	updated, released := slices.Clone(m.State.Frozen.Updated), m.Released
+	if m.Tester == nil || len(released) == 0 {
 		return updated, "", nil
 	}
 	for _, path := range m.Paths {

@@ -42,23 +42,26 @@ func newWriting(m Maker, names *names, event *run.Event) *writing {
 // commit under judgement carries, or a new one. It is false when there is no tester to ask.
 func (w *writing) test(criterion specs.Criterion) (evidence.Check, bool, error) {
 	m := w.maker
-	old, had := m.State.ModelTest(criterion.ID)
 	problem, again := w.redo[criterion.ID]
-	if had && !again && old.Command == criterion.Command {
-		return w.keep(old), true, nil
+	check := evidence.Check{Criterion: criterion.ID, Kind: evidence.Written, Origin: evidence.FromModel, Command: criterion.Command, Final: problem != ""}
+	if criterion.Command != "" {
+		check.Kind = evidence.Named
 	}
-	check := evidence.Check{Criterion: criterion.ID, Kind: criterion.Check, Origin: evidence.FromModel, Command: criterion.Command, Final: problem != ""}
 	if test, ok := m.Judged.find(m.Layer, criterion, evidence.FromModel); ok {
 		// It is held to the same proof as a new one.
 		check.File, check.Test, check.Source, check.Final = test.File, test.Name, fragmentText(readTests(m.Home, test.File), test.Name), true
 		return check, true, nil
 	}
-	if m.Tester == nil || m.State.Verify != "" && criterion.Command != "" {
+	old, had := m.State.ModelTest(criterion.ID)
+	if had && !again && old.Command == criterion.Command {
+		return w.keep(old), true, nil
+	}
+	if m.Tester == nil || check.Kind == evidence.Named && !m.WritesNamed {
 		return check, false, nil
 	}
 	s, ok := m.slotFor(criterion, w.names)
 	if !ok {
-		check.Unusable = "the tester writes no tests for this kind of code"
+		check.Kind, check.Unusable = evidence.Unusable, "the tester writes no tests for this kind of code"
 		return check, criterion.Command == "", nil
 	}
 	if problem != "" {
@@ -70,7 +73,7 @@ func (w *writing) test(criterion specs.Criterion) (evidence.Check, bool, error) 
 		old.Final = true
 		return w.keep(old), true, nil
 	case errors.Is(err, agents.ErrUnusable):
-		check.Unusable = evidence.NoUsableTest + ": " + err.Error()
+		check.Kind, check.Unusable = evidence.Unwritten, "the tester gave no usable test: "+err.Error()
 		return check, true, nil
 	}
 	return written, true, err
@@ -93,7 +96,7 @@ func (w *writing) write(check evidence.Check, s slot, previous, problem string) 
 
 // keep renames a test whose name a rebase has brought, or an example has taken.
 func (w *writing) keep(check evidence.Check) evidence.Check {
-	if !check.IsWritten() || w.maker.State.Verify != "" {
+	if !check.IsWritten() {
 		return check
 	}
 	file, _ := testfile.Read(check.File, check.Source)

@@ -101,7 +101,7 @@ func TestACommitSaysWhichTestIsACriterions(t *testing.T) {
 		"an old test": {[]string{"test_calc.py: test_old [" + mark + "]"}, "", 1},
 	} {
 		m := start
-		m.State.Verify, m.Home = "commit", commit.tree()
+		m.Home = commit.tree()
 		m.Judged = Commit{Trailers: c.trailers, Tests: []patch.File{{Path: "test_calc.py", Text: commit["test_calc.py"] + c.comment}}}
 		judged := m.frozen(t)
 		checks := judged.State.Frozen.Checks

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -17,13 +18,30 @@ const (
 	FromPerson Origin = "person"
 )
 
-// Check is one frozen way to prove a criterion: a Command, a Console session,
-// or the test named Test in File. Its ID changes whenever its content does, so
-// a result can never be credited to another check.
+// Kind is what a check runs.
+type Kind string
+
+// The kinds of check.
+const (
+	// Example is a test that code makes of the spec's examples.
+	Example Kind = "example"
+	// Written is a test of the tester's, and Named is one that the spec's Command names and runs.
+	Written Kind = "written"
+	Named   Kind = "named"
+	// Command and Console are the spec's own.
+	Command Kind = "command"
+	Console Kind = "console"
+	// Unusable has nothing to run. Nor has Unwritten, for which the tester was asked, and failed.
+	Unusable  Kind = "unusable"
+	Unwritten Kind = "unwritten"
+)
+
+// Check is one frozen way to prove a criterion. Its ID changes whenever its
+// content does, so a result can never be credited to another check.
 type Check struct {
 	ID        string              `json:"id"`
 	Criterion string              `json:"criterion"`
-	Kind      specs.CheckKind     `json:"kind"`
+	Kind      Kind                `json:"kind"`
 	Origin    Origin              `json:"origin"`
 	Command   string              `json:"command,omitempty"`
 	Console   []specs.ConsoleStep `json:"console,omitempty"`
@@ -56,24 +74,21 @@ func Apart(checks []Check) []Check {
 	return apart
 }
 
-// NoUsableTest begins Unusable when the tester was asked, and failed.
-const NoUsableTest = "the tester gave no usable test"
-
 // IsExample reports whether code made the check's test from the spec's examples.
-func (c Check) IsExample() bool { return c.Target != "" }
+func (c Check) IsExample() bool { return c.Kind == Example }
 
 // IsWritten reports whether the tester wrote the check's test.
-func (c Check) IsWritten() bool { return c.Source != "" }
+func (c Check) IsWritten() bool { return c.Kind == Written || c.Kind == Named }
 
 // HasTest reports whether assay puts a test in the project for the check: an example or a written one.
-func (c Check) HasTest() bool { return c.File != "" }
+func (c Check) HasTest() bool { return c.IsExample() || c.IsWritten() }
 
 // RunsByName reports whether assay has the project's runner select the check's
 // test. Any other check is a command or a console session of the spec's.
-func (c Check) RunsByName() bool { return c.HasTest() && c.Command == "" }
+func (c Check) RunsByName() bool { return c.Kind == Example || c.Kind == Written }
 
 // IsUsable reports whether there is anything to run.
-func (c Check) IsUsable() bool { return c.Unusable == "" }
+func (c Check) IsUsable() bool { return c.Kind != Unusable && c.Kind != Unwritten }
 
 // Only lists the checks that keep accepts.
 func Only(checks []Check, keep func(Check) bool) []Check {
@@ -82,13 +97,10 @@ func Only(checks []Check, keep func(Check) bool) []Check {
 
 // Name is the shortest thing that tells a person which check this is.
 func (c Check) Name() string {
-	switch {
-	case c.Test != "":
-		return c.Test
-	case len(c.Console) > 0:
+	if c.Kind == Console {
 		return c.Console[0].Command
 	}
-	return c.Command
+	return cmp.Or(c.Test, c.Command)
 }
 
 // WasRed reports whether the check was seen to fail on the base. Being skipped

@@ -18,7 +18,7 @@ func proved() Dossier {
 	return Dossier{
 		Contract: specs.Contract{Hash: "h", Criteria: []specs.Criterion{{ID: "AC-001", Priority: specs.Must, Check: specs.CheckExample}}},
 		Plan:     &specs.Plan{Steps: []specs.Step{{Files: []string{"a.go"}, Criteria: []string{"AC-001"}}}},
-		Checks:   []Check{{ID: "c", Criterion: "AC-001", Origin: FromSpec, File: "a_test.go", Test: "TestA", Base: &red}},
+		Checks:   []Check{{ID: "c", Criterion: "AC-001", Kind: Example, Origin: FromSpec, File: "a_test.go", Test: "TestA", Base: &red}},
 		Tree:     "t",
 		Trial:    &Trial{Tree: "t", SpecHash: "h", Changed: []string{"a.go"}, Checks: Results{"c": result(Passed)}},
 	}
@@ -51,7 +51,9 @@ func TestReconcile(t *testing.T) {
 			d.Trial.Gates = d.BaseGates
 		}
 	)
-	unusable := func(why string) twist { return func(d *Dossier) { d.Checks[0].Unusable = why } }
+	unusable := func(kind Kind) twist {
+		return func(d *Dossier) { d.Checks[0].Kind, d.Checks[0].Unusable = kind, "why" }
+	}
 	for name, c := range map[string]struct {
 		want   string
 		twists []twist
@@ -86,8 +88,8 @@ func TestReconcile(t *testing.T) {
 		"spent on code that is broken": {"FAIL generated model", []twist{gives(NoBuild), spent}},
 		"no usable code":               {"FAIL blocked model", []twist{noCode, decided(Block)}},
 		"none, lacking context":        {"FAIL blocked context", []twist{noCode, decided(Block), lacked}},
-		"no usable test":               {"FAIL generated model", []twist{byTester, unusable(NoUsableTest + ": empty")}},
-		"the tester was never asked":   {"FAIL generated spec", []twist{byTester, unusable("its test was dropped")}},
+		"no usable test":               {"FAIL generated model", []twist{byTester, unusable(Unwritten)}},
+		"the tester was never asked":   {"FAIL generated spec", []twist{byTester, unusable(Unusable)}},
 	} {
 		d := proved()
 		for _, twist := range c.twists {

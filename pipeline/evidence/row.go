@@ -140,7 +140,7 @@ func (d Dossier) doubtChecks(row Row, accepted bool) *doubt {
 
 func (d Dossier) doubtProof(p Proof) *doubt {
 	switch {
-	case strings.HasPrefix(p.Check.Unusable, NoUsableTest):
+	case p.Check.Kind == Unwritten:
 		return &doubt{p.Check.Unusable, CauseModel, nextCheck}
 	case !p.Check.IsUsable():
 		return &doubt{p.Check.Unusable, CauseSpec, nextCheck}

@@ -67,7 +67,7 @@ func TestARunStopsOnlyWhenItCanTakeACommand(t *testing.T) {
 }
 
 func TestAJournalThatCannotBeReadIsLeftAlone(t *testing.T) {
-	for line, want := range map[string]string{`{"v":2,"stop":7}`: "Upgrade assay", "\x00\x00": "damaged at byte"} {
+	for line, want := range map[string]string{`{"v":99,"stop":7}`: "Upgrade assay", "\x00\x00": "damaged at byte"} {
 		s := In(t.TempDir())
 		w := begin(t, s, "a")
 		check(t, errors.Join(w.Close(), begin(t, s, "b").Close()))

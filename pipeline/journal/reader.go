@@ -72,7 +72,7 @@ func (r *Reader) fold() (changed bool, err error) {
 		} else if err != nil {
 			return changed, fmt.Errorf("read %s: it is damaged at byte %d (%w). Cut the file there to go on from that point", path, r.offset, err)
 		}
-		r.state = run.Apply(r.state, event)
+		r.state = run.Apply(r.state, upgraded(event))
 		r.offset += int64(len(line))
 	}
 }

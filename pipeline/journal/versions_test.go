@@ -29,8 +29,8 @@ func TestARunOfEachVersionOpensWhole(t *testing.T) {
 		state, _, err := s.Follow("1").Read()
 		check(t, err)
 		table := state.Table()
-		got := fmt.Sprintln(state.ID, state.Status(), table.Verdict, table.Verified(), state.Work[0].Rounds, state.Usage().Calls, len(state.Decided(evidence.Approve)), table.Rows[1].Origin)
-		if want := "1-double merged PASS [AC-001 AC-002 AC-003] 2 6 1 model\n"; got != want {
+		got := fmt.Sprintln(state.ID, state.Status(), table.Verdict, table.Verified(), state.Work[0].Rounds, state.Usage().Calls, len(state.Decided(evidence.Approve)), table.Rows[1].Origin, table.Rows[1].Proofs[0].Check.Kind)
+		if want := "1-double merged PASS [AC-001 AC-002 AC-003] 2 6 1 model written\n"; got != want {
 			t.Errorf("version %d: got %swant %s", version, got, want)
 		}
 	}

@@ -61,7 +61,7 @@ func Allowed(s State, c Command) error {
 		return fmt.Errorf("the run was %s: start a new one", s.Stop.Kind)
 	case c.Kind == Discard, c.Kind == Resume:
 		return nil
-	case s.Verify != "" && c.Kind != Accept && c.Kind != Waive:
+	case !s.WritesCode() && c.Kind != Accept && c.Kind != Waive:
 		return errors.New("assay did not write this code: change it, then run `assay verify` again")
 	}
 	return allows(s, c, s.Table())

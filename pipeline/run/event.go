@@ -10,7 +10,7 @@ import (
 )
 
 // Version is the format of the events that this release writes.
-const Version = 1
+const Version = 2
 
 // Event is one line of a journal. Everything that it carries takes effect
 // together, so a stage's result and its end are never recorded apart.

@@ -22,6 +22,9 @@ func (s *fold) apply(e Event) {
 	s.Updated = e.At
 	if e.Started != nil {
 		s.Origin, s.Created, s.Head = *e.Started, e.At, e.Started.Start
+		if s.Verify != "" {
+			s.Pending = &Attempt{Commit: s.Verify, By: ByAssay}
+		}
 	}
 	s.track(e, e.Command == nil && s.Stop == nil)
 	if e.Ended != nil && len(s.Stages) > 0 && s.Stages[len(s.Stages)-1].Stage == StageDocument {
@@ -44,7 +47,7 @@ func (s *fold) apply(e Event) {
 	s.prepare(e)
 	s.Decisions = slices.Concat(s.Decisions, e.Decisions)
 	// A trial leaves out the checks of what is deferred.
-	if s.Verify == "" && !slices.Equal(deferred, s.Decided(evidence.Defer)) {
+	if !slices.Equal(deferred, s.Decided(evidence.Defer)) {
 		s.measureAgain()
 	}
 	s.advance(e)
@@ -140,11 +143,7 @@ func (s *fold) freeze(frozen Frozen) {
 
 // measureAgain queues the delivered code for a new trial.
 func (s *fold) measureAgain() {
-	switch {
-	case s.Pending != nil:
-	case s.Verify != "":
-		s.Pending = &Attempt{Commit: s.Verify, By: ByAssay}
-	case s.Best != nil:
+	if s.Pending == nil && s.Best != nil {
 		s.Pending = &Attempt{Commit: s.Best.Commit, By: ByAssay}
 	}
 }

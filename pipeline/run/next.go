@@ -6,37 +6,56 @@ import (
 	"assay/pipeline/evidence"
 )
 
+// Route lists the stages that a run can have after its spec. Of two that are due, the earlier goes first.
+func (o Origin) Route() []Stage {
+	if o.Verify != "" {
+		return []Stage{StageBaseline, StageChecks, StageTest}
+	}
+	return []Stage{StageRebase, StageBaseline, StagePlan, StageChecks, StageTest, StageMerge, StageImplement, StageDocument}
+}
+
+// WritesCode reports whether the code is the run's own to change.
+func (o Origin) WritesCode() bool { return slices.Contains(o.Route(), StageImplement) }
+
 // Next chooses what a run does now. It returns false once the run has stopped.
 func Next(s State) (Action, bool) {
-	stage := func(stage Stage) (Action, bool) { return Action{Stage: stage}, true }
-	switch {
-	case s.Stop != nil:
+	if s.Stop != nil {
 		return Action{}, false
-	case s.Merging != nil && s.Merging.Rebased == nil:
-		return stage(StageRebase)
-	case s.Baseline == nil:
-		return stage(StageBaseline)
-	case s.Verify == "" && s.Plan == nil:
-		return stage(StagePlan)
-	case !s.Fresh:
-		return stage(StageChecks)
-	case s.Pending != nil:
-		return Action{Stage: StageTest, Step: s.Pending.Step, Round: s.Pending.Round}, true
-	case s.Merging != nil:
-		return stage(StageMerge)
-	case s.Verify != "", s.Unapproved():
-		return stage(StageReconcile)
-	case len(s.Suspects()) > 0:
-		return stage(StageChecks)
 	}
-	table := s.Table()
-	if action, ok := (steps{s, table}).next(); ok {
-		return action, true
+	for _, stage := range s.Route() {
+		if action, ok := due(s, stage); ok {
+			return action, true
+		}
 	}
-	if s.DocumentedFor != s.Contract.Hash && table.Verdict == evidence.Pass {
-		return stage(StageDocument)
+	return Action{Stage: StageReconcile}, true
+}
+
+// due says whether a stage has work. The implementer's includes the reviews and the rewritten tests that its code leads to.
+func due(s State, stage Stage) (Action, bool) {
+	action := Action{Stage: stage}
+	switch stage {
+	case StageRebase:
+		return action, s.Merging != nil && s.Merging.Rebased == nil
+	case StageBaseline:
+		return action, s.Baseline == nil
+	case StagePlan:
+		return action, s.Plan == nil
+	case StageChecks:
+		return action, !s.Fresh
+	case StageTest:
+		if s.Pending != nil {
+			action.Step, action.Round = s.Pending.Step, s.Pending.Round
+		}
+		return action, s.Pending != nil
+	case StageMerge:
+		return action, s.Merging != nil
+	case StageDocument:
+		return action, !s.Unapproved() && s.DocumentedFor != s.Contract.Hash && s.Table().Verdict == evidence.Pass
 	}
-	return stage(StageReconcile)
+	if s.Unapproved() || len(s.Suspects()) > 0 {
+		return Action{Stage: StageChecks}, !s.Unapproved()
+	}
+	return steps{s, s.Table()}.next()
 }
 
 // Unapproved reports whether no code may be written until a person says so.

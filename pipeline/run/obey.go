@@ -118,9 +118,9 @@ func (s *fold) changeTest(c Command) {
 		if check.Criterion != c.Subject || check.Origin != evidence.FromModel {
 			continue
 		}
-		check.ID, check.Base, check.Final, check.Source, check.Unusable = "", nil, true, c.Text, ""
+		check.ID, check.Base, check.Final, check.Source = "", nil, true, c.Text
 		if c.Kind == DropTest {
-			check.Source, check.Unusable = "", "its test was dropped"
+			check.Kind, check.Source, check.Unusable = evidence.Unusable, "", "its test was dropped"
 			s.decide(evidence.DropTest, c.Subject, c.Text)
 		} else {
 			s.decide(evidence.EditTest, c.Subject, check.File)

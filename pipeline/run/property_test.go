@@ -58,7 +58,7 @@ func randomEvent(r *rand.Rand, s State) Event {
 		for _, id := range ids[r.IntN(2):] {
 			base := randomResult(r)
 			checks = append(checks, evidence.Check{ID: fmt.Sprint(id, r.IntN(2)), Criterion: id,
-				Origin: pick(r, evidence.FromSpec, evidence.FromModel), Base: pick(r, &base, &base, &base, nil), Unusable: pick(r, "", "", "", "junk")})
+				Origin: pick(r, evidence.FromSpec, evidence.FromModel), Base: pick(r, &base, &base, &base, nil), Kind: pick(r, evidence.Example, evidence.Written, evidence.Command, evidence.Unusable)})
 		}
 		return Event{Frozen: &Frozen{Checks: checks}}
 	case 4, 5:
@@ -100,7 +100,7 @@ func unproved(s State, id string) string {
 		}
 		own++
 		caught := slices.Contains([]evidence.Outcome{evidence.Failed, evidence.Unfinished, evidence.TimedOut}, trial.Stubs[check.ID].Outcome)
-		if result.Outcome != evidence.Passed || len(result.Ran) == 0 || check.Base == nil || check.Unusable != "" || check.Origin == evidence.FromModel && !caught {
+		if result.Outcome != evidence.Passed || len(result.Ran) == 0 || check.Base == nil || check.Kind == evidence.Unusable || check.Origin == evidence.FromModel && !caught {
 			return "its check proves nothing"
 		}
 	}

@@ -126,6 +126,9 @@ func (s State) Base() string {
 	return s.Start
 }
 
+// Home is the commit that tests are written for: the one under judgement, or else the base.
+func (s State) Home() string { return cmp.Or(s.Verify, s.Base()) }
+
 // Decided lists the subjects of the standing decisions of one kind.
 func (s State) Decided(kind evidence.DecisionKind) []string {
 	var subjects []string

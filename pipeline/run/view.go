@@ -58,11 +58,11 @@ func (s State) Summary() Summary {
 
 // over says that a run needs nothing more of a person.
 func (s State) over(table evidence.Table) bool {
-	return s.closed() || s.stopped(Finished) && (table.Verdict == evidence.Pass || s.Verify != "")
+	return s.closed() || s.stopped(Finished) && (table.Verdict == evidence.Pass || !s.WritesCode())
 }
 
 // DoneWithWorktree says that a run gives its worktree back when it stops.
-func (s State) DoneWithWorktree() bool { return s.Verify != "" || s.over(s.Table()) }
+func (s State) DoneWithWorktree() bool { return !s.WritesCode() || s.over(s.Table()) }
 
 // Status is "running", or the kind of stop. A run that nobody holds and that
 // never stopped was interrupted.

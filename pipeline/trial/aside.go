@@ -17,7 +17,7 @@ func (t trial) setAside(m measurement) (measurement, error) {
 	aside := evidence.Results{}
 	kept := evidence.Only(checks, func(c evidence.Check) bool {
 		hangs := c.IsWritten() && m.found[c.ID].Outcome == evidence.TimedOut
-		if (hangs || BreaksBuild(c, m.found[c.ID]) || t.mayFailCommand(c, m.found)) && !slices.Contains(t.terms.Committed, c.ID) {
+		if (hangs || BreaksBuild(c, m.found[c.ID])) && !slices.Contains(t.terms.Committed, c.ID) {
 			aside[c.ID] = m.found[c.ID]
 			return false
 		}
@@ -34,10 +34,4 @@ func (t trial) setAside(m measurement) (measurement, error) {
 		maps.Copy(m.found, aside)
 	}
 	return m, err
-}
-
-// mayFailCommand reports whether an expendable test fails while a command, which may be running it, fails too.
-func (t trial) mayFailCommand(test evidence.Check, found evidence.Results) bool {
-	return slices.Contains(t.terms.Expendable, test.ID) && found[test.ID].Outcome.Broken() &&
-		slices.ContainsFunc(t.terms.Checks, func(c evidence.Check) bool { return !c.HasTest() && found[c.ID].Outcome.Broken() })
 }

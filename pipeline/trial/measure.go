@@ -21,8 +21,7 @@ type Terms struct {
 	// Updated lists the old test files that the tester rewrote, and Released the tests that may change.
 	Updated, Released []string
 	// Committed holds the IDs of checks whose tests are part of the change, and so are never set aside.
-	// Expendable holds those of tests that are set aside if they may be what fails a command.
-	Committed, Expendable []string
+	Committed []string
 }
 
 // Subject is a commit to measure, and how its checks are committed on top of it.

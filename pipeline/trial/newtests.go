@@ -9,7 +9,6 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
-	"assay/specs"
 	"assay/worktree/patch"
 )
 
@@ -30,7 +29,7 @@ func (b Bench) newTests(ctx context.Context, commit string) ([]patch.File, error
 
 // mayRun reports whether a check is a command of the spec's that may run one of these files' new or changed tests.
 func (b Bench) mayRun(ctx context.Context, check evidence.Check, tests []patch.File) bool {
-	if check.Origin != evidence.FromSpec || check.Kind == specs.CheckExample || len(tests) == 0 {
+	if check.HasTest() || len(tests) == 0 {
 		return false
 	}
 	ref, named := b.Project.NamedTest(check.Command)
@@ -41,19 +40,18 @@ func (b Bench) mayRun(ctx context.Context, check evidence.Check, tests []patch.F
 }
 
 // TryNewTests runs the commands that may run a commit's own tests on the base's code, with those tests.
-func (b Bench) TryNewTests(ctx context.Context, commit string, terms Terms) (evidence.Results, error) {
+func (b Bench) TryNewTests(ctx context.Context, commit string, checks []evidence.Check) (evidence.Results, error) {
 	tests, err := b.newTests(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	commands := evidence.Only(terms.Checks, func(c evidence.Check) bool { return b.mayRun(ctx, c, tests) })
+	commands := evidence.Only(checks, func(c evidence.Check) bool { return b.mayRun(ctx, c, tests) })
 	return b.Try(ctx, "base", Layout{b.Base.Commit, tests}, commands)
 }
 
 // tryGuards gives passing guards a chance to be red with the tests that came after they were frozen.
 func (t trial) tryGuards(m measurement) (evidence.Results, error) {
-	guards := t.terms
-	guards.Checks = evidence.Only(guards.Checks, func(c evidence.Check) bool {
+	guards := evidence.Only(t.terms.Checks, func(c evidence.Check) bool {
 		return !c.WasRed() && m.found[c.ID].Outcome == evidence.Passed && len(m.found[c.ID].Tests) > 0
 	})
 	return t.TryNewTests(t.ctx, m.commit, guards)

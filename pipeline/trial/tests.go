@@ -7,7 +7,6 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
-	"assay/specs"
 )
 
 // mostRestarts bounds how often a crashed suite is taken up again.
@@ -116,7 +115,7 @@ func (r runner) runCommand(check evidence.Check) (evidence.Result, error) {
 	if err := r.build(); err != nil {
 		return evidence.Result{}, err
 	}
-	if check.Kind == specs.CheckConsole {
+	if check.Kind == evidence.Console {
 		r.checkout.soil()
 		return r.runConsole(check.Console)
 	}
@@ -124,7 +123,7 @@ func (r runner) runCommand(check evidence.Check) (evidence.Result, error) {
 	if len(done.Tests) == 0 {
 		r.checkout.soil()
 	}
-	if check.Test != "" && done.Outcome == evidence.Passed {
+	if check.Kind == evidence.Named && done.Outcome == evidence.Passed {
 		if own, ok := done.credit(check); !ok || own.Outcome != evidence.Passed {
 			done.Outcome = evidence.NoTests
 		}

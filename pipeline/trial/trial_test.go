@@ -157,7 +157,7 @@ func TestANewSignatureNamesTheOldTestsThatItBreaks(t *testing.T) {
 
 func TestScreenSaysWhatIsWrongWithACandidate(t *testing.T) {
 	p := newProject(t, pytestProbe, python)
-	terms := Terms{Checks: []evidence.Check{{ID: "1", Criterion: "AC-001", Kind: specs.CheckCommand, Command: `python3 -c 'import shout; assert shout.shout("c") == "C!", "no bang"'`}}}
+	terms := Terms{Checks: []evidence.Check{{ID: "1", Criterion: "AC-001", Kind: evidence.Command, Command: `python3 -c 'import shout; assert shout.shout("c") == "C!", "no bang"'`}}}
 	var last evidence.Score
 	for i, c := range []struct{ code, want string }{
 		{"s.upper() ", "no bang"},
