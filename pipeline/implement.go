@@ -147,28 +147,20 @@ func (w *worker) afresh(state run.State, index int) ([]patch.File, error) {
 
 // fixes words each fault for the implementer, with the output that shows it.
 func fixes(faults []run.Fault) []string {
-	var list, shown []string
-	add := func(head, detail string) {
-		if detail = strings.TrimSpace(detail); detail != "" && !slices.Contains(shown, detail) {
-			head, shown = head+"\n"+detail, append(shown, detail)
-		}
-		list = append(list, head)
-	}
+	s := trial.Screening{Results: evidence.Results{}}
 	for _, fault := range faults {
-		if f := fault.Finding; f != nil {
-			place := strings.TrimSuffix(fmt.Sprintf("%s:%d", f.File, f.Line), ":0")
-			add(strings.TrimSpace(place+" "+f.Message), f.Detail)
+		if fault.Finding != nil {
+			s.Errors = append(s.Errors, *fault.Finding)
 			continue
 		}
-		row := fault.Row
-		for _, proof := range row.Proofs {
+		for _, proof := range fault.Row.Proofs {
 			if proof.Result != nil && proof.Result.Outcome.Broken() {
-				add(fmt.Sprintf("%s, %s: %s", row.Criterion.ID, proof.Check.Name(), proof.Result.Outcome), proof.Result.Detail)
+				s.Checks, s.Results[proof.Check.ID] = append(s.Checks, proof.Check), *proof.Result
 			}
 		}
-		if row.Opinion != nil && !row.Opinion.Met {
-			add(fmt.Sprintf("%s: the reviewer objects to `%s`", row.Criterion.ID, row.Opinion.Quote), row.Opinion.Fix)
+		if o := fault.Row.Opinion; o != nil && !o.Met {
+			s.Errors = append(s.Errors, evidence.Finding{Message: fmt.Sprintf("%s: the reviewer objects to `%s`", o.Criterion, o.Quote), Detail: o.Fix})
 		}
 	}
-	return list
+	return faultsOf(s, false)
 }

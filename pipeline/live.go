@@ -12,7 +12,8 @@ const mostAtOnce = 16
 
 // live is the runs that this process is working on. It is safe for concurrent use.
 type live struct {
-	slots chan struct{}
+	slots   chan struct{}
+	working sync.WaitGroup
 
 	mu      sync.Mutex
 	workers map[string]*worker
@@ -23,15 +24,6 @@ type live struct {
 
 func newLive() *live {
 	return &live{workers: map[string]*worker{}, unrecorded: map[string]error{}, changed: make(chan struct{}), slots: make(chan struct{}, mostAtOnce)}
-}
-
-func (l *live) anyWorker() *worker {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, w := range l.workers {
-		return w
-	}
-	return nil
 }
 
 func (l *live) workerOf(id string) *worker {
@@ -46,7 +38,7 @@ func (l *live) launch(w *worker) {
 	l.mu.Lock()
 	l.workers[id] = w
 	l.mu.Unlock()
-	go func() {
+	l.working.Go(func() {
 		w.err = w.work(l.slots)
 		l.mu.Lock()
 		w.err = errors.Join(w.err, w.journal.Close())
@@ -55,7 +47,7 @@ func (l *live) launch(w *worker) {
 		l.mu.Unlock()
 		close(w.done)
 		l.notify()
-	}()
+	})
 }
 
 func (l *live) withFault(state run.State) run.State {

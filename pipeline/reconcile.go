@@ -50,14 +50,7 @@ func deliver(ctx context.Context, repo *worktree.Repo, state run.State, message 
 		return nil, nil
 	}
 	commit, err := repo.Commit(ctx, worktree.NewCommit{Parent: state.Head, From: state.Best.Commit, Message: message("Go back to the best attempt", state.Table().Verified())})
-	if err != nil {
-		return nil, err
-	}
-	tree, err := repo.Tree(ctx, commit)
-	if err != nil {
-		return nil, err
-	}
-	return &run.Delivery{Commit: commit, Tree: tree.ID}, nil
+	return &run.Delivery{Commit: commit, Tree: state.Best.Trial.Tree}, err
 }
 
 // overdue defers each optional criterion whose own evidence still falls short.

@@ -71,9 +71,7 @@ func New(ctx context.Context, o Options) *Service {
 // an Ollama that the Service started.
 func (s *Service) Close() error {
 	s.cancel()
-	for w := s.live.anyWorker(); w != nil; w = s.live.anyWorker() {
-		<-w.done
-	}
+	s.live.working.Wait()
 	return s.models.Close()
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/trial"
@@ -102,7 +103,7 @@ func (b *workbench) told(question string, answer func() ([]string, error)) ([]st
 func faultsOf(s trial.Screening, showsTests bool) []string {
 	var faults []string
 	for _, failure := range s.Failures() {
-		faults = append(faults, failure.What+"\n"+failure.Output)
+		faults = append(faults, strings.TrimSpace(failure.What+"\n"+failure.Output))
 	}
 	failing := slices.IndexFunc(s.Checks, func(c evidence.Check) bool { return c.IsWritten() && s.Results[c.ID].Outcome.Broken() })
 	if showsTests && failing >= 0 {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -119,9 +118,9 @@ func TestNumbersAreNeverSharedOrGivenAgain(t *testing.T) {
 		check(t, s.Forget(id))
 	}
 	check(t, begin(t, s, "a").Close())
-	numbers, err := s.numbers()
-	if err != nil || len(numbers) != 14 || !slices.Equal(numbers[:2], []int{17, 14}) {
-		t.Errorf("got %v, %v", numbers, err)
+	runs, err := s.List()
+	if err != nil || len(runs) != 14 || runs[0].ID != "17-a" || runs[1].ID != "14-a" {
+		t.Errorf("got %v, %v", runs, err)
 	}
 }
 

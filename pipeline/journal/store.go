@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,33 +31,33 @@ func (s Store) Dir(id string) string {
 	return filepath.Join(s.root, number)
 }
 
-// numbers lists the runs' numbers, newest first.
-func (s Store) numbers() ([]int, error) { return s.numbered("") }
+// usedPrefix begins the name of an empty file that keeps a forgotten run's number from being given again.
+const usedPrefix = "used-"
 
-func (s Store) numbered(prefix string) ([]int, error) {
+// numbers lists all that were given to runs, newest first.
+func (s Store) numbers() ([]int, error) {
 	entries, err := os.ReadDir(s.root)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	var numbers []int
 	for _, entry := range entries {
-		digits, ok := strings.CutPrefix(entry.Name(), prefix)
-		if n, err := strconv.Atoi(digits); ok && err == nil {
+		if n, err := strconv.Atoi(strings.TrimPrefix(entry.Name(), usedPrefix)); err == nil {
 			numbers = append(numbers, n)
 		}
 	}
 	slices.SortFunc(numbers, func(a, b int) int { return b - a })
-	return numbers, nil
+	return slices.Compact(numbers), nil
 }
 
 // Claim reserves the next run number and opens its journal. A run's ID is that
 // number, a hyphen and a name.
 func (s Store) Claim() (string, *Writer, error) {
-	last, err := s.lastNumber()
+	numbers, err := s.numbers()
 	if err = errors.Join(err, os.MkdirAll(s.root, 0o700)); err != nil {
 		return "", nil, err
 	}
-	for n := last + 1; ; n++ {
+	for n := cmp.Or(numbers...) + 1; ; n++ {
 		number := strconv.Itoa(n)
 		if err := os.Mkdir(s.Dir(number), 0o700); errors.Is(err, fs.ErrExist) {
 			continue
@@ -109,11 +110,7 @@ func (s Store) Forget(id string) error {
 	if err != nil {
 		return err
 	}
-	last, err := s.lastNumber()
-	if err == nil {
-		err = s.markUsed(last)
-	}
-	if err == nil {
+	if err = os.WriteFile(filepath.Join(s.root, usedPrefix+filepath.Base(w.Dir)), nil, 0o600); err == nil {
 		// The journal goes first, so that a crash leaves no run that lacks its files.
 		err = os.Remove(w.file.Name())
 	}
@@ -121,30 +118,6 @@ func (s Store) Forget(id string) error {
 		w.state = run.State{}
 	}
 	return errors.Join(err, w.Close())
-}
-
-// usedPrefix begins the name of an empty file that stands for the highest
-// number given so far, whose run may be gone.
-const usedPrefix = "used-"
-
-func (s Store) lastNumber() (last int, err error) {
-	numbers, err := s.numbers()
-	marks, markErr := s.numbered(usedPrefix)
-	return slices.Max(slices.Concat(numbers, marks, []int{0})), errors.Join(err, markErr)
-}
-
-func (s Store) markUsed(last int) error {
-	path := func(n int) string { return filepath.Join(s.root, usedPrefix+strconv.Itoa(n)) }
-	if err := os.WriteFile(path(last), nil, 0o600); err != nil {
-		return err
-	}
-	marks, err := s.numbered(usedPrefix)
-	for _, n := range marks {
-		if n < last {
-			err = errors.Join(err, os.RemoveAll(path(n)))
-		}
-	}
-	return err
 }
 
 // List sums up every run, newest first. A damaged one is listed as such.

@@ -102,10 +102,7 @@ func (b Bench) try(r runner, l Layout, checks []evidence.Check, hasty bool) (evi
 		return found, nil
 	}
 	checks = evidence.Apart(checks)
-	whole, err := b.WithChecks(r.ctx, l, checks)
-	if err == nil {
-		err = b.Checkout.lay(r.ctx, whole)
-	}
+	err := b.lay(r.ctx, l, checks)
 	if err == nil {
 		err = r.runTests(evidence.Only(checks, evidence.Check.RunsByName), found)
 	}
@@ -114,7 +111,7 @@ func (b Bench) try(r runner, l Layout, checks []evidence.Check, hasty bool) (evi
 			continue
 		}
 		if b.Checkout.soiled() {
-			err = b.Checkout.lay(r.ctx, whole)
+			err = b.lay(r.ctx, l, checks)
 		}
 		if err == nil {
 			found[check.ID], err = r.runCommand(check)
@@ -124,6 +121,15 @@ func (b Bench) try(r runner, l Layout, checks []evidence.Check, hasty bool) (evi
 		return nil, err
 	}
 	return found, b.isolate(r, l, checks, found)
+}
+
+// lay makes the checkout hold a layout and its checks.
+func (b Bench) lay(ctx context.Context, l Layout, checks []evidence.Check) error {
+	l, err := b.WithChecks(ctx, l, checks)
+	if err != nil {
+		return err
+	}
+	return b.Checkout.lay(ctx, l)
 }
 
 // WithChecks adds the files of just these checks to a layout.

@@ -80,18 +80,24 @@ func (r runner) runConsole(steps []specs.ConsoleStep) (evidence.Result, error) {
 		}
 	}
 	script, want := strings.Join(commands, "\n"), strings.Join(outputs, "\n")
+	got, execution, exit, err := r.capture(script)
+	result := evidence.Result{Outcome: evidence.Passed, Ran: []evidence.Execution{execution}}
+	silentEnd := strings.TrimSpace(steps[len(steps)-1].Output) == ""
+	if !lang.MatchConsole(want, got) || silentEnd && exit.Code != 0 {
+		result.Outcome = evidence.Failed
+		result.Detail = fmt.Sprintf("printed:\n%.2000s\nand exited with %d, but the spec shows:\n%s", strings.TrimRight(got, "\n"), exit.Code, want)
+	}
+	return r.explain(result, exit), err
+}
+
+// capture runs a script with no watch on its tests, and gives the start of its output.
+func (r runner) capture(script string) (string, evidence.Execution, proc.Exit, error) {
 	var got head
 	execution, exit, err := r.runWarm(script, func(log io.Writer) (proc.Exit, error) {
 		got.text.Reset()
 		return r.confined(script, nil, io.MultiWriter(log, &got))
 	})
-	result := evidence.Result{Outcome: evidence.Passed, Ran: []evidence.Execution{execution}}
-	silentEnd := strings.TrimSpace(steps[len(steps)-1].Output) == ""
-	if !lang.MatchConsole(want, got.text.String()) || silentEnd && exit.Code != 0 {
-		result.Outcome = evidence.Failed
-		result.Detail = fmt.Sprintf("printed:\n%.2000s\nand exited with %d, but the spec shows:\n%s", strings.TrimRight(got.text.String(), "\n"), exit.Code, want)
-	}
-	return r.explain(result, exit), err
+	return got.text.String(), execution, exit, err
 }
 
 // head keeps the start of what is written to it.

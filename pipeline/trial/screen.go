@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
 	"assay/pipeline/rules"
-	"assay/worktree/proc"
 )
 
 // Screening is how a candidate fared in the quick trial that comes before a commit.
@@ -75,10 +73,7 @@ func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms
 	if len(near) == 0 || command == "" || len(command) > longestCommand {
 		return s, nil
 	}
-	if candidate, err = b.WithChecks(ctx, candidate, terms.Checks); err == nil {
-		err = b.Checkout.lay(ctx, candidate)
-	}
-	if err != nil {
+	if err := b.lay(ctx, candidate, terms.Checks); err != nil {
 		return s, err
 	}
 	done, err := r.execute(command)
@@ -140,21 +135,12 @@ type Output struct {
 
 // Run runs a shell command on a layout and its checks. Whatever it changes is thrown away.
 func (b Bench) Run(ctx context.Context, label string, l Layout, checks []evidence.Check, command string) (Output, error) {
-	l, err := b.WithChecks(ctx, l, checks)
-	if err == nil {
-		err = b.Checkout.lay(ctx, l)
-	}
-	if err != nil {
+	if err := b.lay(ctx, l, checks); err != nil {
 		return Output{}, err
 	}
 	b.Checkout.soil()
-	r := b.runner(ctx, label, trialFloor)
-	var got head
-	_, exit, err := r.runWarm(command, func(log io.Writer) (proc.Exit, error) {
-		got.text.Reset()
-		return r.confined(command, nil, io.MultiWriter(log, &got))
-	})
+	got, _, exit, err := b.runner(ctx, label, trialFloor).capture(command)
 	// The same command then gives the same text in any checkout.
-	text := strings.ReplaceAll(got.text.String(), b.Checkout.Dir()+"/", "")
+	text := strings.ReplaceAll(got, b.Checkout.Dir()+"/", "")
 	return Output{Text: text, ExitCode: exit.Code, TimedOut: exit.TimedOut}, cmp.Or(err, b.Checkout.Scrub(ctx, l.Commit))
 }
