@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"assay/agents"
 	"assay/pipeline/evidence"
@@ -24,17 +25,21 @@ type draw struct {
 }
 
 // candidates stops at the first with nothing wrong. The best is left on the bench, and is nil if none was usable.
-func (d draw) candidates(team *agents.Team, drawing func(number, of int)) (round run.Round, err error) {
+func (d draw) candidates(team *agents.Team, drawing func(number, of int) (note func(string))) (round run.Round, err error) {
 	round.Answers = map[string][]string{}
 	for d.order.Bench = d.bench; round.Candidates < d.count; d.order.Candidate++ {
 		round.Candidates++
-		drawing(round.Candidates, d.count)
+		note, best := drawing(round.Candidates, d.count), d.bench.best
 		d.bench.label = fmt.Sprintf("candidate %d", round.Candidates)
 		made, err := team.Implement(d.bench.ctx, d.seat, d.brief, d.order)
 		round.Lacked = cmp.Or(made.Lacked, round.Lacked)
 		if errors.Is(err, agents.ErrUnusable) || errors.Is(err, agents.ErrCannot) {
-			if round.Problem = err.Error(); d.repairs && errors.Is(err, agents.ErrCannot) {
-				break
+			round.Problem = err.Error()
+			note(fmt.Sprintf("Candidate %d ends here: %s", round.Candidates, round.Problem))
+			if errors.Is(err, agents.ErrCannot) {
+				if round.GaveUp = strings.TrimPrefix(round.Problem, agents.ErrCannot.Error()+": "); d.repairs {
+					break
+				}
 			}
 			continue
 		} else if err != nil {
@@ -44,6 +49,7 @@ func (d draw) candidates(team *agents.Team, drawing func(number, of int)) (round
 		if err != nil {
 			return round, err
 		}
+		note(fate(round.Candidates, last, d.bench.best != best))
 		noteAnswers(round.Answers, last.Checks, last.Results)
 		if d.repairs && !last.Results.AnyFailed() {
 			round.Outdated = d.order.BrokenTests
@@ -60,8 +66,28 @@ func (d draw) candidates(team *agents.Team, drawing func(number, of int)) (round
 	}
 	if d.bench.best != nil {
 		round.Problem = ""
+		if d.bench.best.Passed() {
+			round.GaveUp = ""
+		}
 	}
 	return round, nil
+}
+
+// fate says what a candidate changed, and what is wrong with it.
+func fate(number int, c candidate, leads bool) string {
+	var paths []string
+	for _, file := range c.files {
+		paths = append(paths, file.Path)
+	}
+	changed := fmt.Sprintf("Candidate %d changed %s, and ", number, cmp.Or(strings.Join(paths, ", "), "nothing"))
+	if c.Passed() {
+		return changed + "passes its checks."
+	}
+	standing := "fails, so it is dropped for an earlier one that does better"
+	if leads {
+		standing = "still fails. It is kept only if no later one does as well"
+	}
+	return changed + standing + ":\n" + strings.Join(faultsOf(c.Screening, false), "\n")
 }
 
 // volatile is what differs between two runs of the same failure.

@@ -60,7 +60,7 @@ func (d detector) projectAt(commit string) (lang.Project, error) {
 		return lang.Project{}, err
 	}
 	contract := d.state.Contract
-	hints := lang.Hints{Language: contract.Language, Files: contract.Files, Worktree: os.DirFS(d.dir), Installed: installed}
+	hints := lang.Hints{Language: cmp.Or(contract.Language, d.state.Language), Files: contract.Files, Worktree: os.DirFS(d.dir), Installed: installed}
 	project := projectOf(d.config, tree, hints)
 	if d.bringsSettings() {
 		detected := lang.Detect(tree, tree.Paths(), hints).Gates

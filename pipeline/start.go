@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/specs"
 )
@@ -47,6 +48,9 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 	if err != nil {
 		return "", err
 	}
+	if origin.Language, err = s.chosenLanguage(request.Language, contract.Language); err != nil {
+		return "", err
+	}
 	if useModel {
 		if origin.Model, err = s.models.Choose(s.ctx, request.Model); err != nil {
 			return "", err
@@ -87,6 +91,9 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 // storeProse stores a run whose contract the analyst has yet to draft. That can
 // take long, so the run goes by its number alone, and can be resumed from here on.
 func storeProse(journal record, number string, origin run.Origin, doc specs.Document, spec run.Spec) (err error) {
+	if origin.Language != "" {
+		doc.Text += "\n\nWrite it in " + lang.TraitsNamed(origin.Language).Title + ".\n"
+	}
 	if spec.Copy, err = journal.Save("prose.txt", []byte(doc.Text)); err != nil {
 		return err
 	}

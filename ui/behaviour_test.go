@@ -109,16 +109,16 @@ func TestQuittingWaitsForAMergeAndStaysToShowItsError(t *testing.T) {
 
 func TestOutputIsLiveUntilItIsHeld(t *testing.T) {
 	drive(t, checking, func(d *driver) {
-		if err := os.WriteFile(d.app.run.output.path, []byte(strings.Repeat("filler\n", 50)+"fresh line\n"), 0o600); err != nil {
+		if err := os.WriteFile(d.app.run.output.Path, []byte(strings.Repeat("filler\n", 50)+"fresh line\n"), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		d.wait(tickEvery)
 		d.expect("fresh line")
 		d.press("[")
-		d.update(&story{Snapshot: run.Snapshot{State: d.app.run.State, Progress: run.Progress{Phase: "loading"}}})
+		d.update((&story{t: t, dir: t.TempDir(), Snapshot: d.app.run.Snapshot}).talk(run.Action{Stage: run.StageTest, Round: 2}, "tester", "| a new reply"))
 		d.expect("FAIL: TestRetryAfter")
 		d.press("esc")
-		d.expect("Loading the model")
+		d.expect("a new reply")
 	})
 }
 

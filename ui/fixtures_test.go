@@ -92,6 +92,11 @@ func (s *story) log(action run.Action, text string, done bool, exit int) evidenc
 	return evidence.Execution{Command: log.Command, ExitCode: exit, Log: log.Path}
 }
 
+func (s *story) talk(action run.Action, role, text string) *story {
+	log := run.Log{Action: action, Path: s.log(action, text, true, 0).Log, Role: role, Done: true}
+	return s.then(run.Event{Log: &log})
+}
+
 func begun(t testing.TB, contract specs.Contract) *story {
 	s := &story{t: t, dir: t.TempDir(), now: time.Now().Add(-time.Hour)}
 	return s.then(run.Event{
@@ -174,8 +179,10 @@ func writing(t testing.TB) *story {
 	s := planned(t).round(1, false).working(run.Action{Stage: run.StageImplement, Round: 2})
 	s.Progress = run.Progress{
 		Role: "implementer", Phase: "writing", Tokens: 212, TokensPerSecond: 38, PromptTokens: 2900, Window: 8192, Candidate: 2, Candidates: 4,
-		Reply: "```go\nfunc (l *Limiter) wait(key string) int {\n\tleft := l.reset[key].Sub(l.now())\n\treturn int(math.Ceil(",
+		MostTokens: 2048,
 	}
+	s.talk(run.Action{Stage: run.StageImplement, Round: 2}, "implementer", "== The implementer is shown\n> Make Retry-After whole seconds.\n== It thinks\n~ The wait is cut, not rounded.\n"+
+		"== It says\n| func (l *Limiter) wait(key string) int {\n| \treturn int(math.Ceil(")
 	return s
 }
 

@@ -88,7 +88,7 @@ func moves(move logview.Move) action { return onRun(func(r *runScreen) { r.moveO
 
 func withLog(open func(a *app, path string) tea.Cmd) action {
 	return func(a *app) tea.Cmd {
-		if path := a.run.output.path; path != "" {
+		if path := a.run.output.Path; path != "" {
 			return open(a, path)
 		}
 		return notice{text: "No command has run yet."}.apply(a)

@@ -5,13 +5,15 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"assay/pipeline/run"
 	"assay/ui/logview"
+	"assay/ui/report"
 )
 
 // output is the pane over one log. Moves queue up here, and one command at a
 // time carries them to the view, which Update never touches.
 type output struct {
-	path          string
+	run.Log
 	view          *logview.View
 	page          logview.Page
 	err           error
@@ -21,10 +23,11 @@ type output struct {
 	revealed      string
 }
 
-func (o *output) open(path string) {
-	if path != o.path {
-		*o = output{path: path, view: logview.New(path), stale: true}
+func (o *output) open(log run.Log) {
+	if log.Path != o.Path {
+		*o = output{view: logview.New(log.Path), stale: true}
 	}
+	o.Log = log
 }
 
 // move queues moves. With none, it only asks for the page to be read again.
@@ -41,11 +44,14 @@ func (o *output) reveal(test string) {
 }
 
 // read fetches a page if the one in hand is out of date.
-func (o *output) read(width, height int) tea.Cmd {
-	if o.path == "" || o.busy || !o.stale && width == o.width && height == o.height {
+func (o *output) read(l look, width, height int) tea.Cmd {
+	if o.Path == "" || o.busy || !o.stale && width == o.width && height == o.height {
 		return nil
 	}
 	view, moves := o.view, o.moves
+	if o.IsTranscript() {
+		view.Wrap = l.transcriptRows
+	}
 	o.width, o.height, o.moves, o.stale, o.busy = width, height, nil, false, true
 	return func() tea.Msg {
 		page, err := view.Show(width, height, moves...)
@@ -77,6 +83,7 @@ func (o *output) place(l look, live bool) string {
 		lines = l.Muted.Render(fmt.Sprintf("lines %d-%d of %d", page.First, page.Last, page.Lines))
 	}
 	switch {
+	case report.MeantToFail(o.Log):
 	case page.Failure > 0:
 		failures = l.Bad.Render(fmt.Sprintf("failure %d of %d", page.Failure, page.Failures))
 	case page.Failures > 0:

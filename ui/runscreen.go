@@ -5,7 +5,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/ui/logview"
 )
@@ -37,6 +36,8 @@ type runScreen struct {
 	output output
 	// held keeps the output on the log that the person is reading, whatever runs next.
 	held bool
+	// onlyTranscripts makes stepping through the logs leave out commands.
+	onlyTranscripts bool
 }
 
 func (r *runScreen) scope() scope { return inRun }
@@ -63,50 +64,30 @@ func (r *runScreen) selected() item {
 
 func (r *runScreen) firstFault() int { return slices.IndexFunc(r.items, item.faulty) }
 
-// followRun shows the newest output of a live run, and of one that has stopped the output that says why.
+// followRun shows what a live run is doing, and of one that has stopped the output that says why.
 func (r *runScreen) followRun() {
-	logs := r.State.Logs
-	if r.held || len(logs) == 0 {
+	if r.held {
+		r.output.open(r.logAt(r.output.Path))
 		return
 	}
-	path, test := logs[len(logs)-1].Path, ""
-	if !r.State.Live && !r.stopped(run.Broken) {
-		decisive := slices.IndexFunc(r.items, func(it item) bool { return it.faulty() && it.log() != "" })
-		if decisive >= 0 {
-			path, test = r.items[decisive].log(), r.items[decisive].proof().Check.Test
-		} else if suite := r.suiteLog(); suite != "" {
-			path = suite
-		}
-	}
-	r.output.open(path)
+	log, test := r.tellingLog()
+	r.output.open(log)
 	r.output.reveal(test)
 }
 
-func (r *runScreen) suiteLog() string {
-	if r.State.Best == nil {
-		return ""
-	}
-	for _, gate := range r.State.Best.Trial.Gates {
-		if gate.Kind == evidence.Suite && len(gate.Result.Ran) > 0 {
-			return gate.Result.Ran[0].Log
-		}
-	}
-	return ""
-}
-
-func (r *runScreen) logIndex() int {
-	return slices.IndexFunc(r.State.Logs, func(l run.Log) bool { return l.Path == r.output.path })
-}
-
 func (r *runScreen) stepLog(by int) {
-	if logs := r.State.Logs; len(logs) > 0 {
-		r.output.open(logs[max(min(r.logIndex()+by, len(logs)-1), 0)].Path)
+	logs := r.State.Logs
+	if r.onlyTranscripts {
+		logs = r.transcripts()
+	}
+	if at := slices.IndexFunc(logs, func(l run.Log) bool { return l.Path == r.output.Path }); at >= 0 {
+		r.output.open(logs[max(min(at+by, len(logs)-1), 0)])
 		r.moveOutput()
 	}
 }
 
 func (r *runScreen) moveOutput(moves ...logview.Move) {
-	r.focus, r.held = onOutput, r.output.path != ""
+	r.focus, r.held = onOutput, r.output.Path != ""
 	r.output.move(moves...)
 }
 
@@ -118,7 +99,8 @@ func (r *runScreen) toggleEvidence() {
 	r.focus, r.opened, r.zoomed, r.steered = onEvidence, true, false, true
 	if it := r.selected(); it.log() != "" {
 		r.held = true
-		r.output.open(it.log())
+		r.onlyTranscripts = false
+		r.output.open(r.logAt(it.log()))
 		if test := it.proof().Check.Test; test != "" {
 			r.output.move(logview.Start, logview.Search(test))
 		}
@@ -142,7 +124,7 @@ func (r *runScreen) toggleZoom() { r.focus, r.zoomed = onOutput, !r.zoomed }
 func (r *runScreen) backToTable() {
 	r.focus, r.opened, r.zoomed, r.held, r.evidenceTop = onTable, false, false, false, 0
 	r.output.move(logview.Search(""), logview.End)
-	r.output.revealed = ""
+	r.output.revealed, r.onlyTranscripts = "", false
 	r.followRun()
 }
 
@@ -174,5 +156,5 @@ func (r *runScreen) scroll(rows int, in area) {
 }
 
 func (r *runScreen) readOutput(in area) tea.Cmd {
-	return r.output.read(in.width, r.arrange(in.width, in.height).output-2)
+	return r.output.read(in.look, in.width, r.arrange(in.width, in.height).output-2)
 }

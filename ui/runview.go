@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"assay/pipeline/run"
+	"assay/ui/report"
 )
 
 const (
@@ -94,25 +95,25 @@ func (r *runScreen) outputPane(l look, width, height int) []string {
 	if height < 3 {
 		return block(nil, height)
 	}
-	if r.Progress.Phase != "" && r.State.Live && !r.held && r.focus != onOutput {
-		return l.reply(r.Progress, width, height)
-	}
-	var log run.Log
-	var note, source string
-	if i := r.logIndex(); i >= 0 {
-		log = r.State.Logs[i]
-		source = l.Muted.Render(fmt.Sprintf("command %d of %d", i+1, len(r.State.Logs)))
-		note = l.join(oneLine(log.Label), roundOf(log.Action), l.exit(log, r.State.Live))
+	log, title := r.output.Log, "Output"
+	var detail, note, source string
+	switch at := slices.IndexFunc(r.State.Logs, func(other run.Log) bool { return other.Path == log.Path }); {
+	case log.IsTranscript():
+		title = "Transcript"
+		detail, note, source = r.transcriptFrame(l)
+	case at >= 0:
+		detail, source = oneLine(log.Command), l.Muted.Render(fmt.Sprintf("output %d of %d", at+1, len(r.State.Logs)))
+		note = l.join(oneLine(report.RanOn(log)), roundOf(log.Action), l.exit(log, r.State.Live))
 	}
 	rows := r.output.rows(l, width, height-2)
 	switch {
-	case r.output.path == "":
-		rows[0] = l.Muted.Render(" What each command prints appears here, exactly as printed.")
-	case log.Done && r.output.width > 0 && r.output.err == nil && len(r.output.page.Rows) == 0:
+	case log.Path == "":
+		rows[0] = l.Muted.Render(" What each model does, and what each command prints, appears here.")
+	case log.Done && !log.IsTranscript() && r.output.width > 0 && r.output.err == nil && len(r.output.page.Rows) == 0:
 		rows[0] = l.Muted.Render(" It printed nothing.")
 	}
 	return slices.Concat(
-		[]string{l.rule("Output", oneLine(log.Command), note, width, r.focus == onOutput)},
+		[]string{l.rule(title, detail, note, width, r.focus == onOutput)},
 		rows,
 		[]string{l.rule("", source, r.output.place(l, r.State.Live && !log.Done), width, false)},
 	)
@@ -131,48 +132,12 @@ func (l look) exit(log run.Log, live bool) string {
 		return l.spinner() + " running"
 	case !log.Done:
 		return l.Warn.Render("unfinished")
+	case log.ExitCode != 0 && report.MeantToFail(log):
+		return l.Muted.Render("fails, as it should")
 	case log.ExitCode == 0:
 		return l.Good.Render("exit 0")
 	}
 	return l.Bad.Render(fmt.Sprintf("exit %d", log.ExitCode))
-}
-
-var waitingFor = map[string]string{
-	"waiting": "Waiting for the model server.",
-	"loading": "Loading the model into memory.",
-	"reading": "The model is reading the prompt.",
-}
-
-// reply shows the end of what a model is writing. Its margin tells it from a command's output.
-func (l look) reply(p run.Progress, width, height int) []string {
-	tail := p.Reply
-	if len(tail) > maxText {
-		tail = strings.ToValidUTF8(tail[len(tail)-maxText:], "")
-	}
-	lines := strings.Split(paragraph(strings.TrimRight(tail, "\n")), "\n")
-	rows := wrap(strings.Join(lines[max(len(lines)-height, 0):], "\n"), width-3)
-	if tail == "" {
-		rows = []string{l.Muted.Render(waitingFor[p.Phase])}
-	}
-	rows, margin := block(rows[max(len(rows)-(height-2), 0):], height-2), " "+l.Model.Render(l.Glyphs.Divider)+" "
-	for i := range rows {
-		rows[i] = margin + rows[i]
-	}
-	var candidate, speed, window string
-	if p.Candidates > 1 {
-		candidate = fmt.Sprintf("candidate %d of %d", p.Candidate, p.Candidates)
-	}
-	if p.Tokens > 0 {
-		speed = l.join(count(p.Tokens, "token"), fmt.Sprintf("%.0f tokens/s", p.TokensPerSecond))
-	}
-	if used := p.PromptTokens + p.Tokens; p.Window > 0 {
-		window = fmt.Sprintf("window %s %d%%", l.gauge(used, p.Window, 8), used*100/p.Window)
-	}
-	return slices.Concat(
-		[]string{l.rule("Model's reply", l.join(l.Model.Render(oneLine(p.Role)), candidate), l.spinner()+" "+oneLine(p.Phase), width, false)},
-		rows,
-		[]string{l.rule("", speed, window, width, false)},
-	)
 }
 
 func (r *runScreen) title(look) string {

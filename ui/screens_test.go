@@ -142,9 +142,9 @@ func TestForeignTextIsShownAndNeverObeyed(t *testing.T) {
 			d.press("esc")
 		}
 		live := writing(t)
-		live.Progress.Reply = strings.Repeat(awkward, 5000)
+		live.talk(run.Action{Stage: run.StageImplement, Round: 2}, awkward, strings.Repeat("| "+awkward, 500))
 		d.update(live)
-		d.expect("Model's reply")
+		d.expect("Transcript")
 		d.expectSoundFrame()
 	})
 }

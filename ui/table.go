@@ -30,6 +30,9 @@ func itemsOf(s run.State, table evidence.Table) []item {
 			items = append(items, it)
 		}
 	}
+	if gaveUp := report.GaveUp(s); gaveUp != "" {
+		remark(gaveUp)
+	}
 	if s.Stop != nil && len(s.Stop.Tests) > 0 {
 		remark("Tests to release: " + strings.Join(s.Stop.Tests, ", "))
 	}
@@ -40,7 +43,7 @@ func itemsOf(s run.State, table evidence.Table) []item {
 		remark(fmt.Sprintf("%d already failed on the base: %s", n, strings.Join(table.BaseFailures, ", ")))
 	}
 	for _, fallback := range report.Fallbacks(s) {
-		remark(fmt.Sprintf("The %s stage fell back: %s", fallback.Stage, fallback.Why))
+		remark(fallback.String())
 	}
 	for _, text := range s.Notices {
 		remark(text)

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -28,6 +29,9 @@ func digestOf(snapshot run.Snapshot, keys keymap) digest {
 	state := snapshot.State
 	d := digest{Snapshot: snapshot, table: state.Table(), summary: state.Summary(), sentence: state.Sentence(), allowed: map[run.CommandKind]bool{}}
 	d.advice = report.Advice(state, d.table).Kind
+	if gaveUp := report.GaveUp(state); gaveUp != "" && d.stopped(run.Finished) {
+		d.sentence = gaveUp
+	}
 	d.items = itemsOf(state, d.table)
 	for _, row := range d.table.Rows {
 		d.longestText = max(d.longestText, len(row.Criterion.Text))
@@ -41,6 +45,45 @@ func digestOf(snapshot run.Snapshot, keys keymap) digest {
 }
 
 func (d digest) stopped(kind run.StopKind) bool { return d.summary.Status == string(kind) }
+
+func (d digest) logAt(path string) run.Log {
+	if i := slices.IndexFunc(d.State.Logs, func(l run.Log) bool { return l.Path == path }); i >= 0 {
+		return d.State.Logs[i]
+	}
+	return run.Log{Path: path}
+}
+
+// tellingLog is the output that best shows how the run stands, and the test to look at in it.
+func (d digest) tellingLog() (log run.Log, test string) {
+	s, talk := d.State, run.Log{}
+	if len(s.Logs) == 0 {
+		return log, ""
+	}
+	if all := d.transcripts(); len(all) > 0 {
+		talk = all[len(all)-1]
+	}
+	log = s.Logs[len(s.Logs)-1]
+	stage, _ := timeline{&s}.running()
+	switch decisive := slices.IndexFunc(d.items, func(it item) bool { return it.faulty() && it.log() != "" }); {
+	case s.Live && log.Done && talk.IsTranscript() && talk.Action == stage.Action:
+		return talk, ""
+	case s.Live, d.stopped(run.Broken):
+	case decisive >= 0:
+		return d.logAt(d.items[decisive].log()), d.items[decisive].proof().Check.Test
+	case s.Best != nil:
+		if cited := s.EvidenceLogs(); len(cited) > 0 {
+			log = cited[0]
+		}
+		for _, gate := range s.Best.Trial.Gates {
+			if gate.Kind == evidence.Suite && len(gate.Result.Ran) > 0 {
+				return d.logAt(gate.Result.Ran[0].Log), ""
+			}
+		}
+	case talk.IsTranscript():
+		return talk, ""
+	}
+	return log, ""
+}
 
 // watched carries the next digest of a run, or none when its feed has ended.
 type watched struct {

@@ -23,6 +23,7 @@ type Journal interface {
 	State() run.State
 	// Save keeps a file beside the journal, and gives its path.
 	Save(name string, data []byte) (string, error)
+	Create(name string) (*os.File, error)
 	Record(run.Event) error
 }
 
@@ -40,6 +41,8 @@ type Recorder struct {
 	candidate, candidates int
 	endTurn               func()
 	progress              atomic.Pointer[run.Progress]
+	// transcript is that of the role last asked in this stage, if any was.
+	transcript *transcript
 }
 
 // Recorder starts to record a run's calls. It calls notify when Progress has changed.
@@ -79,8 +82,11 @@ func (r *Recorder) Preload(ctx context.Context, role string) (wait func()) {
 // Progress is the call under way. Any goroutine may ask.
 func (r *Recorder) Progress() run.Progress { return *r.progress.Load() }
 
-// Drawing says which of how many candidates the next calls are for.
-func (r *Recorder) Drawing(candidate, of int) { r.candidate, r.candidates = candidate, of }
+// Drawing says which of how many candidates the next calls are for. note tells, in the transcript, what became of it.
+func (r *Recorder) Drawing(candidate, of int) (note func(text string)) {
+	r.candidate, r.candidates = candidate, of
+	return r.note
+}
 
 // Yield ends the run's turn at its model server. A turn otherwise lasts a whole
 // stage, whose calls share a prompt that the server has cached.
@@ -95,6 +101,46 @@ func (r *Recorder) Yield() {
 func (r *Recorder) EndStage() {
 	r.Yield()
 	r.made, r.candidate, r.candidates = 0, 0, 0
+	r.endTranscript()
+}
+
+func (r *Recorder) note(text string) {
+	if r.transcript != nil {
+		r.transcript.lines(run.MarginNote, text)
+	}
+}
+
+func (r *Recorder) endTranscript() {
+	if r.transcript != nil {
+		_ = r.transcript.to.Close()
+		r.transcript = nil
+	}
+}
+
+// transcribe writes a request to its role's transcript, which the first of a stage begins.
+func (r *Recorder) transcribe(request llm.Request) error {
+	if r.transcript == nil || r.transcript.role != request.Role {
+		r.endTranscript()
+		state := r.journal.State()
+		file, err := r.journal.Create(fmt.Sprintf("logs/%04d-%s.txt", len(state.Logs)+1, request.Role))
+		if err != nil {
+			return err
+		}
+		r.transcript = &transcript{to: file, role: request.Role}
+		log := run.Log{Action: run.Action{Stage: run.StageSpec}, Path: file.Name(), Role: request.Role, Done: true}
+		if n := len(state.Stages); n > 0 && state.Stop == nil {
+			log.Action = state.Stages[n-1].Action
+		}
+		if err := r.journal.Record(run.Event{Log: &log}); err != nil {
+			return err
+		}
+	}
+	who := "The " + request.Role
+	if r.candidates > 1 {
+		who = fmt.Sprintf("Candidate %d of %d", r.candidate, r.candidates)
+	}
+	r.transcript.ask(who, request)
+	return nil
 }
 
 // line is a Recorder's way to one server.
@@ -104,6 +150,15 @@ type line struct {
 }
 
 func (r line) Chat(ctx context.Context, request llm.Request) (llm.Reply, error) {
+	if err := r.transcribe(request); err != nil {
+		return llm.Reply{}, err
+	}
+	reply, err := r.recallOrAsk(ctx, request)
+	r.transcript.end(reply, err)
+	return reply, err
+}
+
+func (r line) recallOrAsk(ctx context.Context, request llm.Request) (llm.Reply, error) {
 	state, prompt := r.journal.State(), request.Transcript()
 	key := fmt.Sprintf("%03d-%s-%02d-%.6s", state.Turn, request.Role, r.made+1, digest(prompt))
 	if i := slices.IndexFunc(state.Calls, func(c run.Call) bool { return c.Key == key }); i >= 0 {
@@ -130,12 +185,13 @@ func (r line) Chat(ctx context.Context, request llm.Request) (llm.Reply, error) 
 
 func (r line) ask(ctx context.Context, request llm.Request) (llm.Reply, error) {
 	base := run.Progress{
-		Role: request.Role, Model: request.Model.Name, Window: request.Model.Window,
+		Role: request.Role, Model: request.Model.Name, Window: request.Model.Window, MostTokens: request.MaxTokens,
 		PromptTokens: llm.EstimateTokens(request.Text()), Candidate: r.candidate, Candidates: r.candidates,
 	}
 	request.Watch = func(p llm.Progress) {
 		now := base
-		now.Phase, now.Reply, now.Tokens, now.TokensPerSecond = string(p.Phase), request.Prefill+p.Text, p.Tokens, p.TokensPerSecond
+		now.Phase, now.Tokens, now.TokensPerSecond = string(p.Phase), p.Tokens, p.TokensPerSecond
+		r.transcript.hear("", p.Text)
 		r.progress.Store(&now)
 		r.notify()
 	}
@@ -147,7 +203,7 @@ func (r line) ask(ctx context.Context, request llm.Request) (llm.Reply, error) {
 		}
 		r.endTurn = r.server.queue.leave
 	}
-	reply, err := r.server.Chat(ctx, request)
+	reply, err := pulse{r.server, r.journal.State().ID + ": ", r.servers.options.Say}.Chat(ctx, request)
 	if errors.Is(err, llm.ErrUnreachable) {
 		r.servers.drop(r.server)
 	}

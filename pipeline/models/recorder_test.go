@@ -28,6 +28,10 @@ func (m *memory) Save(name string, data []byte) (string, error) {
 	return path, os.WriteFile(path, data, 0o600)
 }
 
+func (m *memory) Create(name string) (*os.File, error) {
+	return os.Create(filepath.Join(m.dir, filepath.Base(name)))
+}
+
 func TestAConversationResumesAtTheTurnWhereItStopped(t *testing.T) {
 	journal := &memory{dir: t.TempDir()}
 	// talk asks for a reply, answers its call, and asks again, of a server that has only these replies.

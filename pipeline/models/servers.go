@@ -214,5 +214,5 @@ func (m *Servers) Names(ctx context.Context) ([]string, error) {
 // Seat gives a role its model outside any run, so its calls are not recorded.
 func (m *Servers) Seat(ctx context.Context, rung Rung, role string) (agents.Seat, error) {
 	server, model, err := m.describe(ctx, m.seat(rung, role))
-	return agents.Seat{Chat: server, Model: model, Seed: m.options.Config.Seed}, err
+	return agents.Seat{Chat: pulse{Chatter: server, say: m.options.Say}, Model: model, Seed: m.options.Config.Seed}, err
 }

@@ -12,6 +12,8 @@ type Activity struct {
 	Stages []StageRun
 	Calls  []Call
 	Logs   []Log
+	// GaveUp is the implementer's reason, if it declined to go on in the latest round.
+	GaveUp string
 }
 
 // track takes an event in. One that is inStage counts towards the open stage.
@@ -26,6 +28,9 @@ func (a *Activity) track(e Event, inStage bool) {
 		if e.Call != nil {
 			stage.Usage = stage.Usage.plus(*e.Call)
 		}
+	}
+	if e.Round != nil {
+		a.GaveUp = e.Round.GaveUp
 	}
 	if e.Ended != nil {
 		a.Turn++

@@ -45,6 +45,8 @@ type Command struct {
 // Request asks for a new run: Spec is a file, folder or name, unless Text is the spec itself.
 type Request struct {
 	Spec, Text, Model string
+	// Language is that of a new project, in an empty repository.
+	Language string
 }
 
 // Allowed says why a command does not apply now, or returns nil. With an empty

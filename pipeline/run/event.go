@@ -57,6 +57,8 @@ type Origin struct {
 	Start  string `json:"start"`
 	Model  string `json:"model"`
 	Seed   int    `json:"seed"`
+	// Language is the person's choice for an empty repository. One that the spec comes to name outranks it.
+	Language string `json:"language,omitempty"`
 	// Gated asks for approval before any code; Yes approves deletions in advance.
 	Gated bool `json:"gated,omitempty"`
 	Yes   bool `json:"yes,omitempty"`
@@ -161,11 +163,12 @@ type Call struct {
 	Took         time.Duration `json:"took"`
 }
 
-// Log is the exact output of one command, in the file at Path.
+// Log is the exact output of one command or, with a Role, the transcript of that role's work in a stage. It is the file at Path.
 type Log struct {
 	Action
 	Path    string `json:"path"`
 	Command string `json:"command"`
+	Role    string `json:"role,omitempty"`
 	// Label says what the command ran on: the base, a candidate, a wrong stub.
 	Label    string `json:"label,omitempty"`
 	Done     bool   `json:"done,omitempty"`
@@ -196,6 +199,8 @@ type Round struct {
 	Candidates int `json:"candidates"`
 	// Problem says why no candidate was usable.
 	Problem string `json:"problem,omitempty"`
+	// GaveUp is the implementer's own reason, if it declined to go on.
+	GaveUp string `json:"gave_up,omitempty"`
 	// Outdated lists the old tests that the implementer saw fail, and left, as the spec contradicts them.
 	Outdated []string `json:"outdated,omitempty"`
 	// Lacked is what the implementer needed and was not given, such as code that it asked for. The model is then not blamed.

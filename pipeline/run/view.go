@@ -15,9 +15,8 @@ type Progress struct {
 	Role, Model string
 	// Phase is waiting, loading, reading or writing, and empty between calls.
 	Phase string
-	// Reply is the model's own text so far.
-	Reply                 string
-	Tokens                int
+	// Tokens counts those of the reply so far, and MostTokens is its budget.
+	Tokens, MostTokens    int
 	TokensPerSecond       float64
 	PromptTokens, Window  int
 	Candidate, Candidates int
@@ -93,15 +92,15 @@ func (s State) Sentence() string {
 		return fmt.Sprintf("The implementer is on step %d of %d, round %d of %d: %s",
 			action.Step+1, len(s.Work), action.Round, s.Work[action.Step].Limit, s.Plan.Steps[action.Step].Title)
 	}
-	return cmp.Or(doing[action.Stage], "Reconciling the evidence with the criteria.")
+	return cmp.Or(doing[action.Stage], "Working out the verdict.")
 }
 
 var doing = map[Stage]string{
 	StageSpec:     "Compiling the spec.",
-	StageBaseline: "Running the project's gates on the untouched base.",
-	StagePlan:     "The planner is mapping criteria to files.",
-	StageChecks:   "Fixing a check for each criterion, and running it on the base.",
-	StageTest:     "Running every check, gate and rule on the commit.",
+	StageBaseline: "Running the project's own tests before any change.",
+	StagePlan:     "The planner is choosing the code to change.",
+	StageChecks:   "Making a test for each criterion, and running it before the change.",
+	StageTest:     "Running every check, and the project's own tests, on the new code.",
 	StageReview:   "The reviewer is reading the diff.",
 	StageDocument: "The documenter is writing.",
 	StageRebase:   "Rebasing onto the target, away from your checkout.",
@@ -124,10 +123,10 @@ func outcome(table evidence.Table, branch string) string {
 	return "Nothing is verified."
 }
 
-// EvidenceLogs lists the logs behind the table or, before there is one, all so far.
+// EvidenceLogs lists the logs behind the table or, before there is one, every command's so far.
 func (s State) EvidenceLogs() []Log {
 	if s.Best == nil {
-		return s.Logs
+		return slices.DeleteFunc(slices.Clone(s.Logs), Log.IsTranscript)
 	}
 	cited := map[string]bool{}
 	cite := func(result evidence.Result) {

@@ -33,16 +33,22 @@ func lookCommands(in *invocation) []*cobra.Command {
 
 func logsCommand(in *invocation) *cobra.Command {
 	var all bool
-	command := in.onRun("logs", "Print the exact output of a run's last trial", func(_ *pipeline.Service, state run.State) error {
+	var role string
+	command := in.onRun("logs", "Print the exact output of a run's last trial, or what its models did", func(_ *pipeline.Service, state run.State) error {
 		logs := state.Logs
-		if !all {
+		if role != "" {
+			logs = slices.DeleteFunc(slices.Clone(logs), func(l run.Log) bool { return !l.IsTranscript() || role != "all" && role != l.Role })
+			if len(logs) == 0 {
+				return usageError{fmt.Errorf("%s has no transcript for --role %s. Name a role that it has asked, such as implementer, or all", state.ID, role)}
+			}
+		} else if !all {
 			logs = state.EvidenceLogs()
 		}
 		if in.flags.json {
 			return printJSON(append([]run.Log{}, logs...))
 		}
 		for _, log := range logs {
-			in.console.say(fmt.Sprintf("── %s ── %s ── exit %d", strings.TrimSpace(string(log.Stage)+" "+log.Label), log.Command, log.ExitCode))
+			in.console.say(report.LogHeading(log))
 			file, err := os.Open(log.Path)
 			if err == nil {
 				err = errors.Join(verbatim(file), file.Close())
@@ -53,7 +59,9 @@ func logsCommand(in *invocation) *cobra.Command {
 		}
 		return nil
 	})
-	command.Flags().BoolVar(&all, "all", false, "every command: the base, each candidate and each round")
+	command.Flags().BoolVar(&all, "all", false, "every command and transcript: the base, each candidate and each round")
+	command.Flags().StringVar(&role, "role", "", "the transcripts of this `role`, or of all: what it was shown, thought and did")
+	command.MarkFlagsMutuallyExclusive("all", "role")
 	return command
 }
 

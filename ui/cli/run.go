@@ -19,7 +19,7 @@ import (
 const specHelp = "SPEC is a file, a folder, a name to look for, or - for standard input."
 
 func runCommand(in *invocation) *cobra.Command {
-	var text, replay string
+	var text, replay, language string
 	command := &cobra.Command{Use: "run SPEC...", Short: "Build each spec on a branch of its own, and verify it", Long: specHelp}
 	loadReplay := func(service *pipeline.Service, args []string) error {
 		state, err := find(service, args)
@@ -44,12 +44,16 @@ func runCommand(in *invocation) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			for i := range requests {
+				requests[i].Language = language
+			}
 			return in.driver(service).start(requests)
 		})(cmd, args)
 	}
 	flags := command.Flags()
 	flags.StringVar(&text, "text", "", "the spec itself")
 	flags.StringVar(&replay, "replay", "", "answer with the recorded replies of this `run`, and no model")
+	flags.StringVar(&language, "language", "", "the `language` of a new project, in an empty repository")
 	flags.BoolVar(&in.options.Gated, "approve", false, "pause for approval after the plan and the checks")
 	flags.BoolVar(&in.options.Dirty, "dirty", false, "start from your uncommitted work too")
 	return command

@@ -17,6 +17,9 @@ func (v *View) rows(piece int) []string {
 	if v.cut {
 		return []string{closed(ansi.Cut(line, v.left, v.left+v.width))}
 	}
+	if v.Wrap != nil {
+		return v.Wrap(line, v.width)
+	}
 	if len(line) <= v.width {
 		return []string{closed(line)}
 	}

@@ -9,6 +9,9 @@ import (
 
 // View is a place in one log. It is not safe for concurrent use.
 type View struct {
+	// Wrap, if set, lays out a line in place of cutting it at the width.
+	Wrap func(line string, width int) []string
+
 	path string
 	text
 

@@ -111,6 +111,9 @@ func Cite(source specs.Source) string {
 
 func notes(s run.State) []string {
 	notes := slices.Clone(s.Notices)
+	if gaveUp := GaveUp(s); gaveUp != "" {
+		notes = append(notes, gaveUp)
+	}
 	if s.Replay {
 		notes = append(notes, "The model's replies were replayed from a recording. Git and the tests really ran.")
 	}

@@ -30,6 +30,7 @@ type document struct {
 	Assumptions  []specs.Assumption  `json:"assumptions"`
 	Decisions    []evidence.Decision `json:"decisions"`
 	Fallbacks    []Fallback          `json:"fallbacks"`
+	GaveUp       string              `json:"gave_up,omitempty"`
 	Notices      []string            `json:"notices"`
 	Sandbox      sandboxEntry        `json:"sandbox"`
 	Usage        usageEntry          `json:"usage"`
@@ -90,6 +91,7 @@ func JSON(w io.Writer, s run.State) error {
 		Assumptions:  listed(s.Contract.Assumptions),
 		Decisions:    listed(s.Decisions),
 		Fallbacks:    Fallbacks(s),
+		GaveUp:       s.GaveUp,
 		Notices:      listed(s.Notices),
 		Sandbox:      sandboxEntry{s.Sandbox.Level, listed(s.Sandbox.Confined), listed(s.Sandbox.Open)},
 		Usage: usageEntry{s.Usage(), seconds(s.Worked()), each(costs(s), func(c cost) stageEntry {

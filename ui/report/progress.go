@@ -3,13 +3,9 @@ package report
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"assay/pipeline/run"
 )
-
-// slowCall is how long a model call takes before it is worth a sign of life.
-const slowCall = 20 * time.Second
 
 // Progress tells of an event, with no final newline, or gives "" for an
 // event that is not worth one. s is the state after the event.
@@ -17,8 +13,6 @@ func Progress(s run.State, e run.Event) string {
 	switch {
 	case e.Started != nil:
 		return strings.Join(each(append([]string{started(*e.Started)}, e.Started.Notices...), oneLine), "\n")
-	case e.Call != nil && e.Call.Took >= slowCall:
-		return "  " + oneLine(fmt.Sprintf("the %s wrote %s in %s", e.Call.Role, count(e.Call.OutputTokens, "token"), span(e.Call.Took)))
 	case e.Ended != nil && len(s.Stages) > 0 && (*e.Ended != run.Ending{} || e.Stop == nil):
 		return ended(s, *e.Ended)
 	}
@@ -45,7 +39,7 @@ func ended(s run.State, ending run.Ending) string {
 		note = fmt.Sprintf("step %d of %d, round %d: %s", stage.Step+1, len(s.Work), stage.Round, note)
 	}
 	if ending.Fallback != "" {
-		note += " (fell back: " + ending.Fallback + ")"
+		note += " (without the model: " + ending.Fallback + ")"
 	}
 	return strings.TrimSpace(fmt.Sprintf("%-10s%-7s%6s  %s", stage.Stage, word, span(stage.Took), oneLine(note)))
 }
