@@ -13,22 +13,6 @@ import (
 	"assay/specs"
 )
 
-type draftReply struct {
-	Title string `json:"title"`
-	Lines []struct {
-		Kind, Quote, Text string
-		Required, Secret  bool
-	} `json:"lines"`
-}
-
-var (
-	kindNames  = []string{"goal", "requirement", "criterion", "exclusion", "interface", "setting", "literal"}
-	draftKinds = []specs.DraftKind{
-		specs.DraftGoal, specs.DraftRequirement, specs.DraftCriterion, specs.DraftExclusion,
-		specs.DraftInterface, specs.DraftSetting, specs.DraftLiteral,
-	}
-)
-
 // Draft reads free prose, part by part, into lines that quote it. A part that
 // gets no usable reply is an error, so that no part is passed over unseen.
 func (t *Team) Draft(ctx context.Context, seat Seat, doc specs.Document) (specs.Draft, error) {
@@ -57,7 +41,7 @@ func (fullForm) mostDrafted() int { return 8000 }
 
 func (t fullForm) draft(ctx context.Context, seat Seat, heading, text string) (specs.Draft, error) {
 	analyst := t.roles[Analyst]
-	line := object(required("kind", enum(kindNames...)), required("quote", anyText), required("text", anyText),
+	line := object(required("kind", enum(specs.DraftKinds...)), required("quote", anyText), required("text", anyText),
 		property{"required", boolean, true}, property{"secret", boolean, true})
 	q := question{
 		role: analyst, replyTokens: 1000 + len(text), tries: 3,
@@ -65,22 +49,17 @@ func (t fullForm) draft(ctx context.Context, seat Seat, heading, text string) (s
 		parts:  []part{fixed(heading + "\n" + fence("", text)), fixed(analyst.instruction())},
 	}
 	return ask(ctx, seat, q, func(answer llm.Reply) (specs.Draft, error) {
-		drafted, err := reply.JSON[draftReply](answer.Text)
+		draft, err := reply.JSON[specs.Draft](answer.Text)
 		if err != nil {
-			return specs.Draft{}, err
+			return draft, err
 		}
-		if drafted.Lines == nil {
-			return specs.Draft{}, errors.New(`it has no "lines"`)
+		if draft.Lines == nil {
+			return draft, errors.New(`it has no "lines"`)
 		}
-		draft := specs.Draft{Title: oneLine(drafted.Title)}
-		for _, l := range drafted.Lines {
-			kind := slices.Index(kindNames, strings.ToLower(l.Kind))
-			if kind < 0 {
-				return specs.Draft{}, fmt.Errorf("%q is not a kind of line", l.Kind)
+		for i, l := range draft.Lines {
+			if draft.Lines[i].Kind = strings.ToLower(l.Kind); !slices.Contains(specs.DraftKinds, draft.Lines[i].Kind) {
+				return draft, fmt.Errorf("%q is not a kind of line", l.Kind)
 			}
-			draft.Lines = append(draft.Lines, specs.DraftLine{
-				Kind: draftKinds[kind], Text: cmp.Or(l.Text, l.Quote), Quote: l.Quote, Required: l.Required, Secret: l.Secret,
-			})
 		}
 		cited := func(l specs.DraftLine) bool {
 			return l.Quote != "" && strings.Contains(strings.ToLower(oneLine(text)), strings.ToLower(oneLine(l.Quote)))

@@ -101,17 +101,7 @@ func exampleText(e specs.Example) string {
 	return span(e.Call) + " returns " + span(e.Want)
 }
 
-// span is inline code that nothing in the text can close.
-func span(code string) string {
-	if !strings.Contains(code, "`") {
-		return "`" + code + "`"
-	}
-	marks := "``"
-	for strings.Contains(code, marks) {
-		marks += "`"
-	}
-	return marks + " " + code + " " + marks
-}
+func span(code string) string { return specs.AsCode(code) }
 
 func transcript(steps []specs.ConsoleStep) string {
 	return strings.Join(each(steps, func(s specs.ConsoleStep) string {

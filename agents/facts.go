@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 
@@ -31,8 +30,6 @@ func newFacts(brief Brief, changed change, proved []specs.Criterion) facts {
 		if text := brief.read(file.path); text != "" {
 			f.code += "\n" + file.path + "\n" + text
 		}
-	}
-	for _, file := range changed.work() {
 		f.code += "\n" + strings.Join(file.lines, "\n")
 	}
 	for _, k := range proved {
@@ -52,11 +49,9 @@ func newFacts(brief Brief, changed change, proved []specs.Criterion) facts {
 
 var (
 	// codeWord matches what can only be a name from code: snake_case, camelCase, an error's class or a call.
-	codeWord = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:[A-Za-z]\w*_\w+|[a-z]{2,}[A-Z][a-z]\w*|\w+(?:Error|Exception)\b|\w+\([^s])`)
-	})
-	literalCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w\((?:[^)]*[^\w)])?["'\d{][^)]*\)`) })
-	address     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://[^\s)>"'` + "`]*[\\w/]") })
+	codeWord    = regexp.MustCompile(`\b(?:[A-Za-z]\w*_\w+|[a-z]{2,}[A-Z][a-z]\w*|\w+(?:Error|Exception)\b|\w+\([^s])`)
+	literalCall = regexp.MustCompile(`\w\((?:[^)]*[^\w)])?["'\d{][^)]*\)`)
+	address     = regexp.MustCompile(`https?://[^\s)>"'` + "`]*[\\w/]")
 )
 
 // check gives every reason to refuse a text.
@@ -66,23 +61,21 @@ func (f facts) check(text string) error {
 		return errors.New("it is not a description")
 	}
 	source := []byte(text)
-	var problems []string
+	problems := f.checkLines(text, "")
 	walk := func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
 			problems = append(problems, f.checkNode(node, source)...)
 		}
 		return ast.WalkContinue, nil
 	}
-	if err := ast.Walk(parseMarkdown(source), walk); err != nil {
-		return err
+	return errors.Join(ast.Walk(parseMarkdown(source), walk), refusal(problems))
+}
+
+func refusal(problems []string) error {
+	if len(problems) == 0 {
+		return nil
 	}
-	for line := range strings.Lines(text) {
-		problems = append(problems, f.checkLine(line)...)
-	}
-	if len(problems) > 0 {
-		return errors.New(strings.Join(distinct(problems), "; "))
-	}
-	return nil
+	return errors.New(strings.Join(distinct(problems), "; "))
 }
 
 // checkAdded holds the lines that an edit adds to a page to the same facts, and to the names that the page has.
@@ -91,16 +84,17 @@ func (f facts) checkAdded(page, text string) error {
 	for _, name := range identifier().FindAllString(page, -1) {
 		f.names[name] = true
 	}
-	var problems []string
+	return refusal(f.checkLines(text, page))
+}
+
+// checkLines checks the lines of a text that a page does not have already.
+func (f facts) checkLines(text, page string) (problems []string) {
 	for line := range strings.Lines(text) {
 		if !strings.Contains(page, strings.TrimSpace(line)) {
 			problems = append(problems, f.checkLine(line)...)
 		}
 	}
-	if len(problems) > 0 {
-		return errors.New(strings.Join(distinct(problems), "; "))
-	}
-	return nil
+	return problems
 }
 
 func (f facts) checkNode(node ast.Node, source []byte) []string {
@@ -127,8 +121,8 @@ func (f facts) checkSpan(code string) []string {
 }
 
 func (f facts) checkLine(line string) []string {
-	problems := f.unknown(each(codeWord().FindAllString(line, -1), identifier().FindString))
-	for _, link := range address().FindAllString(line, -1) {
+	problems := f.unknown(each(codeWord.FindAllString(line, -1), identifier().FindString))
+	for _, link := range address.FindAllString(line, -1) {
 		if !strings.Contains(f.code, link) {
 			problems = append(problems, "the change has no address "+link)
 		}
@@ -145,7 +139,7 @@ func (f facts) checkLine(line string) []string {
 			rest = strings.ReplaceAll(rest, example.Call, "")
 		}
 	}
-	if literalCall().MatchString(rest) {
+	if literalCall.MatchString(rest) {
 		problems = append(problems, "it shows an example that no check ran")
 	}
 	return problems

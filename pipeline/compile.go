@@ -13,27 +13,18 @@ func (s *Service) Specs() []string { return source.List(s.compiler.root) }
 
 // Compile resolves and compiles a spec without starting a run.
 func (s *Service) Compile(request run.Request) (specs.Contract, source.Found, error) {
-	found, err := s.compiler.resolve(request)
-	if err != nil {
-		return specs.Contract{}, found, err
-	}
-	contract, err := s.compiler.compile(found.Document, func() (agents.Seat, error) {
+	return s.compiler.read(request, func() (agents.Seat, error) {
 		name, err := s.models.Choose(s.ctx, request.Model)
 		if err != nil {
 			return agents.Seat{}, err
 		}
 		return s.models.Seat(s.ctx, models.Rung{Model: name}, agents.Analyst)
 	})
-	return s.compiler.blockMissingTools(contract), found, err
 }
 
 // Preview is the contract that a run of this request would have. It calls no
 // model, so for free prose it returns specs.ErrProse.
 func (s *Service) Preview(request run.Request) (specs.Contract, error) {
-	found, err := s.compiler.resolve(request)
-	if err != nil {
-		return specs.Contract{}, err
-	}
-	contract, err := s.compiler.compile(found.Document, nil)
-	return s.compiler.blockMissingTools(contract), err
+	contract, _, err := s.compiler.read(request, nil)
+	return contract, err
 }

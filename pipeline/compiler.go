@@ -33,6 +33,16 @@ func (c compiler) resolve(request run.Request) (source.Found, error) {
 	return found, nil
 }
 
+// read finds a request's spec and compiles it.
+func (c compiler) read(request run.Request, analyst func() (agents.Seat, error)) (specs.Contract, source.Found, error) {
+	found, err := c.resolve(request)
+	if err != nil {
+		return specs.Contract{}, found, err
+	}
+	contract, err := c.compile(found.Document, analyst)
+	return c.blockMissingTools(contract), found, err
+}
+
 func (c compiler) rulebook() (specs.Rulebook, error) {
 	text, err := os.ReadFile(filepath.Join(c.root, ".assay", "rulebook.md"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

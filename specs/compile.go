@@ -13,9 +13,6 @@ func Compile(doc Document, book Rulebook) (Contract, error) {
 	if err != nil {
 		return Contract{}, err
 	}
-	if err := doc.checkNesting(lines); err != nil {
-		return Contract{}, err
-	}
 	r := reader{doc: doc}
 	if err := r.read(lines, book.languages); err != nil {
 		return Contract{}, err
@@ -55,18 +52,21 @@ func (r *reader) finish(book Rulebook) (Contract, error) {
 	if err := r.dropPlaceholders(); err != nil {
 		return Contract{}, err
 	}
-	c := r.Contract
-	c.assignIDs()
-	c.readRefusals(book.languages)
-	c.lintCriteria()
-	c.derive(book.languages)
-	c.Assumptions = book.relevantTo(c)
-	return c.sealed(), nil
+	c := completed(r.Contract, book.languages)
+	c.Assumptions = append(c.Assumptions, book.relevantTo(c)...)
+	return c, nil
 }
 
-// derive fills in what the wording implies.
-func (c *Contract) derive(languages Languages) {
-	c.findDeclarations(languages)
-	c.findLiterals()
-	c.Language = cmp.Or(c.Language, c.impliedLanguage(languages))
+// completed numbers and lints a contract, and fills in what its wording implies.
+func completed(c Contract, languages Languages) Contract {
+	c = numbered(c)
+	c.Files, c.Signatures = findDeclarations(c, languages)
+	readRefusals(c.Criteria, c.Signatures)
+	if len(c.Signatures) == 0 {
+		c.Signatures = placed(calledFunctions(c.Criteria), c.Files, languages)
+	}
+	linter{&c}.criteria()
+	c.Literals, c.Settings = findLiterals(c)
+	c.Language = cmp.Or(c.Language, impliedLanguage(c, languages))
+	return c.sealed()
 }

@@ -74,6 +74,12 @@ func same[T any](t *testing.T, what string, got, want T) {
 
 func texts(c Contract) []string { return each(c.Criteria, func(c Criterion) string { return c.Text }) }
 
+func itemIDs(items []Item) []string { return each(items, func(i Item) string { return i.ID }) }
+
+func (c Contract) criterionIDs() []string {
+	return each(c.Criteria, func(k Criterion) string { return k.ID })
+}
+
 func warned(warnings []Warning) []string {
 	return each(warnings, func(w Warning) string { return fmt.Sprint(w.Source.Line, " ", w.Rule) })
 }

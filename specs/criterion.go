@@ -22,10 +22,8 @@ var (
 // readCriterion reads a criterion's label, text, priority and checks.
 func readCriterion(lines []string, source Source) Criterion {
 	criterion := Criterion{Source: source}
-	lines = slices.Clone(lines)
-	lines[0] = criterion.cutLabel(strings.TrimSpace(lines[0]))
-	criterion.readText(lines)
-	return criterion
+	first := criterion.cutLabel(strings.TrimSpace(lines[0]))
+	return criterion.worded(append([]string{first}, lines[1:]...)...)
 }
 
 func (c *Criterion) cutLabel(line string) string {
@@ -42,7 +40,7 @@ func (c *Criterion) cutLabel(line string) string {
 		return strings.TrimLeft(line, "*0123456789. \t")
 	}
 	if strings.HasPrefix(strings.ToUpper(c.Label), "AC") {
-		c.ID = claimedID(criterionPrefix, strings.TrimLeft(c.Label[2:], "- _#"))
+		c.ID = criterionPrefix + "-" + strings.TrimLeft(c.Label[2:], "- _#")
 	}
 	rest := strings.TrimSpace(line[len(match[0]):])
 	if strings.Count(match[0], "**") == 1 {
@@ -51,15 +49,15 @@ func (c *Criterion) cutLabel(line string) string {
 	return rest
 }
 
-func (c *Criterion) readText(lines []string) {
+// worded gives the criterion the text, priority and checks that some lines hold.
+func (c Criterion) worded(lines ...string) Criterion {
 	b := body{withChecks: true}
 	b.read(lines)
 	c.Text, c.Command, c.Console = b.text.String(), allOf(b.commands), b.console
 	c.Priority = priorityOf(c.Text)
 	if c.Priority != Must && b.own != "" && priorityOf(b.own) == Must && !isStruck(c.Text) {
 		// A nested item cannot make its parent optional. The text has to say so, since it keeps no nesting.
-		c.readText(append([]string{"MUST: " + lines[0]}, lines[1:]...))
-		return
+		return c.worded(append([]string{"MUST: " + lines[0]}, lines[1:]...)...)
 	}
 	c.Examples = readExamples(c.Text)
 	switch {
@@ -73,11 +71,12 @@ func (c *Criterion) readText(lines []string) {
 		c.Check = CheckNone
 	}
 	if c.Text == "" && c.Command != "" {
-		c.Text = asCode(strings.ReplaceAll(c.Command, "\n", " ")) + " succeeds"
+		c.Text = AsCode(strings.ReplaceAll(c.Command, "\n", " ")) + " succeeds"
 	}
 	if c.Text == "" && len(c.Console) > 0 {
-		c.Text = asCode(oneLine(c.Console[0].Command)) + " prints what is shown"
+		c.Text = AsCode(oneLine(c.Console[0].Command)) + " prints what is shown"
 	}
+	return c
 }
 
 // priorityOf takes a leading "Should:" in any case, and elsewhere only capitals

@@ -32,49 +32,45 @@ type Languages interface {
 	IsTest(file string) bool
 }
 
-// findDeclarations reads the files and signatures that the spec asks for. With
-// none named, the functions that its examples call stand in.
-func (c *Contract) findDeclarations(languages Languages) {
-	c.Files, c.Signatures = nil, nil
+// findDeclarations reads the files and signatures that the spec asks for.
+func findDeclarations(c Contract, languages Languages) ([]string, []Signature) {
+	var found declarations
 	for _, item := range c.demands() {
-		c.readDeclarations(item.Text, languages)
+		found.read(item.Text, languages)
 	}
-	c.Files = distinct(c.Files)
-	if len(c.Signatures) == 0 {
-		c.Signatures = c.calledFunctions()
-	}
-	code := slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return languages.Of(file) == "" })
-	for i := range c.Signatures {
-		if len(code) == 1 {
-			c.Signatures[i].File = cmp.Or(c.Signatures[i].File, code[0])
-		}
-	}
-	c.Signatures = mergeSignatures(c.Signatures)
+	files := distinct(found.Files)
+	return files, placed(found.Signatures, files, languages)
 }
 
-// mergeSignatures keeps one signature for each name in a file, the fullest.
-func mergeSignatures(signatures []Signature) []Signature {
-	key := func(s Signature) string { return s.File + "\x00" + s.Name }
-	fullest := map[string]string{}
+// placed puts the signatures that have no file in the only source file, and keeps the fullest for each name in a file.
+func placed(signatures []Signature, files []string, languages Languages) []Signature {
+	code := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return languages.Of(file) == "" })
+	kept, position := []Signature{}, map[[2]string]int{}
 	for _, s := range signatures {
-		if len(s.Text) > len(fullest[key(s)]) {
-			fullest[key(s)] = s.Text
+		if len(code) == 1 {
+			s.File = cmp.Or(s.File, code[0])
+		}
+		if at, seen := position[[2]string{s.File, s.Name}]; !seen {
+			position[[2]string{s.File, s.Name}], kept = len(kept), append(kept, s)
+		} else if len(s.Text) > len(kept[at].Text) {
+			kept[at] = s
 		}
 	}
-	signatures = distinctBy(signatures, key)
-	for i, s := range signatures {
-		signatures[i].Text = fullest[key(s)]
-	}
-	return signatures
+	return kept
 }
 
-// readDeclarations puts each signature in the next file named, or else the last.
-func (c *Contract) readDeclarations(text string, languages Languages) {
+type declarations struct {
+	Files      []string
+	Signatures []Signature
+}
+
+// read puts each signature in the next file named, or else the last.
+func (d *declarations) read(text string, languages Languages) {
 	spans, _ := codeSpans(markFiles(text))
-	unplaced, file := len(c.Signatures), ""
+	unplaced, file := len(d.Signatures), ""
 	place := func() {
-		for ; unplaced < len(c.Signatures); unplaced++ {
-			c.Signatures[unplaced].File = file
+		for ; unplaced < len(d.Signatures); unplaced++ {
+			d.Signatures[unplaced].File = file
 		}
 	}
 	for i, s := range spans {
@@ -86,11 +82,11 @@ func (c *Contract) readDeclarations(text string, languages Languages) {
 		}
 		if name := strings.TrimPrefix(s.code, "./"); fileShape().MatchString(name) {
 			if !languages.IsTest(name) && isTarget(name, s.before) {
-				file, c.Files = name, append(c.Files, name)
+				file, d.Files = name, append(d.Files, name)
 				place()
 			}
 		} else if name := declaredName(spans[i:], languages); name != "" {
-			c.Signatures = append(c.Signatures, Signature{Name: name, Text: s.code})
+			d.Signatures = append(d.Signatures, Signature{Name: name, Text: s.code})
 		}
 	}
 	place()
@@ -100,7 +96,7 @@ func (c *Contract) readDeclarations(text string, languages Languages) {
 func markFiles(text string) string {
 	spans, after := codeSpans(text)
 	mark := func(prose string) string { return bareFile().ReplaceAllString(prose, "$1 `$2`") }
-	return strings.Join(each(spans, func(s span) string { return mark(s.before) + asCode(s.code) }), "") + mark(after)
+	return strings.Join(each(spans, func(s span) string { return mark(s.before) + AsCode(s.code) }), "") + mark(after)
 }
 
 func lastSentence(text string) string {
@@ -134,10 +130,11 @@ func declaredName(spans []span, languages Languages) string {
 	return ""
 }
 
-func (c Contract) calledFunctions() []Signature {
+// calledFunctions stand in for the signatures of a spec that names none.
+func calledFunctions(criteria []Criterion) []Signature {
 	builtin := setOf(strings.Fields("len list sorted str int float set tuple dict sum type repr round string String Number"))
 	var signatures []Signature
-	for _, criterion := range c.Criteria {
+	for _, criterion := range criteria {
 		for _, example := range criterion.Examples {
 			if !builtin[example.Func] && !strings.Contains(example.Func, ".") {
 				signatures = append(signatures, Signature{Name: example.Func, Text: example.Func})
@@ -150,11 +147,8 @@ func (c Contract) calledFunctions() []Signature {
 var languageMention = pattern(`\b(?:[Ii]n|[Aa]n?|[Uu]sing|[Ww]ith) (Go|[Gg]olang|[Pp]ython|[Jj]ava[Ss]cript|[Tt]ype[Ss]cript|[Nn]ode)\b`)
 
 // impliedLanguage goes by files, then by wording, then by the checks' programs.
-func (c Contract) impliedLanguage(languages Languages) string {
-	var signs []string
-	for _, file := range c.Files {
-		signs = append(signs, languages.Of(file))
-	}
+func impliedLanguage(c Contract, languages Languages) string {
+	signs := each(c.Files, languages.Of)
 	for _, item := range c.demands() {
 		if match := languageMention().FindStringSubmatch(item.Text); match != nil {
 			signs = append(signs, languages.Named(match[1]))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -27,11 +28,7 @@ var ErrProse = errors.New(`the spec has no acceptance criteria that can be read 
 type LintError struct{ Problems []Warning }
 
 func (e *LintError) Error() string {
-	lines := make([]string, len(e.Problems))
-	for i, problem := range e.Problems {
-		lines[i] = problem.String()
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(each(e.Problems, Warning.String), "\n")
 }
 
 // String gives the warning as file:line: text (rule).
@@ -51,7 +48,7 @@ func (d Document) stem() string {
 	return stem
 }
 
-// lines gives the cleaned text line by line, or refuses an empty or oversized document.
+// lines gives the cleaned text line by line, or refuses a document that is empty, or too large or deep to parse quickly.
 func (d Document) lines() ([]string, error) {
 	if len(d.Text) > MaxBytes {
 		return nil, d.refuse(1, "too-large", fmt.Sprintf("the spec is over %d MB: split it into several specs", MaxBytes>>20))
@@ -60,7 +57,11 @@ func (d Document) lines() ([]string, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, d.refuse(1, "empty", "the spec is empty: write a goal and its acceptance criteria")
 	}
-	return dedent(strings.Split(text, "\n")), nil
+	lines := dedent(strings.Split(text, "\n"))
+	if deep := slices.IndexFunc(lines, func(line string) bool { return nesting(line) > maxNesting }); deep >= 0 {
+		return nil, d.refuse(deep+1, "too-deep", fmt.Sprintf("lists or quotes nest more than %d deep: flatten them", maxNesting))
+	}
+	return lines, nil
 }
 
 var colourCode = pattern(`\x1b\[[\d;]*m`)
@@ -123,11 +124,7 @@ func dedent(lines []string) []string {
 			shared = min(shared, indentOf(line))
 		}
 	}
-	out := make([]string, len(lines))
-	for i, line := range lines {
-		out[i] = outdent(line, shared)
-	}
-	return out
+	return each(lines, func(line string) string { return outdent(line, shared) })
 }
 
 // joinLines joins lines without the blank ones at either end.

@@ -7,28 +7,28 @@ import (
 	"unicode/utf8"
 )
 
-// DraftKind says which part of a contract a drafted line is for.
-type DraftKind string
-
-// The kinds of drafted line.
+// The kinds of drafted line. Each is for one part of a contract.
 const (
-	DraftGoal        DraftKind = "goal"
-	DraftRequirement DraftKind = "requirement"
-	DraftCriterion   DraftKind = "criterion"
-	DraftExclusion   DraftKind = "exclusion"
-	DraftInterface   DraftKind = "interface"
-	DraftSetting     DraftKind = "setting"
-	DraftLiteral     DraftKind = "literal"
+	DraftGoal        = "goal"
+	DraftRequirement = "requirement"
+	DraftCriterion   = "criterion"
+	DraftExclusion   = "exclusion"
+	DraftInterface   = "interface"
+	DraftSetting     = "setting"
+	DraftLiteral     = "literal"
 )
+
+// DraftKinds lists them all.
+var DraftKinds = []string{DraftGoal, DraftRequirement, DraftCriterion, DraftExclusion, DraftInterface, DraftSetting, DraftLiteral}
 
 // DraftLine is a line that the analyst proposes, with the words of the document
 // that it rests on. A setting's Text is its name.
 type DraftLine struct {
-	Kind     DraftKind `json:"kind"`
-	Text     string    `json:"text"`
-	Quote    string    `json:"quote"`
-	Required bool      `json:"required,omitempty"`
-	Secret   bool      `json:"secret,omitempty"`
+	Kind     string `json:"kind"`
+	Text     string `json:"text"`
+	Quote    string `json:"quote"`
+	Required bool   `json:"required,omitempty"`
+	Secret   bool   `json:"secret,omitempty"`
 }
 
 // Draft is the analyst's reading of free prose. It has no IDs.
@@ -83,7 +83,7 @@ func FromDraft(doc Document, draft Draft, book Rulebook) (Contract, error) {
 	slices.SortFunc(cited, func(a, b citedLine) int {
 		return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Text, b.Text))
 	})
-	for _, line := range distinctBy(cited, func(l citedLine) string { return string(l.Kind) + strings.ToLower(l.Text) }) {
+	for _, line := range distinctBy(cited, func(l citedLine) string { return l.Kind + strings.ToLower(l.Text) }) {
 		r.addDrafted(line)
 	}
 	if len(r.Criteria) == 0 {
@@ -114,9 +114,7 @@ func (r *reader) addDrafted(line citedLine) {
 	case DraftLiteral:
 		r.Literals = append(r.Literals, Literal{Text: line.Text, Source: source})
 	case DraftCriterion:
-		criterion := Criterion{Source: source}
-		criterion.readText([]string{line.Text})
-		r.Criteria = append(r.Criteria, criterion)
+		r.Criteria = append(r.Criteria, Criterion{Source: source}.worded(line.Text))
 	}
 }
 
@@ -158,7 +156,7 @@ func indexQuotes(lines []string) quoteIndex {
 // cite places a line in the document, or says why it cannot stand.
 func (q quoteIndex) cite(line DraftLine) (cited citedLine, problem string) {
 	const shortestQuote = 3
-	line.Text = oneLine(Clean(line.Text))
+	line.Text = oneLine(Clean(cmp.Or(line.Text, line.Quote)))
 	quoted := lettersOf(line.Quote)
 	cited = citedLine{DraftLine: line, offset: strings.Index(q.letters, quoted)}
 	if len(quoted) < shortestQuote || cited.offset < 0 || !q.holdsNumbers(line.Quote) {
@@ -214,7 +212,5 @@ func (q quoteIndex) holdsNumbers(text string) bool {
 // holdsChecks reports whether any check in text is in the document word for
 // word, since a check counts as the user's own.
 func (q quoteIndex) holdsChecks(text string) bool {
-	var criterion Criterion
-	criterion.readText([]string{badArgument().ReplaceAllString(text, "")})
-	return criterion.Check == CheckNone || strings.Contains(q.text, strings.TrimRight(text, "."))
+	return Criterion{}.worded(badArgument().ReplaceAllString(text, "")).Check == CheckNone || strings.Contains(q.text, strings.TrimRight(text, "."))
 }

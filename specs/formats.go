@@ -19,7 +19,7 @@ func holdsFunctionalItems(s *section) bool {
 }
 
 // isFunctional reports whether an item is one of Spec Kit's FR- and NFR- requirements.
-func (r *reader) isFunctional(b block, in scope) bool {
+func (r *sectionReader) isFunctional(b block, in scope) bool {
 	return r.Format == formatSpecKit && (in.topic == topicRequirements || in.topic == topicOther) && functionalLabel().MatchString(b.unmarked()[0])
 }
 
@@ -54,20 +54,21 @@ func formatOf(root *section) string {
 
 // readMarkdown reads every format that is headings and lists.
 func (r *reader) readMarkdown(root *section) {
-	r.Format, r.bugfix = cmp.Or(r.Format, formatOf(root)), isBugfix(root)
+	r.Format = cmp.Or(r.Format, formatOf(root))
+	sections := sectionReader{r, isBugfix(root)}
 	r.expectsCriteria = r.Format == formatOpenSpec
 	r.readIntroduction(root)
 	if r.Format == formatChecklist {
-		r.readChecklist(root)
+		sections.readChecklist(root)
 	}
-	r.readSection(root, scope{})
+	sections.readSection(root, scope{})
 }
 
 // readChecklist takes the checkboxes of a document that has no criteria
 // section, or failing those its success criteria and lists of checks.
-func (r *reader) readChecklist(root *section) {
+func (r *sectionReader) readChecklist(root *section) {
 	root.takeCheckboxes(func(b block) { r.addCriterion(b.unmarked(), b.line, scope{}) })
-	for s := range root.all() {
+	for _, s := range root.all() {
 		if len(r.Criteria) == 0 && s.hasItems() && (s.listsOnlyChecks() || mentions(phrase(s.heading.title), "success criteria|definition of done")) {
 			s.topic = topicCriteria
 		}
@@ -111,7 +112,7 @@ func (r *reader) readIntroduction(root *section) {
 	if top.topic == topicOther {
 		r.setGoal(top.cutGoal())
 	}
-	for s := range root.all() {
+	for _, s := range root.all() {
 		if r.Goal == "" && s.topic == topicGoal {
 			r.setGoal(s.cutGoal())
 		}

@@ -24,19 +24,6 @@ func (c *Contract) lists() []itemList {
 	}
 }
 
-func formatID(prefix string, number int) string { return fmt.Sprintf("%s-%03d", prefix, number) }
-
-// standInID lets a criterion refer to a requirement that has no ID yet.
-func standInID(index int) string { return "#" + strconv.Itoa(index) }
-
-// claimedID is the ID that a label's number asks for, or "".
-func claimedID(prefix, number string) string {
-	if n := idNumber(prefix, prefix+"-"+number); n > 0 {
-		return formatID(prefix, n)
-	}
-	return ""
-}
-
 // idNumber is the number in an ID with that prefix, or 0.
 func idNumber(prefix, id string) int {
 	digits, ok := strings.CutPrefix(id, prefix+"-")
@@ -61,49 +48,45 @@ func number(prefix string, ids, taken []string) []string {
 			last++
 			n = last
 		}
-		out[i], used[n] = formatID(prefix, n), true
+		out[i], used[n] = fmt.Sprintf("%s-%03d", prefix, n), true
 	}
 	return out
 }
 
-func itemIDs(items []Item) []string {
-	return each(items, func(item Item) string { return item.ID })
+// identity is a criterion's or an item's ID, with what it can be recognised by.
+type identity struct{ id, text, label, check string }
+
+func (i identity) ID() string { return i.id }
+
+func (i Item) identity() identity { return identity{id: i.ID, text: i.Text} }
+
+func (c Criterion) identity() identity {
+	calls := each(c.Examples, func(e Example) string { return e.Call })
+	return identity{id: c.ID, text: c.Text, label: c.Label, check: strings.Join(append(c.commands(), calls...), "")}
 }
 
-func (c Contract) criterionIDs() []string {
-	return each(c.Criteria, func(criterion Criterion) string { return criterion.ID })
-}
-
-func (c *Contract) assignIDs() {
-	for _, list := range c.lists() {
-		c.renameItems(list, number(list.prefix, itemIDs(*list.items), nil))
-	}
-	c.renameCriteria(number(criterionPrefix, c.criterionIDs(), nil))
-}
-
-// renameItems gives a list new IDs, in a copy, and keeps criteria pointing at
-// their requirements.
-func (c *Contract) renameItems(list itemList, ids []string) {
-	items, renamed := slices.Clone(*list.items), map[string]string{}
-	for i := range items {
-		if old := items[i].ID; old != "" && renamed[old] == "" {
-			renamed[old] = ids[i]
+// renumbered gives a copy of the contract the IDs that choose picks for each list, given
+// that list and the same one of previous. Criteria go on pointing at their requirements.
+func renumbered(c, previous Contract, choose func(prefix string, now, was []identity) []string) Contract {
+	renamed := map[string]string{"": ""}
+	for at, list := range c.lists() {
+		items := slices.Clone(*list.items)
+		for i, id := range choose(list.prefix, each(items, Item.identity), each(*previous.lists()[at].items, Item.identity)) {
+			if _, seen := renamed[items[i].ID]; !seen {
+				renamed[items[i].ID] = id
+			}
+			items[i].ID = id
 		}
-		items[i].ID = ids[i]
-	}
-	*list.items = items
-	if list.items != &c.Requirements {
-		return
+		*list.items = items
 	}
 	c.Criteria = slices.Clone(c.Criteria)
-	for i := range c.Criteria {
-		c.Criteria[i].Requirement = renamed[c.Criteria[i].Requirement]
+	for i, id := range choose(criterionPrefix, each(c.Criteria, Criterion.identity), each(previous.Criteria, Criterion.identity)) {
+		c.Criteria[i].ID, c.Criteria[i].Requirement = id, renamed[c.Criteria[i].Requirement]
 	}
+	return c
 }
 
-func (c *Contract) renameCriteria(ids []string) {
-	c.Criteria = slices.Clone(c.Criteria)
-	for i := range c.Criteria {
-		c.Criteria[i].ID = ids[i]
-	}
+// numbered keeps the IDs that a spec gives itself, and assigns the rest.
+func numbered(c Contract) Contract {
+	return renumbered(c, Contract{}, func(prefix string, now, _ []identity) []string { return number(prefix, each(now, identity.ID), nil) })
 }

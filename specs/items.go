@@ -23,13 +23,13 @@ func labelled(b block) (topic, []string) {
 	return namedTopic(match[1]), append([]string{match[2]}, lines[1:]...)
 }
 
-func (r *reader) excludes(b block) bool {
+func excludes(b block) bool {
 	t, _ := labelled(b)
 	return t == topicExclusions && !b.hasCheckbox()
 }
 
 // takeLabelled takes a block that names its own topic.
-func (r *reader) takeLabelled(b block, in scope) bool {
+func (r *sectionReader) takeLabelled(b block, in scope) bool {
 	t, lines := labelled(b)
 	switch {
 	case t == topicExclusions:
@@ -44,7 +44,7 @@ func (r *reader) takeLabelled(b block, in scope) bool {
 
 // take adds an item to the list that its section's topic names, and reports
 // whether nothing of it is left for context.
-func (r *reader) take(b block, s *section, in scope) bool {
+func (r *sectionReader) take(b block, s *section, in scope) bool {
 	if b.kind != blockItem {
 		return false
 	}
@@ -109,7 +109,7 @@ func testNames(text string) []string {
 }
 
 // takeSetting leaves an item that also describes its setting for context.
-func (r *reader) takeSetting(text string, line int) bool {
+func (r *sectionReader) takeSetting(text string, line int) bool {
 	match := settingItem().FindStringSubmatch(text)
 	if match == nil {
 		return false

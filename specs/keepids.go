@@ -9,40 +9,9 @@ import (
 // it was moved or reworded. A new one gets an ID that is neither in previous nor
 // retired. The hash stays as it is.
 func (c Contract) KeepIDs(previous Contract, retired []string) Contract {
-	before := previous.lists()
-	for i, list := range c.lists() {
-		old := *before[i].items
-		ids := inherit(itemIdentities(*list.items), itemIdentities(old))
-		c.renameItems(list, number(list.prefix, ids, slices.Concat(itemIDs(old), retired)))
-	}
-	ids := inherit(c.identities(), previous.identities())
-	c.renameCriteria(number(criterionPrefix, ids, slices.Concat(previous.criterionIDs(), retired)))
-	return c
-}
-
-// identity is what a criterion or item can be recognised by.
-type identity struct{ id, text, label, check string }
-
-func itemIdentities(items []Item) []identity {
-	out := make([]identity, len(items))
-	for i, item := range items {
-		out[i] = identity{id: item.ID, text: item.Text}
-	}
-	return out
-}
-
-func (c Contract) identities() []identity {
-	out := make([]identity, len(c.Criteria))
-	for i, criterion := range c.Criteria {
-		out[i] = identity{id: criterion.ID, text: criterion.Text, label: criterion.Label, check: criterion.Command}
-		for _, example := range criterion.Examples {
-			out[i].check += example.Call
-		}
-		for _, step := range criterion.Console {
-			out[i].check += step.Command
-		}
-	}
-	return out
+	return renumbered(c, previous, func(prefix string, now, was []identity) []string {
+		return number(prefix, inherit(now, was), slices.Concat(each(was, identity.ID), retired))
+	})
 }
 
 // matching pairs what a spec holds now with what it held.

@@ -70,7 +70,7 @@ func excerpt(text string) string {
 }
 
 // lintSection reports what is carried as context though it may need an answer or a check.
-func (r *reader) lintSection(s *section, about topic, context []block) {
+func (r *sectionReader) lintSection(s *section, about topic, context []block) {
 	if about == topicObligations && s.topic == about && len(context) > 0 {
 		r.warnUnchecked(s)
 	}
@@ -84,20 +84,22 @@ func (r *reader) lintSection(s *section, about topic, context []block) {
 	}
 }
 
-func (r *reader) warnUnchecked(s *section) {
+func (r *sectionReader) warnUnchecked(s *section) {
 	r.warn(r.doc.at(s.heading.line), "unchecked", excerpt(s.heading.title)+" is passed on as context and not verified: move what must hold into the criteria")
 }
 
+// linter blocks the criteria of a contract that cannot be built as written.
+type linter struct{ *Contract }
+
 // block keeps a criterion from being built, for the first reason found.
-func (c *Contract) block(index int, rule, reason string) {
+func (c linter) block(index int, rule, reason string) {
 	if criterion := &c.Criteria[index]; criterion.Blocked == "" {
 		criterion.Blocked = reason
 		c.warn(criterion.Source, rule, excerpt(criterion.Text)+" is blocked: "+reason)
 	}
 }
 
-// lintCriteria blocks each criterion that cannot be built as written.
-func (c *Contract) lintCriteria() {
+func (c linter) criteria() {
 	excluded := map[string]Source{}
 	for _, exclusion := range c.Exclusions {
 		excluded[exclusionSubject(exclusion.Text)] = exclusion.Source
@@ -121,11 +123,11 @@ func (c *Contract) lintCriteria() {
 			c.warn(criterion.Source, "example", excerpt(criterion.Text)+" has variables or other words around its example, so a model writes its test: put literal values, and any label before a colon")
 		}
 	}
-	c.lintContradictions()
+	c.contradictions()
 }
 
-// lintContradictions blocks criteria that want two outcomes of the same thing.
-func (c *Contract) lintContradictions() {
+// contradictions blocks criteria that want two outcomes of the same thing.
+func (c linter) contradictions() {
 	type claim struct {
 		index   int
 		outcome string
@@ -165,17 +167,12 @@ func (c Criterion) claim() (subject, outcome string) {
 	return c.Requirement + " " + strings.Join(kept, " "), fmt.Sprint(affirmed)
 }
 
+var excluding = pattern(`^ (?:(?:do not|don t|no|cut|build|add|implement|supports|support for|support|any|a|the) )+| (?:(?:is|are) supported |in this version |from the first version |for now )+$`)
+
 // exclusionSubject is the phrase that an exclusion rules out, without its
 // "do not build" and "in this version", or "".
 func exclusionSubject(text string) string {
-	said := phrase(text)
-	for _, lead := range []string{"do not", "don t", "no", "cut", "build", "add", "implement", "supports", "support for", "support", "any", "a", "the"} {
-		said = strings.TrimPrefix(said, " "+lead+" ")
-		said = " " + strings.TrimPrefix(said, " ")
-	}
-	for _, tail := range []string{"in this version ", "from the first version ", "for now ", "is supported ", "are supported "} {
-		said = strings.TrimSuffix(said, tail)
-	}
+	said := excluding().ReplaceAllString(phrase(text), " ")
 	if isBlank(said) {
 		return ""
 	}

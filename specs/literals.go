@@ -19,22 +19,21 @@ var (
 // findLiterals adds the text that must appear in the code, and the environment
 // variables among it. A missed literal costs little and a wrong one fails good
 // code, so examples, optional criteria and anything negated give none.
-func (c *Contract) findLiterals() {
+func findLiterals(c Contract) ([]Literal, []Setting) {
 	c.Literals, c.Settings = slices.Clone(c.Literals), slices.Clone(c.Settings)
 	for _, item := range c.demands() {
-		c.readLiterals(item, true)
+		readLiterals(&c, item, true)
 	}
 	for _, criterion := range c.Criteria {
 		if len(criterion.Examples) == 0 && criterion.Priority == Must && criterion.Blocked == "" {
-			c.readLiterals(Item{Text: criterion.Text, Source: criterion.Source}, false)
+			readLiterals(&c, Item{Text: criterion.Text, Source: criterion.Source}, false)
 		}
 	}
-	c.Literals = distinctBy(c.Literals, func(l Literal) string { return l.Text })
-	c.Settings = distinctBy(c.Settings, func(s Setting) string { return s.Name })
+	return distinctBy(c.Literals, func(l Literal) string { return l.Text }), distinctBy(c.Settings, func(s Setting) string { return s.Name })
 }
 
 // readLiterals takes addresses only from a demand: in a criterion they are test data.
-func (c *Contract) readLiterals(item Item, demand bool) {
+func readLiterals(c *Contract, item Item, demand bool) {
 	if !strings.ContainsAny(item.Text, "`\"") {
 		return
 	}

@@ -14,11 +14,10 @@ const normalisedKey = "assay"
 func (c Contract) Markdown() string {
 	var out page
 	out.frontMatter(c)
-	if namedTopic(c.Title) == topicOther {
-		out.add("# " + c.Title)
-	} else {
-		out.add("# Spec: " + c.Title)
+	if namedTopic(c.Title) != topicOther {
+		c.Title = "Spec: " + c.Title
 	}
+	out.add("# " + c.Title)
 	if readBack, _ := (&section{blocks: readBlocks([]string{c.Goal})}).cutGoal(); c.Goal != "" && readBack == c.Goal && unicode.IsLetter([]rune(c.Goal)[0]) {
 		out.add(c.Goal)
 	} else if c.Goal != "" {
@@ -28,10 +27,10 @@ func (c Contract) Markdown() string {
 		out.list(list.heading, each(*list.items, func(item Item) string { return item.ID + ": " + item.Text }))
 	}
 	out.list("Configuration", each(c.Settings, Setting.markdown))
-	out.list("Literals", each(c.Literals, func(l Literal) string { return asCode(l.Text) }))
+	out.list("Literals", each(c.Literals, func(l Literal) string { return AsCode(l.Text) }))
 	out.list("Acceptance criteria", each(c.Criteria, Criterion.markdown))
-	out.list("Replaces tests", each(c.ReplacesTests, asCode))
-	out.list("Assumptions made", each(c.Assumptions, func(a Assumption) string { return asCode(a.Rule) + ": " + a.Text }))
+	out.list("Replaces tests", each(c.ReplacesTests, AsCode))
+	out.list("Assumptions made", each(c.Assumptions, func(a Assumption) string { return AsCode(a.Rule) + ": " + a.Text }))
 	for _, section := range c.Context {
 		out.add(strings.TrimSpace("## " + contextPrefix + section.Heading))
 		out.add(quote(section.Text))
@@ -62,14 +61,6 @@ func (p *page) list(heading string, items []string) {
 	}
 }
 
-func each[T any](values []T, write func(T) string) []string {
-	written := make([]string, len(values))
-	for i, value := range values {
-		written[i] = write(value)
-	}
-	return written
-}
-
 // quote keeps text from being read as the spec's own headings and lists.
 func quote(text string) string {
 	return strings.Join(each(strings.Split(text, "\n"), func(line string) string {
@@ -88,7 +79,7 @@ func (s Setting) markdown() string {
 	if s.Secret {
 		flags += ", secret"
 	}
-	return fmt.Sprintf("%s (%s)", asCode(s.Name), flags)
+	return fmt.Sprintf("%s (%s)", AsCode(s.Name), flags)
 }
 
 func (c Criterion) markdown() string {
@@ -107,7 +98,7 @@ func (c Criterion) markdown() string {
 	if strings.Contains(c.Command, "\n") {
 		text += "\ncheck:\n" + fenced{language: "sh", content: []string{c.Command}}.String()
 	} else if c.Command != "" {
-		text += "\ncheck: " + asCode(c.Command)
+		text += "\ncheck: " + AsCode(c.Command)
 	}
 	if len(c.Console) > 0 {
 		steps := each(c.Console, func(step ConsoleStep) string { return strings.TrimSuffix("$ "+step.Command+"\n"+step.Output, "\n") })

@@ -1,7 +1,6 @@
 package specs
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -76,14 +75,4 @@ func nesting(line string) int {
 		return 0
 	}
 	return depth + indentOf(line)/tabWidth
-}
-
-// checkNesting refuses a document whose depth would make parsing slow.
-func (d Document) checkNesting(lines []string) error {
-	for i, line := range lines {
-		if nesting(line) > maxNesting {
-			return d.refuse(i+1, "too-deep", fmt.Sprintf("lists or quotes nest more than %d deep: flatten them", maxNesting))
-		}
-	}
-	return nil
 }

@@ -36,7 +36,7 @@ func (r *reader) readProductSpec(matter fields, root *section) error {
 	r.Format, r.expectsCriteria = formatProductSpec, true
 	p.checkFrontMatter(matter)
 	p.checkSections(root)
-	for s := range root.all() {
+	for _, s := range root.all() {
 		s.blocks = slices.DeleteFunc(s.blocks, p.takeBlock)
 		if s.topic == topicCriteria && len(r.Criteria) > 0 || s.topic == topicMetrics {
 			s.topic = topicContext
@@ -47,7 +47,7 @@ func (r *reader) readProductSpec(matter fields, root *section) error {
 	}
 	r.readIntroduction(root)
 	r.Title = oneLine(matter.top().get("title"))
-	r.readSection(root, scope{})
+	(&sectionReader{reader: r}).readSection(root, scope{})
 	return nil
 }
 

@@ -2,6 +2,7 @@ package specs
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -23,6 +24,11 @@ type reader struct {
 	doc Document
 	// expectsCriteria is set once the document shows a place for criteria.
 	expectsCriteria bool
+}
+
+// sectionReader reads the sections of a Markdown document.
+type sectionReader struct {
+	*reader
 	// bugfix is set for a Kiro bugfix file, whose expected behaviour is its criteria.
 	bugfix bool
 }
@@ -33,7 +39,7 @@ type scope struct {
 	requirement string
 }
 
-func (r *reader) readSection(s *section, in scope) {
+func (r *sectionReader) readSection(s *section, in scope) {
 	outer := in.topic
 	in.topic = r.topicIn(s, outer)
 	if outer == topicCriteria && (isRemark(in.topic) || in.topic == topicChores) && s.has((*section).hasCheckboxes) {
@@ -69,7 +75,7 @@ func (r *reader) readSection(s *section, in scope) {
 }
 
 // topicIn settles a section's topic, given the topic around it.
-func (r *reader) topicIn(s *section, outer topic) topic {
+func (r *sectionReader) topicIn(s *section, outer topic) topic {
 	switch {
 	case s.topic == topicExpected || s.topic == topicUnchanged:
 		if r.bugfix || outer == topicCriteria {
@@ -99,7 +105,7 @@ func groupsCriteria(s *section) bool {
 }
 
 // isCriterion reports whether a whole section is one criterion.
-func (r *reader) isCriterion(s *section, in scope) bool {
+func (r *sectionReader) isCriterion(s *section, in scope) bool {
 	if !criterionHeading().MatchString(s.heading.title) || in.topic == topicExclusions {
 		return false
 	}
@@ -110,7 +116,7 @@ func (r *reader) isCriterion(s *section, in scope) bool {
 }
 
 // addStory makes a requirement of a heading and the text under it.
-func (r *reader) addStory(s *section) string {
+func (r *sectionReader) addStory(s *section) string {
 	lines := []string{s.heading.title}
 	s.blocks = slices.DeleteFunc(s.blocks, func(b block) bool {
 		told := b.kind == blockParagraph || r.Format == formatOpenSpec
@@ -125,15 +131,15 @@ func (r *reader) addStory(s *section) string {
 	return r.addRequirement(flatten(lines), s.heading.line)
 }
 
-// addRequirement returns a stand-in ID, which assignIDs replaces.
+// addRequirement returns a stand-in ID, which numbered replaces.
 func (r *reader) addRequirement(text string, line int) string {
-	id := standInID(len(r.Requirements))
+	id := "#" + strconv.Itoa(len(r.Requirements))
 	r.Requirements = append(r.Requirements, Item{ID: id, Text: text, Source: r.doc.at(line)})
 	return id
 }
 
 // readBlocks takes what a section's topic asks for, and keeps the rest as context.
-func (r *reader) readBlocks(s *section, in scope) {
+func (r *sectionReader) readBlocks(s *section, in scope) {
 	var rest []block
 	grouped := slices.ContainsFunc(s.children, func(child *section) bool {
 		return r.isCriterion(child, in) && ownLabel().MatchString(child.heading.title)
@@ -141,7 +147,7 @@ func (r *reader) readBlocks(s *section, in scope) {
 	for i := 0; i < len(s.blocks); i++ {
 		b := s.blocks[i]
 		switch {
-		case b.kind == blockItem && (in.topic == topicCriteria && !grouped || r.isFunctional(b, in)) && !r.excludes(b):
+		case b.kind == blockItem && (in.topic == topicCriteria && !grouped || r.isFunctional(b, in)) && !excludes(b):
 			lines := slices.Clone(b.unmarked())
 			for ; i+1 < len(s.blocks) && belongsAbove(s.blocks[i+1]); i++ {
 				lines = append(lines, s.blocks[i+1].lines...)
@@ -182,7 +188,7 @@ func (r *reader) addContext(heading block, text string) {
 
 // readUnlisted reads a criteria section that has no list: its Gherkin, its
 // table rows, or else its paragraphs.
-func (r *reader) readUnlisted(s *section, in scope) {
+func (r *sectionReader) readUnlisted(s *section, in scope) {
 	if s.has(func(next *section) bool { return next.hasItems() || r.isCriterion(next, in) }) {
 		return
 	}

@@ -1,23 +1,18 @@
 package specs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
 
 // Amend adds a request, word for word, as a new criterion under the next ID.
 func (c Contract) Amend(request string, languages Languages) Contract {
-	criterion := Criterion{Source: Source{File: "amendment", Line: 1}}
-	criterion.readText(strings.Split(strings.TrimSpace(Clean(request)), "\n"))
-	c.Criteria = append(slices.Clone(c.Criteria), criterion)
-	c.renameCriteria(number(criterionPrefix, c.criterionIDs(), nil))
-	c.Warnings = slices.Clone(c.Warnings)
-	c.lintCriteria()
-	c.derive(languages)
-	return c.sealed()
+	criterion := Criterion{Source: Source{File: "amendment", Line: 1}}.worded(strings.Split(strings.TrimSpace(Clean(request)), "\n")...)
+	c.Criteria, c.Warnings = append(slices.Clone(c.Criteria), criterion), slices.Clone(c.Warnings)
+	return completed(c, languages)
 }
 
 // Slice keeps the given criteria, their requirements, and all that belongs to
@@ -35,31 +30,17 @@ func (c Contract) Slice(criteria []string) Contract {
 	return c
 }
 
+var accent, asciiWord = pattern(`\pM`), pattern(`[a-z\d]+`)
+
 // Slug is a short name of lower-case ASCII letters, digits and hyphens.
 func (c Contract) Slug() string {
 	const longest = 32
 	title := strings.TrimPrefix(strings.ToLower(c.Title), "feature specification:")
-	plain := strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsMark(r):
-			return -1
-		case r > unicode.MaxASCII:
-			return ' '
-		}
-		return r
-	}, norm.NFD.String(title))
-	slug := strings.Join(words(plain), "-")
+	slug := strings.Join(asciiWord().FindAllString(accent().ReplaceAllString(norm.NFD.String(title), ""), -1), "-")
 	if len(slug) > longest {
-		slug = slug[:longest+1]
-		if cut := strings.LastIndexByte(slug, '-'); cut > 0 {
-			return slug[:cut]
-		}
-		return slug[:longest]
+		slug = slug[:cmp.Or(max(strings.LastIndexByte(slug[:longest+1], '-'), 0), longest)]
 	}
-	if slug == "" {
-		return "spec"
-	}
-	return slug
+	return cmp.Or(slug, "spec")
 }
 
 // demands lists the wording that asks for something: the goal, requirements and interfaces.
@@ -69,12 +50,6 @@ func (c Contract) demands() []Item {
 
 // asked is the wording of the demands and criteria together.
 func (c Contract) asked() string {
-	var text strings.Builder
-	for _, item := range c.demands() {
-		text.WriteString(item.Text + "\n")
-	}
-	for _, criterion := range c.Criteria {
-		text.WriteString(criterion.Text + "\n")
-	}
-	return text.String()
+	said := slices.Concat(each(c.demands(), Item.identity), each(c.Criteria, Criterion.identity))
+	return strings.Join(each(said, func(i identity) string { return i.text }), "\n")
 }

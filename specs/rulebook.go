@@ -67,9 +67,6 @@ func readRules(doc Document) ([]rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := doc.checkNesting(lines); err != nil {
-		return nil, err
-	}
 	var rules []rule
 	var problems []Warning
 	add := func(name string, lines []string, line int) {
@@ -79,7 +76,7 @@ func readRules(doc Document) ([]rule, error) {
 		}
 		problems = append(problems, Warning{Rule: "rulebook", Source: doc.at(line), Text: `a rule needs a name and a text: write "## name" with text under it, or "- name: text"`})
 	}
-	for s := range nest(readBlocks(lines)).all() {
+	for _, s := range nest(readBlocks(lines)).all() {
 		if s.heading.level > 1 && (len(s.blocks) > 0 || len(s.children) == 0) {
 			add(s.heading.title, linesOf(s.blocks), s.heading.line)
 			continue

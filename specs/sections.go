@@ -1,7 +1,6 @@
 package specs
 
 import (
-	"iter"
 	"slices"
 	"strings"
 )
@@ -46,19 +45,13 @@ func groupsUnderLabel(open []*section) bool {
 	})
 }
 
-// all yields the section and every one under it, in order.
-func (s *section) all() iter.Seq[*section] {
-	return func(yield func(*section) bool) { s.visit(yield) }
-}
-
-func (s *section) visit(yield func(*section) bool) bool {
-	return yield(s) && !slices.ContainsFunc(s.children, func(child *section) bool { return !child.visit(yield) })
+// all lists the section and every one under it, in order.
+func (s *section) all() []*section {
+	return append([]*section{s}, slices.Concat(each(s.children, (*section).all)...)...)
 }
 
 // has reports whether the section or one under it passes the test.
-func (s *section) has(test func(*section) bool) bool {
-	return !s.visit(func(next *section) bool { return !test(next) })
-}
+func (s *section) has(test func(*section) bool) bool { return slices.ContainsFunc(s.all(), test) }
 
 func (s *section) hasItems() bool {
 	return slices.ContainsFunc(s.blocks, func(b block) bool { return b.kind == blockItem })
@@ -68,22 +61,15 @@ func (s *section) hasCheckboxes() bool { return slices.ContainsFunc(s.blocks, bl
 
 // body is every line under the heading, as written.
 func (s *section) body() []string {
-	var lines []string
-	for next := range s.all() {
-		if next != s {
-			lines = append(lines, next.heading.lines...)
-		}
-		lines = append(lines, linesOf(next.blocks)...)
+	lines := linesOf(s.blocks)
+	for _, child := range s.children {
+		lines = append(append(lines, child.heading.lines...), child.body()...)
 	}
 	return lines
 }
 
 func linesOf(blocks []block) []string {
-	var lines []string
-	for _, b := range blocks {
-		lines = append(lines, b.lines...)
-	}
-	return lines
+	return slices.Concat(each(blocks, func(b block) []string { return b.lines })...)
 }
 
 // verbatim is the text of blocks. A lone quote is given without its marks,

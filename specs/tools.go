@@ -11,37 +11,28 @@ import (
 // shellWords are run by the shell itself.
 const shellWords = ": . [ alias break cd command continue echo eval exec exit export false getopts hash kill printf pwd read readonly return set shift source test trap true type ulimit umask unset wait"
 
-const missingTool = "missing-tool"
+const missingTool, needsTool = "missing-tool", "its check needs "
 
 // BlockMissingTools blocks each criterion whose check needs a program that is
 // not installed. A program given by its path is left alone: the run may build it.
 // No other criterion stays blocked for want of a program.
 func (c Contract) BlockMissingTools(installed func(tool string) bool) Contract {
-	c = c.withoutToolBlocks()
+	ofTool := func(w Warning) bool { return w.Rule == missingTool }
+	c.Criteria, c.Warnings = slices.Clone(c.Criteria), slices.DeleteFunc(slices.Clone(c.Warnings), ofTool)
 	present := setOf(strings.Fields(shellWords))
 	for i, criterion := range c.Criteria {
+		if strings.HasPrefix(criterion.Blocked, needsTool) {
+			c.Criteria[i].Blocked = ""
+		}
 		for _, tool := range programs(strings.Join(criterion.commands(), "\n")) {
 			if _, known := present[tool]; !known {
 				present[tool] = installed(tool)
 			}
 			if !present[tool] {
-				c.block(i, missingTool, fmt.Sprintf("its check needs %q, which is not installed; install it or change the check", tool))
+				linter{&c}.block(i, missingTool, fmt.Sprintf(needsTool+"%q, which is not installed; install it or change the check", tool))
 			}
 		}
 	}
-	return c
-}
-
-// withoutToolBlocks gives a copy whose criteria and warnings are its own.
-func (c Contract) withoutToolBlocks() Contract {
-	ofTool := func(w Warning) bool { return w.Rule == missingTool }
-	c.Criteria = slices.Clone(c.Criteria)
-	for i, criterion := range c.Criteria {
-		if slices.ContainsFunc(c.Warnings, func(w Warning) bool { return ofTool(w) && strings.HasSuffix(w.Text, criterion.Blocked) }) {
-			c.Criteria[i].Blocked = ""
-		}
-	}
-	c.Warnings = slices.DeleteFunc(slices.Clone(c.Warnings), ofTool)
 	return c
 }
 

@@ -36,6 +36,14 @@ func mentions(phrase, terms string) bool {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
+func each[T, U any](values []T, convert func(T) U) []U {
+	converted := make([]U, len(values))
+	for i, value := range values {
+		converted[i] = convert(value)
+	}
+	return converted
+}
+
 func setOf(values []string) map[string]bool {
 	set := make(map[string]bool, len(values))
 	for _, value := range values {
@@ -116,7 +124,8 @@ func ticksFor(text string, least int) string {
 	return strings.Repeat("`", least)
 }
 
-func asCode(text string) string {
+// AsCode is a code span that nothing in the text can close.
+func AsCode(text string) string {
 	ticks := ticksFor(text, 1)
 	if len(ticks) > 1 {
 		text = " " + text + " "
