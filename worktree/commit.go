@@ -52,12 +52,12 @@ func (t *Tree) modeFor(file patch.File) (string, error) {
 		return "", err
 	}
 	for dir := path.Dir(file.Path); dir != "."; dir = path.Dir(dir) {
-		if e, found := t.top.lookup(dir); found && e.sub == nil {
+		if t.tracks(dir) && t.entries[dir].mode != modeFolder {
 			return "", fmt.Errorf("%s %w", dir, errNotFolder)
 		}
 	}
-	switch e, _ := t.top.lookup(file.Path); {
-	case e.sub != nil || e.mode == modeSubmodule:
+	switch e := t.entries[file.Path]; {
+	case e.mode == modeFolder || e.mode == modeSubmodule:
 		return "", errIsFolder
 	case e.mode == modeExecutable || !e.regular() && isScript(file.Text):
 		return modeExecutable, nil

@@ -110,11 +110,11 @@ func upwards(r *Repo) []string {
 // project folder, and beside each manifest in it.
 func packageFolders(r *Repo, tree *Tree) []string {
 	dirs := upwards(r)
-	tree.top.walk("", func(prefix string, e entry) {
-		if e.name == "package.json" || e.name == "pyproject.toml" {
-			dirs = append(dirs, r.fromRoot(prefix+"."))
+	for _, name := range tree.Paths() {
+		if base := path.Base(name); base == "package.json" || base == "pyproject.toml" {
+			dirs = append(dirs, r.fromRoot(path.Dir(name)))
 		}
-	})
+	}
 	return dirs
 }
 

@@ -30,25 +30,23 @@ const (
 // store reads objects by hash. go-git reads what it can; git reads the rest:
 // SHA-256 objects, packs that go-git does not see, and what a partial clone lacks.
 type store struct {
-	git      git
-	hashSize int
+	git git
 	// emptyTree is known to git without being stored.
 	emptyTree string
 	// direct gives nil where go-git is of no use.
 	direct func() *filesystem.ObjectStorage
 
-	mu      sync.Mutex
-	reader  *catFile
-	folders map[string]*folder
+	mu       sync.Mutex
+	reader   *catFile
+	listings map[string]*listing
 }
 
 func newStore(g git, gitDir, format string) *store {
-	s := &store{git: g, folders: map[string]*folder{}}
+	s := &store{git: g, listings: map[string]*listing{}}
 	empty := []byte("tree 0\x00")
+	s.emptyTree = fmt.Sprintf("%x", sha1.Sum(empty))
 	if format == "sha256" {
-		s.hashSize, s.emptyTree = sha256.Size, fmt.Sprintf("%x", sha256.Sum256(empty))
-	} else {
-		s.hashSize, s.emptyTree = sha1.Size, fmt.Sprintf("%x", sha1.Sum(empty))
+		s.emptyTree = fmt.Sprintf("%x", sha256.Sum256(empty))
 	}
 	s.direct = sync.OnceValue(func() *filesystem.ObjectStorage {
 		if format != "sha1" || packIndexBytes(gitDir) > maxPackIndex {

@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"assay/worktree/patch"
@@ -26,8 +26,7 @@ type Tree struct {
 	ID string
 
 	objects *store
-	top     *folder
-	paths   func() []string
+	*listing
 }
 
 // Tree reads a commit. The commit "" has an empty tree.
@@ -40,53 +39,33 @@ func (r *Repo) Tree(ctx context.Context, commit string) (*Tree, error) {
 	if t.ID, err = r.objects.rootOf(commit); err != nil {
 		return nil, err
 	}
-	project, err := r.objects.descend(t.ID, r.Subdir)
-	if err != nil {
-		return nil, err
-	}
-	if t.top, err = r.objects.load(ctx, project); err != nil {
-		return nil, err
-	}
-	t.paths = sync.OnceValue(t.listPaths)
-	return t, nil
+	t.listing, err = r.objects.list(ctx, t.ID, strings.TrimPrefix(r.Subdir+"/", "/"))
+	return t, err
 }
 
 // hashOf is Resolve with no call to git for a full hash or for "".
 func (r *Repo) hashOf(ctx context.Context, rev string) (string, error) {
-	if rev == "" || len(rev) == 2*r.objects.hashSize && strings.Trim(rev, "0123456789abcdef") == "" {
+	if rev == "" || len(rev) == len(r.objects.emptyTree) && strings.Trim(rev, "0123456789abcdef") == "" {
 		return rev, nil
 	}
 	return r.Resolve(ctx, rev)
 }
 
 // Paths lists the regular files, sorted. The caller must not change the list.
-func (t *Tree) Paths() []string { return t.paths() }
-
-func (t *Tree) listPaths() (paths []string) {
-	t.top.walk("", func(prefix string, e entry) {
-		if e.regular() {
-			paths = append(paths, prefix+e.name)
-		}
-	})
-	slices.Sort(paths)
-	return slices.Clip(paths)
-}
+func (t *Tree) Paths() []string { return slices.Clip(t.files) }
 
 // tracks says whether the commit has anything at a path, a link or a submodule included.
-func (t *Tree) tracks(name string) bool {
-	_, found := t.top.lookup(name)
-	return found
-}
+func (t *Tree) tracks(name string) bool { return t.entries[name].mode != "" }
 
 func (t *Tree) find(op, name string) (node, error) {
 	if !fs.ValidPath(name) {
 		return node{}, &fs.PathError{Op: op, Path: name, Err: fs.ErrInvalid}
 	}
-	e, _ := t.top.lookup(name)
-	if e.sub == nil && !e.regular() {
+	n := node{t.entries[name], name, t.objects}
+	if !n.IsDir() && !n.regular() {
 		return node{}, &fs.PathError{Op: op, Path: name, Err: fs.ErrNotExist}
 	}
-	return node{e, t.objects}, nil
+	return n, nil
 }
 
 // Open implements fs.FS.
@@ -96,7 +75,13 @@ func (t *Tree) Open(name string) (fs.File, error) {
 		return nil, err
 	}
 	if n.IsDir() {
-		return patch.OpenFolder(unreadable{n}, n.children()), nil
+		var children []fs.DirEntry
+		for _, inner := range t.inside[name] {
+			if child, err := t.find("open", inner); err == nil {
+				children = append(children, fs.FileInfoToDirEntry(child))
+			}
+		}
+		return patch.OpenFolder(unreadable{n}, children), nil
 	}
 	data, err := t.ReadFile(name)
 	if err != nil {
@@ -114,7 +99,7 @@ func (t *Tree) ReadFile(name string) ([]byte, error) {
 	if n.IsDir() {
 		return nil, &fs.PathError{Op: "read", Path: name, Err: errIsFolder}
 	}
-	data, err := t.objects.read(n.id())
+	data, err := t.objects.read(n.id)
 	if err != nil {
 		return nil, &fs.PathError{Op: "read", Path: name, Err: err}
 	}
@@ -133,11 +118,12 @@ func (t *Tree) Stat(name string) (fs.FileInfo, error) {
 // node is an entry as an fs.FileInfo.
 type node struct {
 	entry
+	name    string
 	objects *store
 }
 
-func (n node) Name() string               { return n.name }
-func (n node) IsDir() bool                { return n.sub != nil }
+func (n node) Name() string               { return path.Base(n.name) }
+func (n node) IsDir() bool                { return n.mode == modeFolder }
 func (n node) ModTime() time.Time         { return time.Time{} }
 func (n node) Sys() any                   { return nil }
 func (n node) Stat() (fs.FileInfo, error) { return n, nil }
@@ -158,17 +144,8 @@ func (n node) Size() int64 {
 	if n.IsDir() {
 		return 0
 	}
-	data, _ := n.objects.read(n.id())
+	data, _ := n.objects.read(n.id)
 	return int64(len(data))
-}
-
-func (n node) children() (children []fs.DirEntry) {
-	for _, e := range n.sub.entries {
-		if e.sub != nil || e.regular() {
-			children = append(children, fs.FileInfoToDirEntry(node{e, n.objects}))
-		}
-	}
-	return children
 }
 
 type openFile struct {

@@ -22,9 +22,9 @@ type Trial struct {
 	Notes []string
 
 	commit string
-	// written holds the paths that Write has touched since the last Reset, and whether it deleted each.
-	written map[string]bool
-	// since is the file system's time at the end of the last Reset or Write.
+	// written holds the paths that Write has touched since the last Reset.
+	written []string
+	// since is the file system's time at the end of the last Reset.
 	since int64
 }
 
@@ -68,7 +68,7 @@ func (t *Trial) Reset(ctx context.Context, commit string) error {
 
 func (t *Trial) reset(ctx context.Context, commit string, ignoredToo bool) error {
 	// Git would leave a written file that the project ignores.
-	for name := range t.written {
+	for _, name := range t.written {
 		if t.checkParents(name) == nil && disk.RemoveAll(t.path(name)) != nil {
 			disk.MakeWritable(t.Root)
 			if err := disk.RemoveAll(t.path(name)); err != nil {
@@ -87,14 +87,14 @@ func (t *Trial) reset(ctx context.Context, commit string, ignoredToo bool) error
 	if err != nil {
 		return fmt.Errorf("reset the worktree %s: %w", t.Root, err)
 	}
-	t.Notes, t.commit, t.written = notes, commit, map[string]bool{}
+	t.Notes, t.commit, t.written = notes, commit, nil
 	t.since, err = nextTick(t.Root + lockSuffix)
 	return err
 }
 
 // Write puts files in the project folder until the next Reset. It never writes
 // through a symbolic link, and gives modes as Commit does.
-func (t *Trial) Write(files []patch.File) (err error) {
+func (t *Trial) Write(files []patch.File) error {
 	for _, step := range []func(string, patch.File) error{t.checkWritable, t.write} {
 		for _, file := range files {
 			if err := step(t.repo.fromRoot(file.Path), file); err != nil {
@@ -102,8 +102,7 @@ func (t *Trial) Write(files []patch.File) (err error) {
 			}
 		}
 	}
-	t.since, err = nextTick(t.Root + lockSuffix)
-	return err
+	return nil
 }
 
 func (t *Trial) checkWritable(name string, file patch.File) error {
@@ -117,7 +116,7 @@ func (t *Trial) checkWritable(name string, file patch.File) error {
 }
 
 func (t *Trial) write(name string, file patch.File) error {
-	if t.written[name] = file.Delete; file.Delete {
+	if t.written = append(t.written, name); file.Delete {
 		return disk.RemoveAll(t.path(name))
 	}
 	mode := fs.FileMode(0o666)
@@ -130,36 +129,18 @@ func (t *Trial) write(name string, file patch.File) error {
 }
 
 // Modified lists the project's files that a command has changed since the last
-// Reset or Write. It goes by a time that no process can set back, because
-// `git status` would miss a file that was changed and then put back.
+// Reset. It goes by a time that no process can set back, because `git status`
+// would miss a file that was changed for the tests and then put back.
 func (t *Trial) Modified(ctx context.Context) ([]string, error) {
 	tree, err := t.repo.Tree(ctx, t.commit)
 	if err != nil {
 		return nil, err
 	}
-	var modified []string
-	linked := map[string]bool{}
-	look := func(name string, mayBeMissing bool) {
-		dir := filepath.Dir(name)
-		if _, known := linked[dir]; !known {
-			linked[dir] = t.checkParents(name) != nil
-		}
+	return slices.DeleteFunc(slices.Clone(tree.Paths()), func(name string) bool {
+		name = t.repo.fromRoot(name)
 		changed, err := changeTime(t.path(name))
-		if linked[dir] || err != nil && !mayBeMissing || err == nil && changed >= t.since {
-			modified = append(modified, name)
-		}
-	}
-	tree.top.walk("", func(prefix string, e entry) {
-		name := t.repo.fromRoot(prefix + e.name)
-		if _, written := t.written[name]; !written && e.mode != modeSubmodule {
-			look(name, t.record.Sparse)
-		}
-	})
-	for name, deleted := range t.written {
-		look(name, deleted)
-	}
-	slices.Sort(modified)
-	return t.repo.fromProject(modified), nil
+		return (err == nil && changed < t.since || err != nil && t.record.Sparse) && t.checkParents(name) == nil
+	}), nil
 }
 
 // Ignored lists the topmost untracked paths that the project ignores, from the

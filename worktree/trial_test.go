@@ -50,7 +50,6 @@ func TestResetUndoesWrite(t *testing.T) {
 	check(w.Write([]patch.File{file("alias", "x"), file("run.sh", "y"), file("deep/er/n.log", "n"), {Path: "lib/b.txt", Delete: true}}))
 	check(w.Write([]patch.File{file("run.sh", "z")}))
 	equal(t, sh(t, w.Dir, "test -x run.sh; test ! -e lib/b.txt; cat a.txt alias run.sh"), "one\nxz")
-	same(t, must(w.Modified(t.Context())))
 	check(w.Reset(t.Context(), f.base))
 	equal(t, sh(t, w.Dir, "test ! -e deep; git status --porcelain --ignored"), "")
 	same(t, must(w.Modified(t.Context())))
@@ -59,9 +58,8 @@ func TestResetUndoesWrite(t *testing.T) {
 func TestModifiedSeesAFileThatWasPutBack(t *testing.T) {
 	f := setUp(t, plain)
 	w := f.acquire("run")
-	check(w.Write([]patch.File{file("n.txt", "n")}))
 	sh(t, w.Dir, "cp -p a.txt keep; echo bad >a.txt; cp -p keep a.txt; rm lib/b.txt; echo bad >n.txt")
-	same(t, must(w.Modified(t.Context())), "a.txt", "lib/b.txt", "n.txt")
+	same(t, must(w.Modified(t.Context())), "a.txt", "lib/b.txt")
 	check(w.Reset(t.Context(), f.base))
 	sh(t, w.Dir, "mv lib old; ln -s old lib")
 	same(t, must(w.Modified(t.Context())), "lib/b.txt")

@@ -3,10 +3,8 @@ package edit
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"assay/pipeline/lang"
 )
@@ -14,15 +12,10 @@ import (
 // anyClass holds methods that came without their class while they are parsed.
 const anyClass = "AnyClass"
 
-var takesSelf = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bdef \w+\(\s*(?:self|cls)\b|^\s*@staticmethod`) })
-
-// readBlock outlines the code of an edit. Go takes the file's package, and
+// readBlock outlines the code of an edit. It takes the file's package, and
 // methods that stand alone are put in the one class that they can belong to.
 func readBlock(file string, e Edit, old *code) (*code, error) {
-	text := e.Text
-	if old.Language == lang.Go {
-		text = inPackage(text, old.Package)
-	}
+	text := lang.InPackage(file, e.Text, old.Package)
 	reply, err := outline(file, text)
 	if err == nil && !slices.ContainsFunc(reply.units, func(u unit) bool { return isLoneMethod(u, old) }) {
 		return reply, nil
@@ -40,17 +33,18 @@ func readBlock(file string, e Edit, old *code) (*code, error) {
 }
 
 func isLoneMethod(u unit, old *code) bool {
-	return u.Kind == lang.Function && takesSelf().MatchString(u.Signature) && !slices.ContainsFunc(old.units, u.restates) &&
+	isMethod, _ := lang.HasReceiver(old.path, u.Signature)
+	return u.Kind == lang.Function && isMethod && !slices.ContainsFunc(old.units, u.restates) &&
 		slices.ContainsFunc(old.units, func(class unit) bool { return len(class.members) > 0 })
 }
 
 // asMethods outlines text as the body of a class.
 func asMethods(file, text string, old *code) (*code, bool) {
+	if has, needed := lang.HasReceiver(file, text); needed && !has {
+		return nil, false
+	}
 	wrapped := "class " + anyClass + " {\n" + text + "\n}\n"
-	if old.Language == lang.Python {
-		if !takesSelf().MatchString(text) {
-			return nil, false
-		}
+	if old.traits().Indented {
 		// Parsed as it stands first, so that lines inside its strings are not moved.
 		if flat, err := outline(file, text); err == nil {
 			text = shift(text, "", "    ", flat.inLiteral)

@@ -137,7 +137,7 @@ func insertion(old []unit, u unit, earlier, later []int, class *unit) change {
 		return change{start, start, source + gap}
 	}
 	last := len(old) - 1
-	for last > 0 && len(u.names) > 0 && (len(old[last].Exports) > 0 && len(old[last].names) == 0 || demoStatement().MatchString(old[last].bare())) {
+	for last > 0 && len(u.names) > 0 && (len(old[last].Exports) > 0 && len(old[last].names) == 0 || old[last].isDemo()) {
 		last--
 	}
 	return after(last)

@@ -12,8 +12,8 @@ import (
 // code is source text with its outline as a tree.
 type code struct {
 	*lang.File
-	text  string
-	units []unit
+	path, text string
+	units      []unit
 }
 
 // unit is what an edit can replace: a declaration, a statement, or a group of
@@ -30,7 +30,7 @@ func outline(file, text string) (*code, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &code{File: parsed, text: text}
+	c := &code{File: parsed, path: file, text: text}
 	for _, decl := range parsed.Decls {
 		c.add(decl)
 	}
@@ -97,17 +97,13 @@ func (u unit) isDocstring() bool {
 
 // role tells apart declarations that may share a name: a type and a value, a getter and a setter.
 func (u unit) role() string {
-	head, _, _ := strings.Cut(u.bare(), "(")
-	switch words := strings.Fields(head); {
-	case u.Kind == lang.Type:
+	if u.Kind == lang.Type {
 		return "type"
-	case len(words) > 0 && strings.HasSuffix(words[0], ".setter"), slices.Contains(words, "set") && u.ShortName() != "set":
-		return "setter"
-	case len(words) > 0 && strings.HasSuffix(words[0], ".deleter"):
-		return "deleter"
 	}
-	return "value"
+	return lang.Accessor(u.in.path, u.Decl, u.bare())
 }
+
+func (u unit) isDemo() bool { return lang.IsDemo(u.in.path, u.bare()) }
 
 // exportTarget is what a statement such as `module.exports = {}` assigns to.
 func (u unit) exportTarget() string {

@@ -1,14 +1,9 @@
 package edit
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"assay/pipeline/lang"
 )
@@ -48,47 +43,17 @@ func (d *draft) writeCode(e Edit) (string, error) {
 	return lang.MergeImports(d.path, splice(d.text, changes), reply.text)
 }
 
-// newFile is as written, but that Go code takes the package of the files beside it.
+// newFile is as written, but that it joins the package of the files beside it.
 func (d *draft) newFile(text string) (string, error) {
-	if lang.LanguageOf(d.path) != lang.Go {
-		return text, nil
+	name, err := lang.PackageOfNew(d.tree, d.path, text)
+	if name == "" {
+		return text, err
 	}
-	name := packageBeside(d.tree, d.path)
-	if name == "" && !packageClause().MatchString(text) {
-		return "", errors.New("a new Go file needs its package clause")
-	}
-	if name == "" || strings.HasSuffix(d.path, "_test.go") && packageClause().MatchString(text) || strings.Contains(text, "//go:build ignore") {
-		return text, nil
-	}
-	text = inPackage(text, name)
-	if reply, err := outline(d.path, text); err == nil && name != "main" {
+	text = lang.InPackage(d.path, text, name)
+	if reply, err := outline(d.path, text); err == nil {
 		return d.withoutDemo(reply, &code{File: &lang.File{Package: name}}), nil
 	}
 	return text, nil
-}
-
-var packageClause = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^package \w+`) })
-
-func inPackage(text, name string) string {
-	at := packageClause().FindStringIndex(text)
-	if at == nil {
-		return "package " + name + "\n\n" + text
-	}
-	return text[:at[0]] + "package " + name + text[at[1]:]
-}
-
-func packageBeside(tree fs.FS, file string) string {
-	entries, _ := fs.ReadDir(tree, path.Dir(file))
-	for _, entry := range entries {
-		other := path.Join(path.Dir(file), entry.Name())
-		if !strings.HasSuffix(other, ".go") || strings.HasSuffix(other, "_test.go") {
-			continue
-		}
-		if text, err := fs.ReadFile(tree, other); err == nil && !strings.Contains(string(text), "//go:build ignore") && packageClause().Match(text) {
-			return strings.TrimPrefix(string(packageClause().Find(text)), "package ")
-		}
-	}
-	return ""
 }
 
 // mostlyRestated reports whether a reply copies so much of a file that it can only be all of it.
@@ -107,7 +72,7 @@ func mostlyRestated(old, reply *code) bool {
 		}
 	}
 	opening := func(c *code) string { return append(filledLines(c.text), "")[0] }
-	begins := opening(old) == opening(reply) || len(reply.Imports) > 0 && len(old.Imports) > 0 && header(old) == ""
+	begins := opening(old) == opening(reply) || len(reply.Imports) > 0 && len(old.Imports) > 0 && !hasHeader(old)
 	return copied >= fewestCopied && copied > 2*missing && begins
 }
 
@@ -135,19 +100,10 @@ func (d *draft) checkDropped(old, reply *code) error {
 	return nil
 }
 
-// header is the text above a file's package clause, first import and first declaration.
-func header(c *code) string {
-	end := len(c.text)
-	if at := packageClause().FindStringIndex(c.text); at != nil && c.Language == lang.Go {
-		end = at[0]
-	}
-	if len(c.Imports) > 0 {
-		end = min(end, lineStart(c.text, c.Imports[0].Span.Start))
-	}
-	if len(c.units) > 0 {
-		end = min(end, c.units[0].Span.Start)
-	}
-	return strings.TrimSpace(c.text[:end])
+// hasHeader reports whether a file opens with a comment that belongs to no declaration.
+func hasHeader(c *code) bool {
+	return strings.HasPrefix(c.text, "#!") || len(c.Comments) > 0 && blank(c.text[:c.Comments[0].Span.Start]) &&
+		(len(c.units) == 0 || !c.units[0].Span.Contains(c.Comments[0].Span))
 }
 
 // accountsForAll reports whether a reply can stand for a file with nothing lost
@@ -176,33 +132,29 @@ func accountsForAll(old, reply *code) bool {
 	between := func(c lang.Token) bool {
 		return !strings.Contains(reply.text, c.Text) && !slices.ContainsFunc(old.units, func(u unit) bool { return u.Span.Contains(c.Span) })
 	}
-	return (header(old) == "" || header(reply) != "") && !slices.ContainsFunc(old.Comments, between)
+	return (!hasHeader(old) || hasHeader(reply)) && !slices.ContainsFunc(old.Comments, between)
 }
 
-var demoStatement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:print\(|console\.log\(|assert\b|if __name__|if \(require\.main)`)
-})
-
-// withoutDemo drops a main function from a Go library, and usage code from the end of a file that had none.
+// withoutDemo drops a main function from a library package, and usage code from the end of a file that had none.
 func (d *draft) withoutDemo(reply, old *code) string {
-	isDemo := func(u unit) bool { return demoStatement().MatchString(u.bare()) }
 	if at := slices.IndexFunc(reply.units, func(u unit) bool { return u.Name == "main" }); at >= 0 && old.Package != "" && old.Package != "main" && len(old.named("main")) == 0 {
 		d.notes = append(d.notes, "Its main function was left out.")
 		return strings.TrimRight(reply.text[:reply.units[at].Span.Start]+reply.text[reply.units[at].Span.End:], "\n") + "\n"
 	}
-	if d.task.Program || slices.ContainsFunc(old.units, isDemo) {
+	if d.task.Program || slices.ContainsFunc(old.units, unit.isDemo) {
 		return reply.text
 	}
 	first := len(reply.units)
 	for first > 0 {
 		u := reply.units[first-1]
-		if u.Kind != lang.Statement && u.Kind != lang.Value || len(u.Exports) > 0 || u.Kind == lang.Value && u.Exported && reply.Language != lang.Python ||
-			slices.ContainsFunc(old.units, u.restates) {
+		// A plain assignment may be public only by its name.
+		exported := len(u.Exports) > 0 || u.Exported && !strings.HasPrefix(u.bare(), u.Name)
+		if u.Kind != lang.Statement && u.Kind != lang.Value || exported || slices.ContainsFunc(old.units, u.restates) {
 			break
 		}
 		first--
 	}
-	if first == 0 || !slices.ContainsFunc(reply.units[first:], isDemo) {
+	if first == 0 || !slices.ContainsFunc(reply.units[first:], unit.isDemo) {
 		return reply.text
 	}
 	d.notes = append(d.notes, "The usage code at its end was left out; SEARCH and REPLACE can add it.")
