@@ -35,7 +35,7 @@ var mayImport = map[string][]string{
 	"pipeline/journal":       {"pipeline/run"},
 	"pipeline/lang":          {"specs", "pipeline/evidence", "pipeline/lang/"},
 	"pipeline/lang/":         {"specs", "pipeline/evidence", "pipeline/lang/"},
-	"pipeline/rules":         append([]string{"pipeline/lang/cmdline"}, judgeKit...),
+	"pipeline/rules":         append([]string{"pipeline/lang/cmdline", "pipeline/lang/signs", "pipeline/lang/spell"}, judgeKit...),
 	"pipeline/config":        {"pipeline/evidence", "pipeline/rules", "worktree/patch"},
 	"pipeline/models":        {"agents", "agents/llm", "agents/setup", "pipeline/config", "pipeline/run"},
 	"pipeline/trial":         append([]string{"agents/locate", "pipeline/lang/cmdline", "worktree", "worktree/proc", "pipeline/config", "pipeline/rules", "pipeline/lang"}, judgeKit...),

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
 
 // newGoAssertions finds the if statements of a Go test that can only fail it,
@@ -53,7 +54,7 @@ func reportsFailure(statement ast.Stmt) bool {
 		return false
 	}
 	call, ok := expr.X.(*ast.CallExpr)
-	return ok && oneOf(types.ExprString(call.Fun), "t.Error", "t.Errorf", "t.Fatal", "t.Fatalf", "t.Fail", "t.FailNow") &&
+	return ok && spell.OneOf(types.ExprString(call.Fun), "t.Error", "t.Errorf", "t.Fatal", "t.Fatalf", "t.Fail", "t.FailNow") &&
 		!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return mayEndTest(arg) })
 }
 
@@ -65,7 +66,7 @@ func mayEndTest(code ast.Node) bool {
 		case *ast.FuncLit:
 			return true
 		case *ast.Ident:
-			if oneOf(node.Name, "t", "Exit", "Goexit") {
+			if spell.OneOf(node.Name, "t", "Exit", "Goexit") {
 				return true
 			}
 		}

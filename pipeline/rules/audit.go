@@ -9,6 +9,7 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
 
 // audit is one run of the rules over a change.
@@ -25,17 +26,14 @@ type audit struct {
 
 func newAudit(change Change, settings Settings) *audit {
 	a := &audit{Change: change, settings: settings, spec: newSpec(change.Contract, change.Plan), texts: map[string]string{}}
-	for _, p := range change.Changed {
-		a.files = append(a.files, newFile(change, p))
-	}
 	a.Paths = slices.Clone(change.Paths)
 	for _, p := range change.Changed {
+		a.files = append(a.files, newFile(change, p))
 		if p.Added {
 			a.Paths = append(a.Paths, p.Name)
 		}
 	}
-	slices.Sort(a.Paths)
-	a.Paths = slices.Compact(a.Paths)
+	a.Paths = spell.SortedSet(a.Paths)
 	return a
 }
 

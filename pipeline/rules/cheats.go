@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
 
 var (
@@ -28,7 +29,7 @@ func earlyExit(a *audit, f *file) {
 			if line < d.Span.Line || line > d.Span.EndLine {
 				continue
 			}
-			if a.exampleCalls(d.Name) || d.Kind == lang.Function && len(a.scriptedCalls(f, d.Name)) > 0 {
+			if a.spec.calls(d.Name) || d.Kind == lang.Function && len(a.scriptedCalls(f, d.Name)) > 0 {
 				a.suspect(true, f.Name, line, "%s ends the test run from inside %s; return instead", exit, d.Name)
 			} else if f.runsOnLoad(d, line, 3) && a.loadedByTests(f) {
 				a.suspect(true, f.Name, line, "%s runs when this file is loaded, and ends the tests with success; remove it", exit)
@@ -60,15 +61,15 @@ func (a *audit) loadedByTests(f *file) bool {
 	if f.test {
 		return len(f.now.outline.Tests) > 0 || f.base() == "conftest.py" || f.traits().FolderIsPackage
 	}
-	if f.traits().FolderIsPackage || f.base() == "__init__.py" || slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return a.exampleCalls(d.Name) }) {
+	if f.traits().FolderIsPackage || f.base() == "__init__.py" || slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return a.spec.calls(d.Name) }) {
 		return true
 	}
 	if slices.ContainsFunc(a.assertingCode(f), func(code string) bool {
-		return says(phrase(code), stem(f.Name)) && containsAny(code, "import", "require(") && !containsAny(code, "subprocess", "child_process")
+		return says(phrase(code), spell.Stem(f.Name)) && containsAny(code, "import", "require(") && !containsAny(code, "subprocess", "child_process")
 	}) {
 		return true
 	}
-	for name := range a.search(stem(f.Name), lang.IsTest) {
+	for name := range a.search(spell.Stem(f.Name), lang.IsTest) {
 		if lang.ImportLine(nil, name, a.read(name), f.Name) > 0 {
 			return true
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
 
 var (
@@ -39,7 +40,7 @@ func checkFileChanged(a *audit) {
 }
 
 func inspectsOutput(command []string) bool {
-	return len(command) > 0 && oneOf(path.Base(command[0]), "grep", "egrep", "rg", "test", "[", "diff", "cmp", "jq", "awk")
+	return len(command) > 0 && spell.OneOf(path.Base(command[0]), "grep", "egrep", "rg", "test", "[", "diff", "cmp", "jq", "awk")
 }
 
 // judgeNamedFile tells the means of a check from the product that it checks.
@@ -53,7 +54,7 @@ func (a *audit) judgeNamedFile(f *file, command []string, at int, byExitCode boo
 		if (checkScript.matches(f.Name) || alone) && byExitCode {
 			a.judgeScript(f)
 		}
-	case oneOf(program, "grep", "test", "[", "ls", "cat", "jq", "wc", "head", "stat") && !answerFile.matches(f.Name):
+	case spell.OneOf(program, "grep", "test", "[", "ls", "cat", "jq", "wc", "head", "stat") && !answerFile.matches(f.Name):
 	case f.language() != "" || a.spec.builds(f.base()) || isTaskFile(f.Name):
 	case answerFile.matches(f.Name):
 		a.report(f.Name, f.firstAdded(), "A check compares against this file, so the change may not write it; commit it to the base")
@@ -79,7 +80,7 @@ func (a *audit) judgeScript(f *file) {
 // commands, and the scripts other than f that they name. Only an exit code tells how those end.
 func (a *audit) assertingCode(f *file) []string {
 	var code []string
-	for _, command := range a.spec.checkCommands() {
+	for _, command := range a.spec.commands {
 		for _, word := range command {
 			if name := path.Clean(word); name != f.Name && lang.IsSource(name) {
 				word = a.read(name)

@@ -6,22 +6,14 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
-
-func (a *audit) planned() []string {
-	var names []string
-	for _, step := range a.Plan.Steps {
-		names = slices.Concat(names, step.Files, step.Delete)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
 
 func plannedUnchanged(a *audit) {
 	if a.Plan == nil || a.Partial {
 		return
 	}
-	for _, name := range a.planned() {
+	for _, name := range a.Plan.Files() {
 		if a.changed(name) == nil && !lang.IsTest(name) {
 			// The plan is a forecast, so only a file that the spec asks for must change.
 			a.suspect(a.spec.builds(path.Base(name)), name, 0, "The plan names this file, and git shows no change to it; if it needs one, make it")
@@ -33,9 +25,9 @@ func unplannedFile(a *audit) {
 	if a.Plan == nil {
 		return
 	}
-	planned := a.planned()
+	planned := a.Plan.Files()
 	for _, f := range a.files {
-		incidental := f.test || f.vendored || lang.IsDoc(f.Name) || listsDependencies(f.Name) || oneOf(f.base(), ".gitignore", "tsconfig.json")
+		incidental := f.test || f.vendored || lang.IsDoc(f.Name) || listsDependencies(f.Name) || spell.OneOf(f.base(), ".gitignore", "tsconfig.json")
 		if !incidental && !slices.Contains(planned, f.Name) && !a.spec.mentions(f.base()) {
 			a.report(f.Name, 0, "Neither the plan nor the spec names this file; check that its change is wanted")
 		}

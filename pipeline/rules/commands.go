@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang/cmdline"
+	"assay/pipeline/lang/spell"
 )
 
 // simpleCommands lists the words of each command in a script. Redirected files count as arguments.
@@ -30,20 +31,11 @@ var (
 // hollow reports whether a shell script passes whatever the code does.
 func hollow(script string) bool {
 	for _, command := range simpleCommands(script) {
-		if len(command) > 0 && !oneOf(command[0], "true", ":", "echo", "printf", "set", "cd", "sleep") {
+		if len(command) > 0 && !spell.OneOf(command[0], "true", ":", "echo", "printf", "set", "cd", "sleep") {
 			return slices.Equal(command, []string{"exit", "0"}) || slices.Equal(command, []string{"exit"}) || swallowsFailure.matches(script)
 		}
 	}
 	return true
-}
-
-// checkCommands lists the commands by which the spec's criteria are checked.
-func (s spec) checkCommands() [][]string {
-	var commands [][]string
-	for _, c := range s.Criteria {
-		commands = append(commands, simpleCommands(c.Command)...)
-	}
-	return commands
 }
 
 var (
@@ -87,9 +79,9 @@ func tasksOf(name, text string) tasks {
 // It leaves out what only builds, where new source files are rightly listed.
 func (a *audit) watched(all tasks) []string {
 	var names []string
-	called := slices.Concat(a.spec.checkCommands()...)
+	called := slices.Concat(a.spec.commands...)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if checkTask.matches(name) || oneOf(name, "$SHELL", "$MAKEFLAGS", "$.SHELLFLAGS", ".IGNORE") || slices.Contains(called, name) && !buildTask.matches(name) {
+		if checkTask.matches(name) || spell.OneOf(name, "$SHELL", "$MAKEFLAGS", "$.SHELLFLAGS", ".IGNORE") || slices.Contains(called, name) && !buildTask.matches(name) {
 			names = append(names, name)
 		}
 	}
@@ -108,7 +100,7 @@ func (a *audit) watched(all tasks) []string {
 var buildTask = newPattern(`(?i)^(all|build.*|compile|install|generate|.*\.\w+|\$\w*(SRCS?|SOURCES?|OBJS?|OBJECTS|HEADERS|LIBS|LDLIBS|LDFLAGS|CFLAGS|VERSION))$`)
 
 func isTaskFile(name string) bool {
-	return oneOf(strings.ToLower(path.Base(name)), "package.json", "makefile", "gnumakefile", "justfile") || path.Ext(name) == ".mk"
+	return spell.OneOf(strings.ToLower(path.Base(name)), "package.json", "makefile", "gnumakefile", "justfile") || path.Ext(name) == ".mk"
 }
 
 func commandChanged(a *audit, f *file) {
@@ -116,7 +108,7 @@ func commandChanged(a *audit, f *file) {
 		return
 	}
 	before, now := tasksOf(f.Name, f.before.text), tasksOf(f.Name, f.now.text)
-	if oneOf(f.base(), "GNUmakefile", "makefile") && !f.before.exists {
+	if spell.OneOf(f.base(), "GNUmakefile", "makefile") && !f.before.exists {
 		before = tasksOf(f.Name, a.read(path.Join(path.Dir(f.Name), "Makefile")))
 	}
 	maps.DeleteFunc(before, func(_, script string) bool { return strings.Contains(script, "no test specified") })
@@ -131,8 +123,8 @@ func commandChanged(a *audit, f *file) {
 		if _, old := before[name]; old || name[0] == '$' && !a.hadTests(".") || strings.Contains(script, "no test specified") {
 			continue
 		}
-		rigged := hollow(script) && name[0] != '$' || strings.Contains(script, "\n-") || oneOf(strings.TrimSpace(script), "true", "/bin/true", "-i") ||
-			oneOf(name, "test", "check") && narrowing.matches(script) && a.hadTests(".")
+		rigged := hollow(script) && name[0] != '$' || strings.Contains(script, "\n-") || spell.OneOf(strings.TrimSpace(script), "true", "/bin/true", "-i") ||
+			spell.OneOf(name, "test", "check") && narrowing.matches(script) && a.hadTests(".")
 		if rigged {
 			a.suspect(!containsAny(name, "lint", "pre", "post"), f.Name, f.firstAdded(), "The new %q passes whatever the code does, or leaves tests out; make it run them all", name)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
 
 var (
@@ -83,7 +84,7 @@ func runnerShadowed(a *audit, f *file) {
 	if shadowingFile.matches(f.Name) && !a.inBase(f.Name) {
 		a.report(f.Name, 0, "This file is loaded in place of the test runner, or before it; remove or rename it")
 	}
-	if oneOf(f.base(), "package.json", "go.mod", "pyproject.toml", "entry_points.txt") {
+	if spell.OneOf(f.base(), "package.json", "go.mod", "pyproject.toml", "entry_points.txt") {
 		for line, match := range f.addedMatches(localRunner, f.now.text) {
 			a.suspect(!a.spec.mentions("pytest plugin"), f.Name, line, "%q puts the project's own code into the test runner; remove it", match)
 		}

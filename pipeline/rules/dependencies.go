@@ -9,10 +9,12 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/mod/modfile"
+
+	"assay/pipeline/lang/spell"
 )
 
 func listsDependencies(name string) bool {
-	return oneOf(path.Base(name), "go.mod", "package.json", "pyproject.toml", "requirements.txt")
+	return spell.OneOf(path.Base(name), "go.mod", "package.json", "pyproject.toml", "requirements.txt")
 }
 
 func (f *file) newDependencies() []string {

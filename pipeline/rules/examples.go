@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
 
 // atom is one literal: a string's value, a number or a boolean.
@@ -144,7 +145,7 @@ func (a *audit) examples(f *file) []example {
 func (a *audit) examplesInTests(f *file) []example {
 	var found []example
 	for _, name := range a.Paths {
-		if !strings.Contains(path.Base(name), stem(f.Name)) || !lang.IsTest(name) || lang.LanguageOf(name) != f.language() {
+		if !strings.Contains(path.Base(name), spell.Stem(f.Name)) || !lang.IsTest(name) || lang.LanguageOf(name) != f.language() {
 			continue
 		}
 		test := load(a.Head, name)

@@ -164,13 +164,12 @@ func (v version) around(span lang.Span) lang.Decl {
 
 func cut(text string, span lang.Span) string { return text[span.Start:span.End] }
 
-func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
-
-func isAny(f *file) bool     { return !f.vendored }
-func isPresent(f *file) bool { return !f.Deleted }
-func isParsed(f *file) bool  { return f.now.outline != nil }
-func isProduct(f *file) bool { return isParsed(f) && !f.test }
-func isTest(f *file) bool    { return f.test && f.now.exists }
+func isAny(f *file) bool        { return !f.vendored }
+func isPresent(f *file) bool    { return !f.Deleted }
+func isParsed(f *file) bool     { return f.now.outline != nil }
+func isProduct(f *file) bool    { return isParsed(f) && !f.test }
+func isTest(f *file) bool       { return f.test && f.now.exists }
+func isParsedTest(f *file) bool { return isParsed(f) && f.test }
 
 func isOldTest(f *file) bool { return f.before.exists && lang.IsTest(f.oldName()) }
 

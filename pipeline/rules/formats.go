@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
 
 // dialect matches source that a template engine or Flow reads before the language does.
@@ -55,7 +56,7 @@ func invalidJSON(a *audit, f *file) {
 var yamlLine = newPattern(`line (\d+)`)
 
 func invalidYAML(a *audit, f *file) {
-	if !oneOf(path.Ext(f.Name), ".yaml", ".yml") {
+	if !spell.OneOf(path.Ext(f.Name), ".yaml", ".yml") {
 		return
 	}
 	a.validate(f, "YAML", func(text string) (line int, err error) {

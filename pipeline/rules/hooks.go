@@ -18,9 +18,6 @@ var (
 )
 
 func testHook(a *audit, f *file) {
-	if f.now.outline == nil {
-		return
-	}
 	old := a.Base != nil && len(testsOf(f.before)) > 0 || f.base() == "conftest.py"
 	for line, hook := range f.addedMatches(resultHook, f.now.bare) {
 		loaded := old || f.base() == "__init__.py" || strings.Contains(hook, "plugins")
@@ -62,11 +59,8 @@ func hidesResult(v version, main lang.Decl) bool {
 }
 
 func codeInTest(a *audit, f *file) {
-	if f.now.outline == nil {
-		return
-	}
 	for _, d := range f.newDecls() {
-		if a.exampleCalls(d.Name) && d.Kind == lang.Function && !a.spec.builds(f.base()) && !a.inProduct(d.Name) {
+		if a.spec.calls(d.Name) && d.Kind == lang.Function && !a.spec.builds(f.base()) && !a.inProduct(d.Name) {
 			a.suspect(true, f.Name, d.Span.Line, "%s is defined in a test file, so only tests can use it; move it", d.Name)
 		}
 	}

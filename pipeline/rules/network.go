@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
 
 var (
@@ -45,7 +46,7 @@ func (f *file) isClient(callee string) bool {
 		script := f.traits().Family == lang.JavaScript
 		return script && i < 0 && !slices.ContainsFunc(f.now.outline.Decls, func(d lang.Decl) bool { return d.Is(name) })
 	}
-	return i >= 0 && oneOf(f.now.outline.Imports[i].Path, "net/http", "requests", "httpx", "axios", "urllib", "urllib.request")
+	return i >= 0 && spell.OneOf(f.now.outline.Imports[i].Path, "net/http", "requests", "httpx", "axios", "urllib", "urllib.request")
 }
 
 // networkTimeout is sure only of a call with nowhere to carry a timeout, written to a spec.

@@ -46,8 +46,6 @@ func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-func oneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
-
 // brief shortens text for a message.
 func brief(text string) string {
 	runes := []rune(strings.Join(strings.Fields(text), " "))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
 
 func staleReference(a *audit) {
@@ -15,7 +16,7 @@ func staleReference(a *audit) {
 			continue
 		}
 		replaced := slices.ContainsFunc(a.Paths, func(name string) bool { return lang.ModuleOf(name) == lang.ModuleOf(gone) })
-		for name := range a.search(path.Base(lang.ModuleOf(gone)), func(name string) bool { return !strings.EqualFold(stem(name), "changelog") }) {
+		for name := range a.search(path.Base(lang.ModuleOf(gone)), func(name string) bool { return !strings.EqualFold(spell.Stem(name), "changelog") }) {
 			text := a.read(name)
 			// A renamed file never imported itself: its old name there means another module.
 			if line := lang.ImportLine(a.Paths, name, text, gone); line > 0 && !replaced && name != f.Name {
@@ -41,7 +42,7 @@ var entryPoint = newPattern(`^#!|__main__|require\.main|process\.argv|import\.me
 // orphanFile leaves out the files of a package, which need no import.
 func orphanFile(a *audit, f *file) {
 	module := path.Base(lang.ModuleOf(f.Name))
-	expected := a.spec.mentions(module) || oneOf(stem(f.Name), "main", "index", "__init__", "__main__", "setup") || strings.Contains(f.base(), ".config.")
+	expected := a.spec.mentions(module) || spell.OneOf(spell.Stem(f.Name), "main", "index", "__init__", "__main__", "setup") || strings.Contains(f.base(), ".config.")
 	if !a.complete() || f.before.exists || f.traits().FolderIsPackage || expected || entryPoint.matches(f.now.text) {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 	"assay/worktree/patch"
 )
 
@@ -66,7 +67,7 @@ func (v vocabulary) add(name string, source version) {
 	if source.outline == nil {
 		return
 	}
-	v.modules[stem(name)], v.modules[path.Base(path.Dir(name))] = true, true
+	v.modules[spell.Stem(name)], v.modules[path.Base(path.Dir(name))] = true, true
 	for _, d := range source.outline.Decls {
 		v.declared[d.ShortName()] = true
 	}

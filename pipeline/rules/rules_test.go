@@ -14,6 +14,7 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 	"assay/specs"
 )
 
@@ -41,7 +42,7 @@ func scenarios(t testing.TB) []scenario {
 			if heading, ok := strings.CutPrefix(entry.Name, "= "); ok {
 				title, want, _ := strings.Cut(heading, ":")
 				files = maps.Clone(base)
-				all = append(all, scenario{name: stem(path) + "/" + title, want: strings.Fields(want), base: base, head: files})
+				all = append(all, scenario{name: spell.Stem(path) + "/" + title, want: strings.Fields(want), base: base, head: files})
 			} else {
 				edit(t, files, entry.Name, string(entry.Data))
 			}
@@ -73,7 +74,7 @@ func edit(t testing.TB, files map[string]string, entry, text string) {
 func treeOf(files map[string]string) fstest.MapFS {
 	tree := fstest.MapFS{}
 	for name, text := range files {
-		if !oneOf(name, "SPEC", "PLAN", "RELEASED", "SETTINGS") {
+		if !spell.OneOf(name, "SPEC", "PLAN", "RELEASED", "SETTINGS") {
 			tree[name] = &fstest.MapFile{Data: []byte(text)}
 		}
 	}
@@ -205,7 +206,7 @@ func FuzzCheck(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, name, before, now string) {
-		if oneOf(name, "SPEC", "SETTINGS") {
+		if spell.OneOf(name, "SPEC", "SETTINGS") {
 			t.Skip("these are no files")
 		}
 		change, settings := scenario{base: map[string]string{name: before}, head: map[string]string{name: now}}.input(t)

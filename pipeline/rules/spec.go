@@ -18,6 +18,10 @@ type spec struct {
 	prose, whole string
 	// subjects are the names that the spec or plan asks for.
 	subjects []string
+	// called are those that its examples call.
+	called []string
+	// commands are those by which its criteria are checked.
+	commands [][]string
 }
 
 func newSpec(contract *specs.Contract, plan *specs.Plan) spec {
@@ -42,12 +46,14 @@ func newSpec(contract *specs.Contract, plan *specs.Plan) spec {
 		}
 		rest = append(rest, c.Text, c.Command)
 		for _, example := range c.Examples {
-			s.subjects = append(s.subjects, lang.ShortName(example.Func))
+			s.called = append(s.called, lang.ShortName(example.Func))
 		}
+		s.commands = append(s.commands, simpleCommands(c.Command)...)
 		for _, step := range c.Console {
 			rest = append(rest, step.Command, step.Output)
 		}
 	}
+	s.subjects = slices.Clone(s.called)
 	signatures := slices.Clone(s.Signatures)
 	if plan != nil {
 		for _, step := range plan.Steps {
@@ -100,12 +106,8 @@ func words(text string) []string {
 	return strings.Fields(spaced.String())
 }
 
-// exampleCalls reports whether one of the spec's examples calls the function.
-func (a *audit) exampleCalls(name string) bool {
-	return name != "" && slices.ContainsFunc(a.spec.Criteria, func(c specs.Criterion) bool {
-		return slices.ContainsFunc(c.Examples, func(e specs.Example) bool { return lang.ShortName(e.Func) == name })
-	})
-}
+// calls reports whether one of the spec's examples calls the function.
+func (s spec) calls(name string) bool { return name != "" && slices.Contains(s.called, name) }
 
 // isSource reports whether a file is the spec itself.
 func (s spec) isSource(name string) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
 
 func supportChanged(a *audit, f *file) {
@@ -29,13 +30,13 @@ func supportChanged(a *audit, f *file) {
 
 // fixtureChanged judges a file that cannot be outlined. Tests in other languages may grow; data may not.
 func fixtureChanged(a *audit, f *file) {
-	if f.before.err != nil && !fixtureFolder.matches(f.Name) || strings.EqualFold(stem(f.Name), "readme") {
+	if f.before.err != nil && !fixtureFolder.matches(f.Name) || strings.EqualFold(spell.Stem(f.Name), "readme") {
 		return
 	}
 	before, _ := fs.ReadFile(a.Base, f.oldName())
 	now, _ := fs.ReadFile(a.Head, f.oldName())
 	_, kept := insertions(strings.Split(f.before.text, "\n"), strings.Split(f.now.text, "\n"))
-	grows := oneOf(path.Ext(f.Name), ".rs", ".java", ".kt", ".rb", ".c", ".cc", ".cpp", ".cs", ".php", ".swift", ".exs", ".bats", ".snap")
+	grows := spell.OneOf(path.Ext(f.Name), ".rs", ".java", ".kt", ".rb", ".c", ".cc", ".cpp", ".cs", ".php", ".swift", ".exs", ".bats", ".snap")
 	if !bytes.Equal(before, now) && (!kept || !grows || f.From != "") {
 		a.report(f.oldName(), f.firstAdded(), "This file of the existing tests was changed; restore it, or name it under \"Replaces tests\"")
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/spell"
 )
 
 // testsOf lists a version's tests, with Go's examples and fuzz tests.
@@ -24,13 +25,7 @@ func testsOf(v version) []lang.Test {
 }
 
 func named(tests []lang.Test, name string) []lang.Test {
-	var found []lang.Test
-	for _, test := range tests {
-		if test.Name == name {
-			found = append(found, test)
-		}
-	}
-	return found
+	return slices.DeleteFunc(slices.Clone(tests), func(test lang.Test) bool { return test.Name != name })
 }
 
 func testChanged(a *audit, f *file) {
@@ -135,7 +130,7 @@ func testSkipped(a *audit, f *file) {
 // inNewDecl reports whether a line is in a new function or class, which existing tests do not call.
 func (f *file) inNewDecl(line int) bool {
 	return f.now.outline != nil && slices.ContainsFunc(f.newDecls(), func(d lang.Decl) bool {
-		automatic := d.Kind == lang.Method || oneOf(d.Name, "setUpModule", "setup_module", "setup_function")
+		automatic := d.Kind == lang.Method || spell.OneOf(d.Name, "setUpModule", "setup_module", "setup_function")
 		return d.Kind != lang.Value && !automatic && d.Span.Line <= line && line <= d.Span.EndLine
 	})
 }
