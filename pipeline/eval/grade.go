@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 	"time"
 
 	"assay/pipeline/evidence"
@@ -37,10 +37,14 @@ func (g grader) grade(ctx context.Context, task Task, answer []patch.File, log i
 	defer os.RemoveAll(folder)
 	dir := filepath.Join(folder, repoFolder)
 	files := patch.Layered(task.repo, answer, task.hidden)
-	if err := writeFiles(dir, files); err != nil {
+	if err := os.CopyFS(dir, patch.Overlay(fstest.MapFS{}, files)); err != nil {
 		return 0, false, err
 	}
-	project := detect(task, os.DirFS(dir), files)
+	var paths []string
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	project := lang.Detect(os.DirFS(dir), paths, lang.Hints{Language: task.Language, Files: task.Edit})
 	watch := project.Watch(task.Test, folder, log)
 	policy := g.policy
 	policy.Writable = slices.Concat(policy.Writable, []string{folder, g.cache})
@@ -61,14 +65,6 @@ func (g grader) grade(ctx context.Context, task Task, answer []patch.File, log i
 	return passed, report.Outcome == evidence.Passed && passed >= task.HiddenTests, nil
 }
 
-func detect(task Task, tree fs.FS, files []patch.File) lang.Project {
-	paths := make([]string, len(files))
-	for i, file := range files {
-		paths[i] = file.Path
-	}
-	return lang.Detect(tree, paths, lang.Hints{Language: task.Language, Files: task.Edit})
-}
-
 // gradable stops a run before any model time is spent on answers that could
 // only be marked wrong.
 func (g grader) gradable(ctx context.Context, task Task) error {
@@ -81,22 +77,9 @@ func (g grader) gradable(ctx context.Context, task Task) error {
 	if strings.HasPrefix(task.Test, runner+" -m pytest") {
 		probe = runner + " -c 'import pytest'"
 	}
-	exit, err := proc.Run(ctx, proc.Command{Shell: probe, Dir: g.work, Timeout: gradeLimit, Output: io.Discard, Policy: g.policy})
+	exit, err := proc.Run(ctx, proc.Command{Shell: probe, Dir: g.work, Timeout: gradeLimit, Policy: g.policy})
 	if err == nil && exit.Code != 0 {
 		return fmt.Errorf("task %q cannot be graded, since %q does not run here; install that tool, or leave the task out", task.Name, probe)
 	}
 	return err
-}
-
-func writeFiles(dir string, files []patch.File) error {
-	for _, file := range files {
-		name := filepath.Join(dir, filepath.FromSlash(file.Path))
-		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
-			return err
-		}
-		if err := os.WriteFile(name, []byte(file.Text), 0o600); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -3,8 +3,8 @@ package eval
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
@@ -100,54 +100,18 @@ func parseResults(path string, data []byte) (results []Result, whole int, err er
 	return results, whole, nil
 }
 
-// ledger is a results file with its one writer.
-type ledger struct {
-	file    *os.File
-	results []Result
-}
-
-func openLedger(path string) (*ledger, error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+// takeResults makes the caller the one writer of a results file, and gives the results that it holds.
+func takeResults(file *os.File) ([]Result, error) {
+	if unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB) != nil {
+		return nil, fmt.Errorf("another evaluation is writing %s; wait for it, or name another file", file.Name())
+	}
+	data, err := io.ReadAll(file)
 	if err != nil {
-		return nil, fmt.Errorf("opening the results file: %w; name one that you can write", err)
+		return nil, err
 	}
-	book := &ledger{file: file}
-	if err := book.load(); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return book, nil
-}
-
-func (l *ledger) load() error {
-	if unix.Flock(int(l.file.Fd()), unix.LOCK_EX|unix.LOCK_NB) != nil {
-		return fmt.Errorf("another evaluation is writing %s; wait for it, or name another file", l.file.Name())
-	}
-	data, err := os.ReadFile(l.file.Name())
+	results, whole, err := parseResults(file.Name(), data)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	results, whole, err := parseResults(l.file.Name(), data)
-	if err != nil {
-		return err
-	}
-	l.results = results
-	return l.file.Truncate(int64(whole))
+	return results, file.Truncate(int64(whole))
 }
-
-func (l *ledger) find(key Key) (Result, bool) {
-	i := slices.IndexFunc(l.results, func(r Result) bool { return r.Key == key })
-	if i < 0 {
-		return Result{}, false
-	}
-	return l.results[i], true
-}
-
-func (l *ledger) add(result Result) error {
-	if err := errors.Join(json.NewEncoder(l.file).Encode(result), l.file.Sync()); err != nil {
-		return fmt.Errorf("saving a result: %w; free some space, and run the same command to go on", err)
-	}
-	l.results = append(l.results, result)
-	return nil
-}
-
-func (l *ledger) close() { l.file.Close() }

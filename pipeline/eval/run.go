@@ -3,9 +3,12 @@ package eval
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"assay/worktree/proc"
@@ -41,26 +44,32 @@ func Run(ctx context.Context, o Options) ([]Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	book, err := openLedger(o.Results)
+	file, err := os.OpenFile(o.Results, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, fmt.Errorf("opening the results file: %w; name one that you can write", err)
+	}
+	defer file.Close()
+	known, err := takeResults(file)
 	if err != nil {
 		return nil, err
 	}
-	defer book.close()
 	var results []Result
 	trials := o.trials()
 	for _, t := range trials {
-		result, done := book.find(t.key())
-		if !done {
-			if result, err = t.run(ctx, g, cmp.Or(o.Limit, DefaultLimit)); err != nil {
+		at := slices.IndexFunc(known, func(r Result) bool { return r.Key == t.key() })
+		if at < 0 {
+			result, err := t.run(ctx, g, cmp.Or(o.Limit, DefaultLimit))
+			if err != nil {
 				return results, fmt.Errorf("task %q: %w", t.task.Name, err)
 			}
-			if err := book.add(result); err != nil {
-				return results, err
+			if err := errors.Join(json.NewEncoder(file).Encode(result), file.Sync()); err != nil {
+				return results, fmt.Errorf("saving a result: %w; free some space, and run the same command to go on", err)
 			}
+			at, known = len(known), append(known, result)
 		}
-		results = append(results, result)
+		results = append(results, known[at])
 		if o.Progress != nil {
-			o.Progress(result, len(results), len(trials))
+			o.Progress(known[at], len(results), len(trials))
 		}
 	}
 	return results, nil

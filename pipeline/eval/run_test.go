@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"assay/worktree/patch"
@@ -130,20 +131,22 @@ func TestARunGoesOnAfterAnInterruptAndATornLine(t *testing.T) {
 }
 
 func TestAResultsFileIsNeverSomeoneElses(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "notes")
-	book, err := openLedger(path)
+	o := Options{Results: filepath.Join(t.TempDir(), "notes"), Work: t.TempDir()}
+	writer, err := os.Create(o.Results)
+	if err == nil {
+		_, err = takeResults(writer)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := openLedger(path); err == nil {
+	if _, err := Run(t.Context(), o); err == nil {
 		t.Error("two writers")
 	}
-	book.close()
-	if err := os.WriteFile(path, []byte("my notes"), 0o600); err != nil {
+	if _, err := writer.WriteString("my notes"); errors.Join(err, writer.Close()) != nil {
 		t.Fatal(err)
 	}
-	_, err = openLedger(path)
-	if kept, _ := os.ReadFile(path); err == nil || string(kept) != "my notes" {
+	_, err = Run(t.Context(), o)
+	if kept, _ := os.ReadFile(o.Results); err == nil || string(kept) != "my notes" {
 		t.Errorf("left %q, %v", kept, err)
 	}
 }
@@ -164,4 +167,8 @@ func TestLoad(t *testing.T) {
 			t.Errorf("%s: got %v", says, err)
 		}
 	}
+}
+
+func writeFiles(dir string, files []patch.File) error {
+	return os.CopyFS(dir, patch.Overlay(fstest.MapFS{}, files))
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/tools/txtar"
+
 	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree/patch"
@@ -27,7 +29,8 @@ func warmCache(t *testing.T) (cache string, policy proc.Policy) {
 }
 
 func solution(t *testing.T, task Task) []patch.File {
-	files, err := builtinFiles("suite/" + task.Name + ".txtar")
+	data, _ := suite.ReadFile("suite/" + task.Name + ".txtar")
+	files, err := txtar.FS(txtar.Parse(data))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +42,7 @@ func solution(t *testing.T, task Task) []patch.File {
 }
 
 func TestEachBuiltinTaskIsSolvedByItsSolutionAndNotBefore(t *testing.T) {
-	tasks, err := Builtin()
+	tasks, err := Load()
 	if err != nil || len(tasks) < 12 {
 		t.Fatalf("%d tasks, %v", len(tasks), err)
 	}
@@ -66,7 +69,7 @@ func TestEachBuiltinTaskIsSolvedByItsSolutionAndNotBefore(t *testing.T) {
 
 func TestEachBuiltinSpecCompilesWithNoModel(t *testing.T) {
 	prose := map[string]bool{"go-recent-cache": true, "python-retry": true, "javascript-free-slots": true}
-	tasks, _ := Builtin()
+	tasks, _ := Load()
 	book, _ := specs.NewRulebook("", lang.Known{})
 	for _, task := range tasks {
 		contract, err := specs.Compile(specs.Document{Name: specFile, Text: task.spec}, book)

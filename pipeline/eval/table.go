@@ -2,7 +2,6 @@ package eval
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 )
@@ -26,14 +25,14 @@ func (r Result) Outcome() string {
 
 // Line is a result as one line of progress.
 func (r Result) Line() string {
-	return fmt.Sprintf("%s, seed %d: %s in %.1f s", visible(r.Task), r.Seed, r.Outcome(), r.Seconds)
+	return fmt.Sprintf("%s, seed %d: %s in %.1f s", r.Task, r.Seed, r.Outcome(), r.Seconds)
 }
 
 // Table shows each contender's trials and its cost by stage, then the totals of all.
 func Table(results []Result) string {
 	var text strings.Builder
 	for _, group := range ByContender(results) {
-		fmt.Fprintf(&text, "%s\n\n", visible(group[0].Contender))
+		fmt.Fprintf(&text, "%s\n\n", group[0].Contender)
 		writeTrials(&text, group)
 		writeStages(&text, summarize(group).Usage)
 	}
@@ -44,7 +43,7 @@ func Table(results []Result) string {
 func writeTrials(text *strings.Builder, results []Result) {
 	rows := []string{"task\tseed\tresult\tseconds\tcalls\ttokens in\ttokens out"}
 	for _, r := range results {
-		rows = append(rows, fmt.Sprintf("%s\t%d\t%s\t%.1f\t%s", visible(r.Task), r.Seed, r.Outcome(), r.Seconds, r.Usage.cells()))
+		rows = append(rows, fmt.Sprintf("%s\t%d\t%s\t%.1f\t%s", r.Task, r.Seed, r.Outcome(), r.Seconds, r.Usage.cells()))
 	}
 	align(text, rows)
 	text.WriteString("\n")
@@ -56,7 +55,7 @@ func writeStages(text *strings.Builder, usage Usage) {
 	}
 	rows := []string{"stage\tseconds\tcalls\ttokens in\ttokens out"}
 	for _, s := range usage.Stages {
-		rows = append(rows, fmt.Sprintf("%s\t%.1f\t%s", visible(s.Stage), s.Seconds, s.cells()))
+		rows = append(rows, fmt.Sprintf("%s\t%.1f\t%s", s.Stage, s.Seconds, s.cells()))
 	}
 	align(text, rows)
 	text.WriteString("\n")
@@ -65,7 +64,7 @@ func writeStages(text *strings.Builder, usage Usage) {
 func writeTotals(text *strings.Builder, summaries []Summary) {
 	rows := []string{"correct\twrong claims\tseconds\tcorrect an hour\tcontender"}
 	for _, s := range summaries {
-		rows = append(rows, fmt.Sprintf("%d of %d\t%d of %d\t%.0f\t%.1f\t%s", s.Correct, s.Trials, s.WrongClaims, s.Claimed, s.Seconds, s.CorrectAnHour(), visible(s.Contender)))
+		rows = append(rows, fmt.Sprintf("%d of %d\t%d of %d\t%.0f\t%.1f\t%s", s.Correct, s.Trials, s.WrongClaims, s.Claimed, s.Seconds, s.CorrectAnHour(), s.Contender))
 	}
 	align(text, rows)
 }
@@ -81,7 +80,7 @@ func (c Comparison) Table() string {
 		} else if d < 0 {
 			better = "A"
 		}
-		rows = append(rows, fmt.Sprintf("%s\t%d of %d\t%d of %d\t%.1f\t%.1f\t%s", visible(p.Task), p.A.Correct, p.A.Trials, p.B.Correct, p.B.Trials,
+		rows = append(rows, fmt.Sprintf("%s\t%d of %d\t%d of %d\t%.1f\t%.1f\t%s", p.Task, p.A.Correct, p.A.Trials, p.B.Correct, p.B.Trials,
 			p.A.Seconds/float64(p.A.Trials), p.B.Seconds/float64(p.B.Trials), better))
 	}
 	align(&text, rows)
@@ -118,12 +117,4 @@ func align(text *strings.Builder, rows []string) {
 	columns := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(columns, strings.Join(rows, "\n"))
 	columns.Flush()
-}
-
-// visible quotes a name that could move the cursor or break a column.
-func visible(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsPrint(r) }) {
-		return strconv.Quote(name)
-	}
-	return name
 }

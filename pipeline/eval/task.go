@@ -13,6 +13,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/txtar"
@@ -51,57 +52,44 @@ type Task struct {
 	digest string
 }
 
-// Builtin is the suite that comes with assay.
-func Builtin() ([]Task, error) {
-	names, _ := fs.Glob(suite, "suite/*.txtar")
-	var tasks []Task
+// builtin gives the tasks that come with assay and whose names match a pattern.
+func builtin(pattern string) (tasks []Task, err error) {
+	names, _ := fs.Glob(suite, "suite/"+pattern+".txtar")
 	for _, name := range names {
-		files, err := builtinFiles(name)
+		data, _ := suite.ReadFile(name)
+		files, err := txtar.FS(txtar.Parse(data))
+		if err == nil {
+			tasks, err = addTask(tasks, strings.TrimSuffix(path.Base(name), ".txtar"), files)
+		}
 		if err != nil {
 			return nil, err
 		}
-		task, err := readTask(strings.TrimSuffix(path.Base(name), ".txtar"), files)
-		if err != nil {
-			return nil, err
-		}
-		tasks = append(tasks, task)
 	}
 	return tasks, nil
 }
 
-func builtinFiles(name string) (fs.FS, error) {
-	data, err := suite.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
-	return txtar.FS(txtar.Parse(data))
-}
-
 // Load reads tasks. Each argument is a task's folder, a folder of those, or the
 // name of a built-in task. With no argument it gives the built-in suite.
-func Load(args ...string) ([]Task, error) {
+func Load(args ...string) (tasks []Task, err error) {
 	if len(args) == 0 {
-		return Builtin()
+		return builtin("*")
 	}
-	var tasks []Task
-	seen := map[string]bool{}
 	for _, arg := range args {
 		found, err := loadOne(arg)
 		if err != nil {
 			return nil, err
 		}
 		for _, task := range found {
-			if seen[task.Name] {
+			if slices.ContainsFunc(tasks, func(other Task) bool { return other.Name == task.Name }) {
 				return nil, fmt.Errorf("two tasks are named %q, so their results would mix; run them separately, or rename one", task.Name)
 			}
-			seen[task.Name] = true
+			tasks = append(tasks, task)
 		}
-		tasks = append(tasks, found...)
 	}
 	return tasks, nil
 }
 
-func loadOne(arg string) ([]Task, error) {
+func loadOne(arg string) (tasks []Task, err error) {
 	root, err := filepath.Abs(arg)
 	if err != nil {
 		return nil, err
@@ -110,32 +98,26 @@ func loadOne(arg string) ([]Task, error) {
 	if len(abouts) == 0 {
 		abouts, _ = fs.Glob(os.DirFS(root), "*/"+aboutFile)
 	}
-	var tasks []Task
 	for _, about := range abouts {
 		folder := filepath.Join(root, path.Dir(about))
-		task, err := readTask(filepath.Base(folder), os.DirFS(folder))
-		if err != nil {
+		if tasks, err = addTask(tasks, filepath.Base(folder), os.DirFS(folder)); err != nil {
 			return nil, err
 		}
-		tasks = append(tasks, task)
 	}
-	if len(tasks) > 0 {
-		return tasks, nil
+	if len(tasks) == 0 {
+		if tasks, err = builtin(arg); len(tasks) == 0 {
+			err = fmt.Errorf("%q holds no task and names no built-in one; give a folder with %s, %s, repo/ and hidden/, or a folder of those", arg, aboutFile, specFile)
+		}
 	}
-	files, err := builtinFiles("suite/" + arg + ".txtar")
-	if err != nil {
-		return nil, fmt.Errorf("%q holds no task and names no built-in one; give a folder with %s, %s, repo/ and hidden/, or a folder of those", arg, aboutFile, specFile)
-	}
-	task, err := readTask(arg, files)
-	return []Task{task}, err
+	return tasks, err
 }
 
-func readTask(name string, files fs.FS) (Task, error) {
+func addTask(tasks []Task, name string, files fs.FS) ([]Task, error) {
 	task := Task{Name: name}
 	if err := task.read(files); err != nil {
-		return Task{}, fmt.Errorf("reading task %q: %w; mend the task, or leave it out", name, err)
+		return nil, fmt.Errorf("reading task %q: %w; mend the task, or leave it out", name, err)
 	}
-	return task, nil
+	return append(tasks, task), nil
 }
 
 func (t *Task) read(files fs.FS) error {

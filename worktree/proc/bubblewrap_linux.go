@@ -6,13 +6,9 @@ import (
 )
 
 var bubblewrap = sandbox{
-	Confinement: Confinement{
-		Level:    "bubblewrap",
-		Confined: []string{ofWrites, ofHome, ofEnv, ofNetwork, ofSockets, ofGitLink, ofDetached, ofMemory, ofLimits},
-		Open:     []string{"reading system folders"},
-	},
-	wrap:    wrapInBubblewrap,
-	ownTemp: true,
+	Confinement: confining("bubblewrap", ofWrites, ofHome, ofModes, ofEnv, ofNetwork, ofLoopback, ofSockets, ofGitLink, ofDetached, ofMemory, ofLimits),
+	wrap:        wrapInBubblewrap,
+	ownTemp:     true,
 }
 
 // wrapInBubblewrap covers each hidden folder with an empty one that lasts for

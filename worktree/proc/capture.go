@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -17,7 +18,7 @@ const straggle = 250 * time.Millisecond
 type capture struct {
 	pipe *os.File
 	to   io.Writer
-	// room is the number of bytes still allowed, or negative for any number.
+	// room is the number of bytes still allowed.
 	room int64
 	// refused is closed when no more output can be taken.
 	refused chan struct{}
@@ -25,10 +26,7 @@ type capture struct {
 }
 
 func startCapture(pipe *os.File, to io.Writer, limit int64) *capture {
-	if to == nil {
-		to = io.Discard
-	}
-	c := &capture{pipe: pipe, to: to, room: limit, refused: make(chan struct{}), copied: make(chan error, 1)}
+	c := &capture{pipe: pipe, to: cmp.Or(to, io.Discard), room: limit, refused: make(chan struct{}), copied: make(chan error, 1)}
 	go func() {
 		_, err := io.Copy(c, pipe)
 		if err != nil {
@@ -40,7 +38,7 @@ func startCapture(pipe *os.File, to io.Writer, limit int64) *capture {
 }
 
 func (c *capture) Write(p []byte) (int, error) {
-	if c.room < 0 || int64(len(p)) <= c.room {
+	if int64(len(p)) <= c.room {
 		c.room -= int64(len(p))
 		return c.to.Write(p)
 	}

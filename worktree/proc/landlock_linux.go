@@ -28,26 +28,16 @@ type landlockJob struct {
 }
 
 func landlockSandbox(version int, namespaces bool) sandbox {
-	c := Confinement{
-		Level:    "landlock",
-		Confined: []string{ofWrites, ofHome, ofEnv, ofMemory, ofLimits},
-		Open:     []string{"reading system folders", "names, modes and times of files"},
-	}
-	switch {
-	case namespaces:
-		c.Confined = append(c.Confined, ofNetwork, ofGitLink, ofDetached)
-	case version >= landlockTCP:
-		c.Confined = append(c.Confined, "TCP ports below 32768")
-		c.Open = append(c.Open, "the rest of the network", ofGitLink, ofDetached)
-	default:
-		c.Open = append(c.Open, ofNetwork, ofGitLink, ofDetached)
+	confined := []string{ofWrites, ofHome, ofEnv, ofMemory, ofLimits}
+	if namespaces {
+		confined = append(confined, ofNetwork, ofLoopback, ofGitLink, ofDetached)
+	} else if version >= landlockTCP {
+		confined = append(confined, "TCP ports below 32768")
 	}
 	if version >= landlockSockets {
-		c.Confined = append(c.Confined, ofSockets)
-	} else {
-		c.Open = append(c.Open, ofSockets)
+		confined = append(confined, ofSockets)
 	}
-	return sandbox{Confinement: c, privateHome: true, wrap: func(j job) (*exec.Cmd, error) {
+	return sandbox{Confinement: confining("landlock", confined...), privateHome: true, wrap: func(j job) (*exec.Cmd, error) {
 		order, err := json.Marshal(landlockJob{job: j, Namespaces: namespaces})
 		cmd := &exec.Cmd{Path: "/proc/self/exe", Args: []string{childName, string(order)}}
 		if namespaces {

@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"syscall"
 	"time"
+
+	"assay/worktree/disk"
 )
 
 // The limits that apply when a Policy gives none.
@@ -36,7 +38,7 @@ type Policy struct {
 	// PassEnv names more variables to keep; a name may end in *.
 	PassEnv []string
 	// Memory is in bytes for each process, Output in bytes for the command.
-	// Zero is the default, and a negative number no limit.
+	// Zero is the default.
 	Memory, Output int64
 }
 
@@ -78,7 +80,7 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 // shellScript limits memory, then runs its second argument as a child, so that
 // the command is never the first process of a namespace, which ignores signals.
 // The limit is on data, not address space, of which Go and V8 reserve terabytes.
-const shellScript = `exec 2>/dev/null; ulimit -c 0; [ "$1" -gt 0 ] && ulimit -d "$1"; (exec /bin/sh -c -- "$2" 2>&1); exit $?`
+const shellScript = `exec 2>/dev/null; ulimit -c 0; ulimit -d "$1"; (exec /bin/sh -c -- "$2" 2>&1); exit $?`
 
 func (s sandbox) run(ctx context.Context, c Command) (Exit, error) {
 	if err := ctx.Err(); err != nil {
@@ -87,10 +89,10 @@ func (s sandbox) run(ctx context.Context, c Command) (Exit, error) {
 	var scratch string
 	if !s.ownTemp {
 		var err error
-		if scratch, err = newScratch(); err != nil {
-			return Exit{}, err
+		if scratch, err = os.MkdirTemp("", "assay-"); err != nil {
+			return Exit{}, fmt.Errorf("make a temporary folder (set TMPDIR to a writable one): %w", err)
 		}
-		defer removeScratch(scratch)
+		defer func() { _ = disk.RemoveAll(scratch) }()
 	}
 	cmd, err := s.prepare(c, scratch)
 	if err != nil {
@@ -123,7 +125,7 @@ func (s sandbox) prepare(c Command, scratch string) (*exec.Cmd, error) {
 	if _, err := os.Stat(home); s.ownTemp && err != nil {
 		home = "/tmp"
 	} else if s.privateHome {
-		home = filepath.Join(scratch, scratchHome)
+		home = scratch
 	}
 	cmd.Dir = dir
 	cmd.Env = append(scrubbed(c.Policy), tools.env...)

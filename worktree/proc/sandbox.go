@@ -3,6 +3,7 @@ package proc
 import (
 	"context"
 	"os/exec"
+	"slices"
 	"sync"
 	"time"
 )
@@ -14,10 +15,17 @@ type Confinement struct {
 	Confined, Open []string
 }
 
+func confining(level string, confined ...string) Confinement {
+	all := []string{"reading system folders", ofWrites, ofHome, ofModes, ofNetwork, ofLoopback, ofSockets, ofGitLink, ofDetached, ofMemory}
+	return Confinement{level, confined, slices.DeleteFunc(all, func(what string) bool { return slices.Contains(confined, what) })}
+}
+
 // What a Confinement speaks of.
 const (
 	ofWrites   = "writes outside the worktree"
 	ofHome     = "the home folder"
+	ofModes    = "names, modes and times of files"
+	ofLoopback = "servers on this machine's loopback"
 	ofEnv      = "secrets in the environment"
 	ofNetwork  = "the network"
 	ofSockets  = "the host's Unix sockets"
@@ -47,12 +55,8 @@ type sandbox struct {
 }
 
 var unconfined = sandbox{
-	Confinement: Confinement{
-		Level:    "none",
-		Confined: []string{ofEnv, ofLimits},
-		Open:     []string{ofWrites, ofHome, ofNetwork, ofSockets, ofGitLink, ofDetached},
-	},
-	wrap: func(j job) (*exec.Cmd, error) { return exec.Command(j.Argv[0], j.Argv[1:]...), nil },
+	Confinement: confining("none", ofEnv, ofLimits),
+	wrap:        func(j job) (*exec.Cmd, error) { return exec.Command(j.Argv[0], j.Argv[1:]...), nil },
 }
 
 var chosen = sync.OnceValue(func() sandbox {

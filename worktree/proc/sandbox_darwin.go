@@ -9,11 +9,7 @@ import (
 
 func candidates() []sandbox {
 	return []sandbox{{
-		Confinement: Confinement{
-			Level:    "sandbox-exec",
-			Confined: []string{ofWrites, ofHome, ofEnv, ofNetwork, ofSockets, ofGitLink, ofLimits},
-			Open:     []string{"reading system folders", "servers on this machine's loopback", ofDetached, ofMemory},
-		},
+		Confinement: confining("sandbox-exec", ofWrites, ofHome, ofEnv, ofNetwork, ofSockets, ofGitLink, ofLimits),
 		wrap:        wrapInSeatbelt,
 		privateHome: true,
 	}}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // access is what a command may do below a path.
@@ -58,20 +59,16 @@ func newView(policy Policy, home, dir, scratch string, toolchains []string) (vie
 	}
 	v.add(readable, policy.Readable...)
 	for _, path := range policy.Writable {
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			if err := os.MkdirAll(path, 0o700); err != nil {
-				return v, err
-			}
+		if err := os.MkdirAll(path, 0o700); err != nil && !errors.Is(err, syscall.ENOTDIR) {
+			return v, err
 		}
 		v.add(writable, path)
-	}
-	v.add(writable, scratch)
-	for _, path := range policy.Writable {
 		// Only a real .git: a command could plant a symlink to reveal any folder.
 		if info, err := os.Lstat(filepath.Join(path, ".git")); err == nil && info.Mode()&fs.ModeSymlink == 0 {
 			v.add(readable, filepath.Join(path, ".git"))
 		}
 	}
+	v.add(writable, scratch)
 	v.settle()
 	return v, nil
 }
