@@ -105,6 +105,10 @@ func (b *body) read(lines []string) {
 		if f, ok := cutFence(lines[i:]); ok && i > 0 {
 			i += f.length - 1
 			b.addFence(f)
+		} else if b.withChecks && strings.HasPrefix(line, prompt) {
+			length := slices.IndexFunc(append(slices.Clip(lines[i:]), ""), isBlank)
+			b.addFence(fenced{content: append([]string{line}, dedent(lines[i+1:i+length])...)})
+			i += length - 1
 		} else if i > 0 && strings.HasPrefix(line, "|") {
 			b.write("\n", line, true)
 		} else {
@@ -121,6 +125,16 @@ func (b *body) addFence(f fenced) {
 	if b.awaitsCommand {
 		b.commands = append(b.commands, splitScript(strings.Join(f.content, "\n"))...)
 		b.awaitsCommand = false
+		return
+	}
+	if examples := listedExamples(f.content); b.withChecks && examples != "" {
+		soFar, separator := b.text.String(), ": "
+		if len(readExamples(soFar)) > 0 {
+			separator = "; "
+		} else if strings.HasSuffix(soFar, ":") {
+			separator = " "
+		}
+		b.write(separator, examples, false)
 		return
 	}
 	b.write("\n", f.String(), true)

@@ -20,7 +20,7 @@ var (
 	freeArgument = pattern(`[(,]\s*([a-z]\w*)(?:\s+[\w\[\]*.]+)?\s*(?:,|\))|\.\.\.\s*\)|…`)
 	stringValue  = pattern("\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`")
 	returns      = pattern(`(?i)` + modal + returnVerbs + `[\s*:]*$`)
-	returnsBare  = pattern(`(?i)` + modal + returnVerbs + `\s+(-?\d+(?:\.\d+)?|"[^"]*"|(?-i:true|false|True|False|nil|null|None))`)
+	returnsBare  = pattern(`(?i)` + modal + returnVerbs + `\s*` + bareValue)
 	fails        = pattern(`(?i)` + modal + `(?:returns?\s+(?:an?\s+|the\s+)?error|(?:raises?|throws?)(?:\s+an?\b)?(?:\s+(?:error|exception)\b)?|fails?\b|errors\b)\s*`)
 	errorName    = pattern(`^[A-Z]\w*(?:Error|Exception)\b`)
 	// An example stands alone, after a label, or after words that offer it as one.
@@ -36,10 +36,12 @@ var (
 // readExamples reads "`call` returns `value`" and its kin. It reads all of a
 // criterion or none of it.
 func readExamples(text string) []Example {
-	spans, after := codeSpans(text)
-	spans = append(splitComparisons(spans), span{before: after})
+	spans := exampleSpans(text)
 	start := slices.IndexFunc(spans, func(s span) bool { return calledName(s.code) != "" })
 	if start < 0 || !exampleLead().MatchString(spans[start].before) || start > 0 && isBlank(spans[start].before) {
+		return nil
+	}
+	if label := strings.Join(each(spans[:start+1], func(s span) string { return s.before }), " code "); slices.ContainsFunc(strings.Split(label, ":"), turnsRound) {
 		return nil
 	}
 	var examples []Example
@@ -49,7 +51,7 @@ func readExamples(text string) []Example {
 			return nil
 		}
 		examples, spans = append(examples, example), rest
-		if len(spans) == 1 && exampleTail().MatchString(spans[0].before) && !demandingRemark().MatchString(spans[0].before) {
+		if len(spans) == 1 && exampleTail().MatchString(spans[0].before) && !demandingRemark().MatchString(spans[0].before) && !turnsRound(strings.Replace(spans[0].before, "and no error", "", 1)) {
 			return examples
 		}
 		if len(spans) == 1 || !exampleJoin().MatchString(spans[0].before) {
@@ -58,15 +60,15 @@ func readExamples(text string) []Example {
 	}
 }
 
-// resemblesExample reports whether text has a call that "returns" a code span.
+// resemblesExample reports whether text has a doctest, or a call that "returns" a value.
 func resemblesExample(text string) bool {
-	spans, _ := codeSpans(text)
+	spans := exampleSpans(text)
 	for i := 1; i < len(spans); i++ {
-		if callShape().MatchString(spans[i-1].code) && returns().MatchString(spans[i].before) {
+		if callShape().MatchString(spans[i-1].code) && (returns().MatchString(spans[i].before) || returnsBare().MatchString(spans[i].before)) {
 			return true
 		}
 	}
-	return false
+	return strings.Contains(text, "\n"+prompt)
 }
 
 // cutExample reads a call and its outcome. The last span holds only prose, and
@@ -116,18 +118,4 @@ func calledName(code string) string {
 		}
 	}
 	return match[1]
-}
-
-// splitComparisons reads `f(1) == 2` as `f(1)` == `2`.
-func splitComparisons(spans []span) []span {
-	var split []span
-	for _, s := range spans {
-		call, want, found := strings.Cut(strings.Replace(s.code, ") === ", ") == ", 1), ") == ")
-		if found && strings.Count(call, `"`)%2 == 0 && strings.Count(call, "'")%2 == 0 && strings.Count(call, "(") == strings.Count(call, ")")+1 {
-			split = append(split, span{before: s.before, code: call + ")"}, span{before: "==", code: want})
-			continue
-		}
-		split = append(split, s)
-	}
-	return split
 }

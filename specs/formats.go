@@ -145,7 +145,7 @@ func isTitleLine(b block) bool {
 func (s *section) cutGoal() (goal string, line int) {
 	end := 0
 	for _, b := range s.blocks {
-		if t, _ := labelled(b); b.kind != blockParagraph || b.isTable() || metadataLine().MatchString(b.lines[0]) || t == topicExclusions || t == topicCriteria {
+		if t, _ := labelled(b); b.kind != blockParagraph || b.tableHeader() == 0 || metadataLine().MatchString(b.lines[0]) || t == topicExclusions || t == topicCriteria {
 			break
 		}
 		end++

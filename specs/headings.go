@@ -64,9 +64,11 @@ var topicsByName = sync.OnceValue(func() map[string]topic {
 		topicAssumed:     "assumptions made",
 		topicQuestions:   "open questions|unresolved questions|perguntas em aberto|preguntas abiertas|offene fragen",
 		topicObligations: "edge cases|constraints|restrições|restricciones|einschränkungen|约束|制約",
-		topicNotes:       "notes|technical notes|implementation notes|dev notes|notas|notizen|备注|備考",
+		topicNotes:       "note|notes|notas|notizen|备注|備考",
 		topicChores:      "definition of done|dod|references|dependencies|related|related tasks|definição de pronto|definición de hecho",
-		topicContext:     "background|context|tasks|subtasks|tasks subtasks|current behavior|current behaviour|key entities|tarefas|tareas|aufgaben|任务|タスク",
+		topicContext: "reproduction|reproduction steps|repro|repro steps|steps to reproduce|how to reproduce|to reproduce|actual behavior|actual behaviour|actual result|" +
+			"additional context|additional information|more information|stack trace|workaround|root cause|proposed solution|implementation plan|implementation details|" +
+			"implementation hints|technical details|see also|motivation|rationale|background|context|tasks|subtasks|tasks subtasks|current behavior|current behaviour|key entities|tarefas|tareas|aufgaben|任务|タスク",
 		topicBoilerplate: "execution flow|quick guidelines|review acceptance checklist|execution status",
 		topicRemoved:     "removed requirements|renamed requirements",
 		topicExpected:    "expected behavior|expected behaviour",
@@ -79,7 +81,11 @@ var topicsByName = sync.OnceValue(func() map[string]topic {
 	return byName
 })
 
-var aside = pattern(`[(（][^()（）]*[)）]`)
+var (
+	aside = pattern(`[(（][^()（）]*[)）]`)
+	// remarkKind tells "Design notes" from "Listing notes", which may be what is built.
+	remarkKind = pattern(`^(?:technical|tech|implementation|dev|developer|design|additional|other|general|further|extra|testing|qa) notes$`)
+)
 
 // namedTopic is the topic of a heading that is only a known name, numbering,
 // decoration and asides apart.
@@ -90,6 +96,9 @@ func namedTopic(heading string) topic {
 	name := strings.TrimFunc(phrase(heading), func(r rune) bool { return !unicode.IsLetter(r) })
 	if name == "ac" && strings.ContainsFunc(heading, unicode.IsDigit) {
 		return topicOther
+	}
+	if remarkKind().MatchString(name) {
+		return topicNotes
 	}
 	return topicsByName()[name]
 }

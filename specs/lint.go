@@ -120,7 +120,7 @@ func (c linter) criteria() {
 		case isExcluded && !mentions(said, "no|not|never|don t"):
 			c.block(i, "contradiction", fmt.Sprintf("line %d puts it out of scope; remove one of the two", source.Line))
 		case resemblesExample(criterion.Text):
-			c.warn(criterion.Source, "example", excerpt(criterion.Text)+" has variables or other words around its example, so a model writes its test: put literal values, and any label before a colon")
+			c.warn(criterion.Source, "example", excerpt(criterion.Text)+" has variables, or words that may change what its example means, so a model writes its test: give literal values and the result that is wanted, and any label before a colon")
 		}
 	}
 	c.contradictions()

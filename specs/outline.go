@@ -153,10 +153,6 @@ func (b block) hasCheckbox() bool {
 	return b.kind == blockItem && strings.ContainsAny(markerOf(b.lines[0]), "["+checkGlyphs)
 }
 
-func (b block) isTable() bool {
-	return b.kind == blockParagraph && strings.HasPrefix(strings.TrimSpace(b.lines[0]), "|")
-}
-
 // fence gives a fenced block's language and the lines inside it.
 func (b block) fence() (language string, content []string) {
 	f, ok := cutFence(b.lines)

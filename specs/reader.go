@@ -64,11 +64,15 @@ func (r *sectionReader) readSection(s *section, in scope) {
 			in.topic = topicRequirements
 		}
 	}
-	if in.topic == topicCriteria && s.topic != topicOther {
+	// Beside criteria that have headings and labels of their own, a list only introduces them.
+	grouped := slices.ContainsFunc(s.children, func(child *section) bool {
+		return r.isCriterion(child, in) && ownLabel().MatchString(child.heading.title)
+	})
+	if in.topic == topicCriteria && !grouped {
 		r.expectsCriteria = true
 		r.readUnlisted(s, in)
 	}
-	r.readBlocks(s, in)
+	r.readBlocks(s, in, grouped)
 	for _, child := range s.children {
 		r.readSection(child, in)
 	}
@@ -139,11 +143,8 @@ func (r *reader) addRequirement(text string, line int) string {
 }
 
 // readBlocks takes what a section's topic asks for, and keeps the rest as context.
-func (r *sectionReader) readBlocks(s *section, in scope) {
+func (r *sectionReader) readBlocks(s *section, in scope, grouped bool) {
 	var rest []block
-	grouped := slices.ContainsFunc(s.children, func(child *section) bool {
-		return r.isCriterion(child, in) && ownLabel().MatchString(child.heading.title)
-	})
 	for i := 0; i < len(s.blocks); i++ {
 		b := s.blocks[i]
 		switch {
@@ -160,11 +161,6 @@ func (r *sectionReader) readBlocks(s *section, in scope) {
 	}
 	r.addContext(s.heading, verbatim(rest))
 	r.lintSection(s, in.topic, rest)
-}
-
-// belongsAbove reports whether a block that is not indented still goes with the item before it.
-func belongsAbove(b block) bool {
-	return b.kind == blockFence || b.kind == blockParagraph && checkLine().MatchString(strings.TrimSpace(b.lines[0]))
 }
 
 func (r *reader) addCriterion(lines []string, line int, in scope) {
@@ -186,44 +182,25 @@ func (r *reader) addContext(heading block, text string) {
 	}
 }
 
-// readUnlisted reads a criteria section that has no list: its Gherkin, its
-// table rows, or else its paragraphs.
+// readUnlisted reads the Gherkin of a section of criteria, and makes items of the rest.
 func (r *sectionReader) readUnlisted(s *section, in scope) {
-	if s.has(func(next *section) bool { return next.hasItems() || r.isCriterion(next, in) }) {
-		return
-	}
-	var blocks []block
-	for _, b := range s.blocks {
+	listed := s.topic == topicOther || s.has(func(next *section) bool { return next.hasItems() || r.isCriterion(next, in) })
+	hasItems := s.hasItems()
+	s.blocks = slices.DeleteFunc(s.blocks, func(b block) bool {
 		language, content := b.fence()
-		switch {
-		case language == "gherkin" || language == "feature" || language == "cucumber":
+		isGherkin := !hasItems && (language == "gherkin" || language == "feature" || language == "cucumber")
+		if isGherkin {
 			r.readScenarios(content, b.line+1, in)
-		case b.isTable():
-			blocks = append(blocks, tableRows(b)...)
-		case b.kind == blockParagraph && !belongsAbove(b) && !strings.HasSuffix(joinLines(b.lines), ":"):
-			b.kind = blockItem
-			blocks = append(blocks, b)
-		default:
-			blocks = append(blocks, b)
+		}
+		return isGherkin
+	})
+	s.blocks = itemised(s.blocks, listed)
+	for i, b := range s.blocks {
+		switch t, _ := labelled(b); {
+		case b.kind == blockItem && s.topic == topicOther && turnsRound(s.heading.title):
+			s.blocks[i] = b.led(s.heading.title)
+		case b.kind == blockParagraph && t == topicOther && !b.introduces() && !introducing().MatchString(oneLine(joinLines(b.lines))) && i > 0:
+			r.warn(r.doc.at(b.line), "unchecked", excerpt(joinLines(b.lines))+" is passed on as context and not verified: make it an item of the list if it must hold")
 		}
 	}
-	s.blocks = blocks
-}
-
-// tableRows gives each row below a table's header as an item.
-func tableRows(table block) []block {
-	var rows []block
-	for i, line := range table.lines {
-		cells := strings.Split(strings.Trim(line, "| \t"), " | ")
-		for j := range cells {
-			cells[j] = strings.TrimSpace(cells[j])
-		}
-		if strings.Trim(cells[0], "0123456789") == "" {
-			cells = cells[1:]
-		}
-		if i > 1 && len(cells) > 0 {
-			rows = append(rows, block{kind: blockItem, line: table.line + i, lines: []string{strings.Replace(strings.Join(cells, "; "), "; ", ": ", 1)}})
-		}
-	}
-	return rows
 }
