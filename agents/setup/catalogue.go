@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"assay/agents/llm"
+	"assay/agents/setup/gguf"
 )
 
 // Toy is the smallest model that assay can download. It shows a run working,
@@ -24,8 +25,8 @@ type offer struct {
 type hubModel struct {
 	repository, revision string
 	files                []hubFile
-	// quantize is the precision to convert to on import, if the files need it.
-	quantize string
+	// convert makes one GGUF file of a folder that holds the files, unless the first is one already.
+	convert func(folder string) ([]byte, error)
 }
 
 // hubFile has a pinned digest, or is checked against the one that the hub states.
@@ -51,12 +52,9 @@ var recommended = []offer{
 var toy = offer{
 	name: Toy, bytes: 0.27 * gigabyte,
 	hub: hubModel{
-		repository: "HuggingFaceTB/SmolLM2-135M-Instruct", revision: "12fd25f77366fa6b3b4b768ec3050bf629380bac", quantize: "q8_0",
+		repository: "HuggingFaceTB/SmolLM2-135M-Instruct", revision: "12fd25f77366fa6b3b4b768ec3050bf629380bac", convert: gguf.Convert,
 		files: []hubFile{
 			{"config.json", "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a"},
-			{"generation_config.json", "87b916edaaab66b3899b9d0dd0752727dff6666686da0504d89ae0a6e055a013"},
-			{"special_tokens_map.json", "2b7379f3ae813529281a5c602bc5a11c1d4e0a99107aaa597fe936c1e813ca52"},
-			{"tokenizer_config.json", "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df"},
 			{"tokenizer.json", "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"},
 			{"model.safetensors", "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"},
 		},

@@ -76,7 +76,7 @@ func chosenModel(ctx context.Context, client *llm.Ollama, name string) (llm.Mode
 	if err != nil {
 		return llm.Model{}, err
 	}
-	if model, ok := Pick(models); ok {
+	if model, ok := Pick(models, Memory(client.URL())); ok {
 		return model, nil
 	}
 	return llm.Model{}, errNoModel

@@ -1,9 +1,12 @@
 package setup
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -40,19 +43,20 @@ func (f fetcher) importFromHub(ctx context.Context, model offer) error {
 	if _, err := f.client.Describe(ctx, model.name); err == nil {
 		return nil
 	}
-	request := &api.CreateRequest{
-		Model: model.name, Template: chatML, Quantize: model.hub.quantize,
-		Files: map[string]string{}, Parameters: map[string]any{"stop": []string{"<|im_end|>"}},
+	weights, digest, err := f.fetchWeights(ctx, model.hub, folder)
+	if err != nil {
+		return err
 	}
-	for _, file := range model.hub.files {
-		digest, err := f.transfer(ctx, download{url: hubURL(model.hub, file.name), path: filepath.Join(folder, file.name), sha256: file.sha256})
-		if err != nil {
-			return fmt.Errorf("%s: %w", file.name, err)
-		}
-		request.Files[file.name] = digest
-	}
+	defer weights.Close()
 	f.say("Importing %s into Ollama.", model.name)
-	err := f.client.Install(ctx, func(client *api.Client) error {
+	request := &api.CreateRequest{
+		Model: model.name, Template: chatML,
+		Files: map[string]string{"model.gguf": digest}, Parameters: map[string]any{"stop": []string{"<|im_end|>"}},
+	}
+	err = f.client.Install(ctx, func(client *api.Client) error {
+		if err := client.CreateBlob(ctx, digest, weights); err != nil {
+			return err
+		}
 		return untilSuccess(func(take func(api.ProgressResponse) error) error {
 			return client.Create(ctx, request, take)
 		}, func(api.ProgressResponse) {})
@@ -63,18 +67,19 @@ func (f fetcher) importFromHub(ctx context.Context, model offer) error {
 	return os.RemoveAll(folder)
 }
 
-// transfer downloads one file and hands it to the server, under the digest that it returns.
-func (f fetcher) transfer(ctx context.Context, d download) (string, error) {
-	d.progress = func(done, total int64) { f.progress(filepath.Base(d.path), done, total) }
-	sum, err := d.run(ctx)
-	if err != nil {
-		return "", err
+// fetchWeights downloads a model's files into a folder, and gives them as GGUF, with its digest.
+func (f fetcher) fetchWeights(ctx context.Context, m hubModel, folder string) (weights io.ReadCloser, digest string, err error) {
+	for _, file := range m.files {
+		d := download{url: hubURL(m, file.name), path: filepath.Join(folder, file.name), sha256: file.sha256}
+		d.progress = func(done, total int64) { f.progress(file.name, done, total) }
+		if digest, err = d.run(ctx); err != nil {
+			return nil, "", fmt.Errorf("%s: %w", file.name, err)
+		}
 	}
-	file, err := os.Open(d.path)
-	if err != nil {
-		return "", err
+	if m.convert == nil {
+		weights, err = os.Open(filepath.Join(folder, m.files[0].name))
+		return weights, "sha256:" + digest, err
 	}
-	defer file.Close()
-	digest := "sha256:" + sum
-	return digest, f.client.Install(ctx, func(client *api.Client) error { return client.CreateBlob(ctx, digest, file) })
+	converted, err := m.convert(folder)
+	return io.NopCloser(bytes.NewReader(converted)), fmt.Sprintf("sha256:%x", sha256.Sum256(converted)), err
 }

@@ -46,7 +46,7 @@ func (f fetcher) named(ctx context.Context) (llm.Model, error) {
 		return model, err
 	}
 	if llm.SameName(f.Model, Toy) {
-		return f.download(ctx, f.fromHub(toy))
+		return f.download(ctx, f.fromHub(toy), f.fromRegistry(toy))
 	}
 	for _, known := range recommended {
 		if llm.SameName(f.Model, known.name) {
@@ -65,7 +65,7 @@ func (f fetcher) suitable(ctx context.Context) (llm.Model, error) {
 	if err != nil {
 		return llm.Model{}, err
 	}
-	installed, ok := Pick(models)
+	installed, ok := Pick(models, Memory(f.client.URL()))
 	if ok && !IsToy(installed) {
 		return f.client.Describe(ctx, installed.Name)
 	}
@@ -84,12 +84,14 @@ func (f fetcher) suitable(ctx context.Context) (llm.Model, error) {
 }
 
 func (f fetcher) everywhere(model offer) []source {
-	sources := []source{{model, "Ollama's registry", f.pull}}
+	sources := []source{f.fromRegistry(model)}
 	if model.hub.repository != "" {
 		sources = append(sources, f.fromHub(model))
 	}
 	return sources
 }
+
+func (f fetcher) fromRegistry(model offer) source { return source{model, "Ollama's registry", f.pull} }
 
 func (f fetcher) fromHub(model offer) source { return source{model, "Hugging Face", f.importFromHub} }
 

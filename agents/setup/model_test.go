@@ -57,8 +57,9 @@ func (f *fakeOllama) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case path == "blobs/sha256:"+digestOf(body):
 		f.blobs = append(f.blobs, strings.TrimPrefix(path, "blobs/"))
 	case path == "create":
-		for _, digest := range request.Files {
-			if !slices.Contains(f.blobs, digest) {
+		// From 0.40, only GGUF is imported, and nothing is quantized.
+		for name, digest := range request.Files {
+			if !slices.Contains(f.blobs, digest) || filepath.Ext(name) != ".gguf" || request.Quantize != "" {
 				return
 			}
 		}
@@ -96,6 +97,7 @@ func TestEnsureModelTriesItsSourcesInOrder(t *testing.T) {
 	genuine := toy
 	t.Cleanup(func() { toy = genuine })
 	toy.hub.files = []hubFile{{"model.safetensors", digestOf([]byte(hubBytes))}}
+	toy.hub.convert = func(string) ([]byte, error) { return []byte("GGUF"), nil }
 	first := recommend(thisMachine(), "0.24.0", firstDownloadBytes).name
 	for name, c := range map[string]struct {
 		server       *fakeOllama

@@ -8,11 +8,7 @@ import (
 	"assay/agents/llm"
 )
 
-const (
-	toyParameters = 400_000_000
-	// bytesAParameter covers weights at the usual 4 bits, their window, and room for the tests.
-	bytesAParameter = 0.8
-)
+const toyParameters = 400_000_000
 
 // unfitWords mark models that are not made to follow an instruction.
 var unfitWords = []string{"embed", "rerank", "minilm", "bge-", "guard", "-base", ":base"}
@@ -23,12 +19,18 @@ var codingWords = []string{"coder", "devstral", "codestral", "qwen3.", "gpt-oss"
 // IsToy reports whether a model is too small for real work.
 func IsToy(m llm.Model) bool { return m.Parameters > 0 && m.Parameters < toyParameters }
 
-// Pick chooses the strongest model that fits this machine's memory, else the
+// size is what a model's weights take.
+func size(m llm.Model) int64 {
+	return cmp.Or(m.Bytes, int64(float64(m.Parameters)*llm.BytesAParameter))
+}
+
+// fits leaves room beside the weights for their window, the system and the project's tests.
+func fits(m llm.Model, memory int64) bool { return size(m)+size(m)/10+2*gigabyte <= memory }
+
+// Pick chooses the strongest model that fits in a server's Memory, else the
 // smallest that does not. It takes a toy only if nothing else is there, and
 // never a remote or an embedding model.
-func Pick(models []llm.Model) (llm.Model, bool) { return pick(models, totalMemory()) }
-
-func pick(models []llm.Model, memory int64) (llm.Model, bool) {
+func Pick(models []llm.Model, memory int64) (llm.Model, bool) {
 	ranked := rank(models)
 	if serious := slices.DeleteFunc(slices.Clone(ranked), IsToy); len(serious) > 0 {
 		ranked = serious
@@ -37,17 +39,17 @@ func pick(models []llm.Model, memory int64) (llm.Model, bool) {
 		return llm.Model{}, false
 	}
 	for _, m := range slices.Backward(ranked) {
-		if float64(m.Parameters)*bytesAParameter <= float64(memory) {
+		if fits(m, memory) {
 			return m, true
 		}
 	}
-	return slices.MinFunc(ranked, func(a, b llm.Model) int { return cmp.Compare(a.Parameters, b.Parameters) }), true
+	return slices.MinFunc(ranked, func(a, b llm.Model) int { return cmp.Compare(size(a), size(b)) }), true
 }
 
-// Stronger gives the next rung above a model. A model of unknown size has none.
-func Stronger(models []llm.Model, than llm.Model) (llm.Model, bool) {
+// Stronger gives the next rung above a model that fits in memory. A model of unknown size has none.
+func Stronger(models []llm.Model, than llm.Model, memory int64) (llm.Model, bool) {
 	for _, m := range rank(models) {
-		if than.Parameters > 0 && strength(m) > strength(than) && !llm.SameName(m.Name, than.Name) {
+		if than.Parameters > 0 && strength(m) > strength(than) && fits(m, memory) && !llm.SameName(m.Name, than.Name) {
 			return m, true
 		}
 	}

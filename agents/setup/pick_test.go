@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"net/url"
 	"testing"
 
 	"assay/agents/llm"
@@ -13,6 +14,7 @@ var (
 	huge      = llm.Model{Name: "llama3.3:70b", Parameters: 70e9}
 	cloud     = llm.Model{Name: "glm:cloud", Parameters: 10e9, Remote: true}
 	embedding = llm.Model{Name: "qwen3-embedding:8b", Parameters: 9e9}
+	precise   = llm.Model{Name: "qwen2.5-coder:40b-fp16", Parameters: 40e9, Bytes: 80 * gigabyte}
 	unsized   = llm.Model{Name: "mine"}
 )
 
@@ -23,12 +25,13 @@ func TestPick(t *testing.T) {
 	}{
 		"a coder beats a larger general model": {[]llm.Model{general, coder, toyModel}, coder},
 		"it must fit in memory":                {[]llm.Model{huge, general}, general},
+		"by its real size":                     {[]llm.Model{{Name: "coder:8b-fp16", Parameters: 8e9, Bytes: 16 * gigabyte}, general}, general},
 		"too large still beats the toy":        {[]llm.Model{huge, toyModel}, huge},
 		"unknown size still beats the toy":     {[]llm.Model{toyModel, unsized}, unsized},
 		"the toy beats what may not be chosen": {[]llm.Model{cloud, embedding, toyModel}, toyModel},
 		"nothing may be chosen":                {[]llm.Model{cloud, embedding}, llm.Model{}},
 	} {
-		if got, ok := pick(c.models, 16*gigabyte); got != c.want || ok != (c.want != llm.Model{}) {
+		if got, ok := Pick(c.models, 16*gigabyte); got != c.want || ok != (c.want != llm.Model{}) {
 			t.Errorf("%s: got %v, %v", name, got, ok)
 		}
 	}
@@ -36,10 +39,16 @@ func TestPick(t *testing.T) {
 
 func TestStrongerClimbsOneLocalRungAtATime(t *testing.T) {
 	models := []llm.Model{huge, cloud, coder, embedding, general, toyModel, unsized}
-	for from, want := range map[llm.Model]llm.Model{toyModel: general, general: coder, coder: huge, huge: {}, unsized: {}} {
-		if got, _ := Stronger(models, from); got != want {
+	for from, want := range map[llm.Model]llm.Model{toyModel: general, general: coder, coder: huge, precise: {}, huge: {}, unsized: {}} {
+		if got, _ := Stronger(append(models, precise), from, 64*gigabyte); got != want {
 			t.Errorf("above %s: got %q", from.Name, got.Name)
 		}
+	}
+}
+
+func TestThisMachinesMemoryDoesNotBoundAnothers(t *testing.T) {
+	if here, there := Memory(&url.URL{Host: "localhost:1"}), Memory(&url.URL{Host: "box.invalid"}); here < gigabyte || here >= there {
+		t.Errorf("here %d, there %d", here, there)
 	}
 }
 

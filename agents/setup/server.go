@@ -63,8 +63,11 @@ func Ensure(ctx context.Context, o Options) (*Ollama, error) {
 }
 
 func canStartAt(address *url.URL) bool {
-	loopback := address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()
-	return loopback && address.Scheme == "http" && address.Path == ""
+	return isLoopback(address) && address.Scheme == "http" && address.Path == ""
+}
+
+func isLoopback(address *url.URL) bool {
+	return address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()
 }
 
 // listenAddress is the address that the person named. With none it is a free

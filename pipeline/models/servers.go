@@ -130,6 +130,15 @@ func (m *Servers) installed(ctx context.Context) ([]llm.Model, error) {
 	return server.Models(ctx)
 }
 
+// memory is that of the Ollama whose models are installed.
+func (m *Servers) memory() int64 {
+	address, err := llm.OllamaURL(m.options.Host)
+	if err != nil {
+		return 0
+	}
+	return setup.Memory(address)
+}
+
 // Choose names the model of a new run, and makes sure that it is there.
 func (m *Servers) Choose(ctx context.Context, asked string) (string, error) {
 	name := cmp.Or(asked, m.options.Config.Model, m.options.Config.Roles[agents.Implementer].Model)
@@ -141,7 +150,7 @@ func (m *Servers) Choose(ctx context.Context, asked string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		model, ok := setup.Pick(installed)
+		model, ok := setup.Pick(installed, m.memory())
 		if !ok {
 			return "", fmt.Errorf("no local chat model is installed. Run `ollama pull %s`, or `assay demo`", setup.Recommended())
 		}
@@ -191,7 +200,7 @@ func (m *Servers) Stronger(ctx context.Context, rung Rung) (string, error) {
 		return "", err
 	}
 	installed, err := m.installed(ctx)
-	next, _ := setup.Stronger(installed, model)
+	next, _ := setup.Stronger(installed, model, m.memory())
 	return next.Name, err
 }
 
