@@ -77,6 +77,8 @@ type Budget struct {
 	Candidates int
 	// Turns bounds one attempt.
 	Turns int
+	// Growths is how often a reply that outgrows its cap gets a larger one.
+	Growths int
 	// Strong is false for a model that does better afresh than on its own failed code.
 	Strong bool
 	// FixesBuilds is true for one that can at least act on a build error or a named fix.
@@ -98,7 +100,7 @@ func BudgetFor(m llm.Model) Budget {
 	case tiny.Is(m):
 		return Budget{Candidates: 12, Turns: 1}
 	case m.Parameters > 0 && (m.Parameters < toolsFrom || m.Parameters < smallBelow && !m.Tools):
-		return Budget{Candidates: 4, Turns: 4, FixesBuilds: true}
+		return Budget{Candidates: 4, Turns: 4, Growths: 1, FixesBuilds: true}
 	}
-	return Budget{Candidates: 1, Turns: 24, Strong: true, FixesBuilds: true, Tools: m.Tools}
+	return Budget{Candidates: 1, Turns: 24, Growths: 3, Strong: true, FixesBuilds: true, Tools: m.Tools}
 }

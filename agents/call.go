@@ -28,11 +28,9 @@ type question struct {
 }
 
 const (
-	// thinkingTokens is added for a model that cannot stop thinking.
-	thinkingTokens = 2048
-	retryWarmth    = 0.3
-	seedsPerSeat   = 1009
-	triesWhenCut   = 3
+	retryWarmth  = 0.3
+	seedsPerSeat = 1009
+	triesWhenCut = 3
 )
 
 // ask puts a question until read accepts a reply. A refusal is the next turn of
@@ -55,7 +53,7 @@ func ask[T any](ctx context.Context, seat Seat, q question, read func(llm.Reply)
 			return value, refusal
 		}
 		if answer.Capped {
-			refusal = fmt.Errorf("it ran past its limit of %d tokens: %w", request.MaxTokens, refusal)
+			refusal = fmt.Errorf("%s: %w", whyCapped(answer), refusal)
 		}
 		request = withRefusal(request, answer, refusal)
 		request.Seed++
@@ -78,8 +76,29 @@ func withRefusal(request llm.Request, answer llm.Reply, refusal error) llm.Reque
 	return request
 }
 
-// chat draws again when a stream is cut, as some servers do to a model that repeats itself.
-func chat(ctx context.Context, seat Seat, request llm.Request) (answer llm.Reply, err error) {
+// chat gets a whole reply. One that was still making progress at its cap gets a larger cap,
+// unless code began it: those are kept short on purpose.
+func chat(ctx context.Context, seat Seat, request llm.Request) (llm.Reply, error) {
+	const leastGrowth = 1024
+	answer, err := draw(ctx, seat, request)
+	for range BudgetFor(seat.Model).Growths {
+		larger := min(request.MaxTokens+max(request.MaxTokens, leastGrowth), free(request))
+		if err != nil || !answer.Capped || answer.Looped || request.Prefill != "" || larger <= request.MaxTokens && answer.Thinking == "" {
+			break
+		}
+		request.MaxTokens = max(larger, request.MaxTokens)
+		answer, err = draw(ctx, seat, request)
+	}
+	return answer, err
+}
+
+// free is how many tokens of the window a request leaves for the reply.
+func free(request llm.Request) int {
+	return window(request.Model) - llm.EstimateTokens(request.Text()) - turnTokens*(len(request.Turns)+1)
+}
+
+// draw asks again when a stream is cut, as some servers do to a model that repeats itself.
+func draw(ctx context.Context, seat Seat, request llm.Request) (answer llm.Reply, err error) {
 	for range triesWhenCut {
 		if answer, err = seat.Chat.Chat(ctx, request); !errors.Is(err, llm.ErrCut) {
 			break
@@ -90,9 +109,23 @@ func chat(ctx context.Context, seat Seat, request llm.Request) (answer llm.Reply
 	return answer, err
 }
 
+// whyCapped says why a reply has no end, or gives "".
+func whyCapped(answer llm.Reply) string {
+	switch {
+	case answer.Looped:
+		return "it repeated the same lines again and again"
+	case answer.Capped && answer.Text == "" && answer.Thinking != "":
+		return fmt.Sprintf("it thought for %d tokens and gave no answer", answer.OutputTokens)
+	case answer.Capped:
+		return fmt.Sprintf("it ran past its limit, at %d tokens", answer.OutputTokens)
+	}
+	return ""
+}
+
 func (q question) request(seat Seat) (llm.Request, error) {
-	if seat.Model.Effort != "" {
-		q.replyTokens += thinkingTokens
+	kept := q.replyTokens
+	if seat.Model.Thinks {
+		kept += llm.ThinkingTokens
 	}
 	if !seat.Model.Continues {
 		q.prefill, q.stop = "", nil
@@ -101,7 +134,7 @@ func (q question) request(seat Seat) (llm.Request, error) {
 	if q.tries > 1 {
 		room -= retryTokens
 	}
-	user, err := compose(q.parts, q.role.grant, room-min(q.replyTokens, window(seat.Model)/3))
+	user, err := compose(q.parts, q.role.grant, room-min(kept, window(seat.Model)/3))
 	return llm.Request{
 		Role: q.role.name, Model: seat.Model, System: system, User: user,
 		Prefill: q.prefill, Schema: q.schema, Tools: q.tools, Stop: q.stop, Complete: q.complete,

@@ -3,6 +3,7 @@ package agents
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 
 	"assay/agents/llm"
@@ -31,11 +32,32 @@ func TestACutStreamIsDrawnAgainABoundedNumberOfTimes(t *testing.T) {
 	}
 }
 
-func TestOnlyAModelThatMustThinkGetsTokensForIt(t *testing.T) {
-	for effort, want := range map[string]int{"": 100, "low": 100 + thinkingTokens} {
-		request, err := question{replyTokens: 100}.request(Seat{Model: llm.Model{Window: 8192, Effort: effort}})
-		if err != nil || request.MaxTokens != want {
-			t.Errorf("effort %q: a cap of %d, %v", effort, request.MaxTokens, err)
+// wordy needs some tokens to finish, or never does.
+type wordy struct {
+	needs int
+	loops bool
+	caps  []int
+}
+
+func (w *wordy) Chat(_ context.Context, r llm.Request) (llm.Reply, error) {
+	w.caps = append(w.caps, r.MaxTokens)
+	return llm.Reply{Text: "words", Capped: r.MaxTokens < w.needs, Looped: w.loops}, nil
+}
+
+func TestACapGrowsOnlyForAReplyThatMakesProgress(t *testing.T) {
+	for name, c := range map[string]struct {
+		model   wordy
+		prefill string
+		want    []int
+	}{
+		"it finishes":      {model: wordy{needs: 2000}, want: []int{500, 1524, 3048}},
+		"up to the window": {model: wordy{needs: 9000}, want: []int{500, 1524, 3048, 4096 - turnTokens}},
+		"it loops":         {model: wordy{needs: 2000, loops: true}, want: []int{500}},
+		"code began it":    {model: wordy{needs: 2000}, prefill: "if", want: []int{500}},
+	} {
+		_, err := chat(t.Context(), Seat{Chat: &c.model}, llm.Request{MaxTokens: 500, Prefill: c.prefill})
+		if err != nil || !slices.Equal(c.model.caps, c.want) {
+			t.Errorf("%s: caps %v, %v", name, c.model.caps, err)
 		}
 	}
 }

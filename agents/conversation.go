@@ -94,12 +94,12 @@ func (c *conversation) next(ctx context.Context, budget Budget) (answer llm.Repl
 	if budget.Strong {
 		copied = mostCopied
 	}
-	c.request.Complete = func(text string) bool { return reply.Runaway(text, shown, copied) != "" || reply.Rambles(text) }
-	answer, err = chat(ctx, c.seat, c.request)
-	if stopped = reply.Runaway(answer.Text, shown, copied); answer.Capped && stopped == "" {
-		stopped = fmt.Sprintf("it ran past its limit of %d tokens", c.request.MaxTokens)
+	c.request.Complete = func(text string) bool {
+		// A strong model's prose may be thinking that no tag opened, and its code then a draft.
+		return reply.Copies(text, shown, copied) != "" || !budget.Strong && reply.Rambles(text)
 	}
-	return answer, stopped, err
+	answer, err = chat(ctx, c.seat, c.request)
+	return answer, cmp.Or(reply.Copies(answer.Text, shown, copied), whyCapped(answer)), err
 }
 
 // act does what a reply asks, and measures any edit.
@@ -172,9 +172,8 @@ func (c *conversation) append(turn llm.Turn, left int) error {
 	c.request.Turns = append(slices.Clip(c.request.Turns), turn)
 	c.request.Seed++
 	tools := len(c.request.Tools) > 0
-	free := window(c.seat.Model) - llm.EstimateTokens(c.request.Text()) - turnTokens*(len(c.request.Turns)+1)
-	if free >= window(c.seat.Model)/8 && (!tools || c.wasted < mostWasted) {
-		c.request.MaxTokens = min(c.request.MaxTokens, free)
+	if room := free(c.request); room >= window(c.seat.Model)/8 && (!tools || c.wasted < mostWasted) {
+		c.request.MaxTokens = min(c.request.MaxTokens, room)
 		return nil
 	}
 	if tools && c.wasted >= mostWasted {

@@ -72,7 +72,7 @@ func (t fullForm) document(ctx context.Context, seat Seat, job docsJob) ([]patch
 		if answer.Capped {
 			return nil, errHalfWay
 		}
-		return job.read(answer.Text)
+		return job.read(strings.ReplaceAll(answer.Text, "\r\n", "\n"))
 	})
 }
 

@@ -76,7 +76,7 @@ func TestAConversationEnds(t *testing.T) {
 		{[]string{"CANNOT: the examples disagree"}, false, ErrCannot, 1},
 		{[]string{"Gladly!"}, false, ErrUnusable, 2},
 		{[]string{"One", "Two", "Three", "Four"}, false, ErrUnusable, 3},
-		{[]string{"'''go\n" + areaCode}, true, ErrUnusable, 2},
+		{[]string{"'''go\n" + areaCode}, true, ErrUnusable, 6},
 		{[]string{"READ: area.go"}, false, ErrUnusable, 2},
 		{[]string{sumReply}, false, nil, 2},
 		{[]string{sumReply, "DONE"}, false, nil, 2},

@@ -150,7 +150,7 @@ func testFiles(brief Brief, places []locate.Place) []string {
 func (t *Team) choiceQuestion(seat Seat, brief Brief, places []locate.Place) question {
 	planner := t.roles[Planner]
 	return question{
-		role: planner, replyTokens: 48, tries: 1,
+		role: planner, replyTokens: 48, tries: 2,
 		schema: object(required("kind", enum(string(specs.Fix), string(specs.Feature))), required("places", array(ordinal(len(places)), 1, mostChosen))).raw(),
 		parts:  []part{contractPart(brief.Contract, seat.Model), placesPart(places), fixed(planner.sections[chooseSection])},
 	}

@@ -128,7 +128,7 @@ func TestPromptsFitOrSaySo(t *testing.T) {
 }
 
 func TestABudgetFollowsSizeAndTools(t *testing.T) {
-	samples, able := Budget{Candidates: 4, Turns: 4, FixesBuilds: true}, Budget{Candidates: 1, Turns: 24, Strong: true, FixesBuilds: true}
+	samples, able := Budget{Candidates: 4, Turns: 4, Growths: 1, FixesBuilds: true}, Budget{Candidates: 1, Turns: 24, Growths: 3, Strong: true, FixesBuilds: true}
 	withTools := able
 	withTools.Tools = true
 	for model, want := range map[llm.Model]Budget{

@@ -157,9 +157,10 @@ func readTest(path, text string, read TestReader, leastAssertions int) (Test, er
 }
 
 // hasWholeTest ends a reply at the fence that closes a usable test, since what follows is only talk.
+// After prose it does not: that may be thinking which no tag opened, and the test a draft.
 func hasWholeTest(path string, read TestReader) func(string) bool {
 	return func(text string) bool {
-		if !strings.HasSuffix(text, "\n```\n") || strings.Count(text, "```")%2 == 1 {
+		if !strings.HasPrefix(text, "```") || !strings.HasSuffix(text, "\n```\n") || strings.Count(text, "```")%2 == 1 {
 			return false
 		}
 		_, err := readTest(path, text, read, 1)

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,8 +18,8 @@ var continuingRenderers = []string{"qwen3.5", "qwen3-coder", "olmo3", "lfm2"}
 
 // continues decides from what the server shows, with no call to the model.
 func continues(shown *api.ShowResponse) bool {
-	if shown.Renderer != "" {
-		return slices.Contains(continuingRenderers, shown.Renderer)
+	if renderer := rendererOf(shown); renderer != "" {
+		return slices.Contains(continuingRenderers, renderer)
 	}
 	if isJinja(shown.Template) {
 		return false
@@ -32,6 +33,14 @@ func continues(shown *api.ShowResponse) bool {
 	// A template that marks no turns shows a prefill as the user's last words.
 	_, turn, _ := strings.Cut(prompt.String(), probe.User)
 	return err == nil && strings.HasSuffix(turn, probe.Prefill) && turn != probe.Prefill
+}
+
+// rendererOf reads the Modelfile, since servers leave the field for it empty.
+func rendererOf(shown *api.ShowResponse) string {
+	if found := regexp.MustCompile(`(?m)^RENDERER +"?([\w.-]+)`).FindStringSubmatch(shown.Modelfile); found != nil {
+		return found[1]
+	}
+	return shown.Renderer
 }
 
 func isJinja(text string) bool { return strings.Contains(text, "{%") }

@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-
-	"github.com/sashabaranov/go-openai"
 )
 
 var talk = Request{
@@ -19,7 +17,7 @@ var talk = Request{
 }
 
 func TestBothProtocolsCarryAConversation(t *testing.T) {
-	for name, body := range map[string]any{"ollama": chatRequest(talk), "openai": completionRequest(talk)} {
+	for name, body := range map[string]any{"ollama": chatRequest(talk, nil), "openai": completionRequest(talk)} {
 		data, err := json.Marshal(body)
 		if err != nil {
 			t.Fatal(err)
@@ -54,9 +52,12 @@ func TestBothProtocolsCarryAConversation(t *testing.T) {
 
 func TestAToolCallIsJoinedFromItsPieces(t *testing.T) {
 	var got collector
-	for _, part := range []openai.FunctionCall{{Name: "read"}, {Arguments: `{"path":`}, {Arguments: `"a.go"}`}, {Name: "done", Arguments: "{}"}} {
-		choice := openai.ChatCompletionStreamChoice{Delta: openai.ChatCompletionStreamChoiceDelta{ToolCalls: []openai.ToolCall{{Function: part}}}}
-		for _, p := range piecesOf(openai.ChatCompletionStreamResponse{Choices: []openai.ChatCompletionStreamChoice{choice}}) {
+	for _, part := range []string{`{"name":"read"}`, `{"arguments":"{\"path\":"}`, `{"arguments":"\"a.go\"}"}`, `{"name":"done","arguments":"{}"}`} {
+		var next chunk
+		if err := json.Unmarshal([]byte(`{"choices":[{"delta":{"tool_calls":[{"function":`+part+`}]}}]}`), &next); err != nil {
+			t.Fatal(err)
+		}
+		for _, p := range next.pieces() {
 			if err := got.take(p); err != nil {
 				t.Fatal(err)
 			}

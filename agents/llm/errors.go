@@ -17,6 +17,8 @@ var (
 	// ErrStalled is a wait that passed one of the Limits.
 	ErrStalled = errors.New("the model server went silent")
 	ErrRemote  = errors.New("the model is not local")
+	// errRefused is any other error that a server answered with.
+	errRefused = errors.New("the model server refused the request")
 )
 
 // failure has a kind and a whole message. It wraps no cause, since a cause can

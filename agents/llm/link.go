@@ -11,6 +11,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
+	"syscall"
 	"time"
 	"unicode"
 )
@@ -22,6 +24,7 @@ const (
 	dialLimit    = 10 * time.Second
 	maxErrorBody = 64 << 10
 	maxQuote     = 300
+	retries      = 3
 )
 
 type roleKey struct{}
@@ -31,7 +34,8 @@ type link struct {
 	Options
 	base      *url.URL
 	transport *http.Transport
-	gauge     gauge
+	mu        sync.Mutex
+	habits    map[string]habits
 	// start says how to start this kind of server, and install how to give it a model.
 	start   string
 	install func(model string) string
@@ -49,7 +53,7 @@ func newLink(base *url.URL, o Options) *link {
 	if base.Scheme == "https" {
 		transport.Proxy = http.ProxyFromEnvironment
 	}
-	return &link{Options: o, base: base, transport: transport}
+	return &link{Options: o, base: base, transport: transport, habits: map[string]habits{}}
 }
 
 func (l *link) client() *http.Client { return &http.Client{Transport: l} }
@@ -62,10 +66,30 @@ func (l *link) Address() string {
 	return l.base.Scheme + "://" + l.base.Host + l.base.Path
 }
 
-// RoundTrip makes an error of every status but success. So an error with an
-// empty body cannot pass for an empty reply, and no redirect is followed.
+// RoundTrip sends a request again, after ever longer pauses, while its failure may pass.
 func (l *link) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
+	response, err := l.send(request.Clone(request.Context()))
+	for retry := range retries {
+		if !mayPass(err) || request.Body != nil && request.GetBody == nil {
+			break
+		}
+		select {
+		case <-request.Context().Done():
+			return nil, err
+		case <-time.After(l.Limits.Pause << (2 * retry)):
+		}
+		again := request.Clone(request.Context())
+		if again.GetBody != nil {
+			again.Body, _ = again.GetBody() // A body in memory can always be read again.
+		}
+		response, err = l.send(again)
+	}
+	return response, err
+}
+
+// send makes an error of every status but success. So an error with an
+// empty body cannot pass for an empty reply, and no redirect is followed.
+func (l *link) send(request *http.Request) (*http.Response, error) {
 	if role, ok := request.Context().Value(roleKey{}).(string); ok {
 		request.Header.Set(RoleHeader, role)
 	}
@@ -85,6 +109,11 @@ func (l *link) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 type noAnswer struct{ error }
+
+// dropped tells a server that hung up from one that is not there.
+func (n *noAnswer) dropped() bool {
+	return errors.Is(n.error, io.EOF) || errors.Is(n.error, io.ErrUnexpectedEOF) || errors.Is(n.error, syscall.ECONNRESET)
+}
 
 type refusal struct {
 	status int
@@ -148,7 +177,7 @@ func (l *link) explainRefusal(r *refusal, model string) error {
 	case r.status == http.StatusBadRequest && strings.Contains(strings.ToLower(r.text), "context"):
 		return fail(ErrOverflow, "the prompt does not fit the window of %q (%s); set a larger window, or split the spec", model, r.text)
 	}
-	return fail(nil, "%s answered with status %d (%s); look at the server's log, then try again", l.Address(), r.status, r.text)
+	return fail(errRefused, "%s answered with status %d (%s); look at the server's log, then try again", l.Address(), r.status, r.text)
 }
 
 func (l *link) unknown(model string) error {

@@ -13,11 +13,14 @@ type Model struct {
 	Name string `json:"name"`
 	// Parameters is zero when the server does not say.
 	Parameters int64 `json:"parameters"`
+	// Bytes is the size of its weights, or zero.
+	Bytes int64 `json:"bytes,omitempty"`
 	// Window is the context length that every call of a run uses.
 	Window int `json:"window"`
 	// Continues is true when the model is known to continue a begun reply.
 	Continues bool `json:"continues"`
-	// Effort is the lowest level of a model that cannot stop thinking.
+	// Thinks is true for a model that cannot stop thinking, and Effort is its lowest level, if it has levels.
+	Thinks bool   `json:"thinks,omitempty"`
 	Effort string `json:"effort,omitempty"`
 	// Tools is true when the server accepts tools for it, which does not make it good at them.
 	Tools bool `json:"tools,omitempty"`
@@ -37,7 +40,7 @@ type Request struct {
 	Prefill string
 	Schema  json.RawMessage
 	Stop    []string
-	// MaxTokens caps the reply.
+	// MaxTokens caps the reply. A model that thinks gets ThinkingTokens more.
 	MaxTokens   int
 	Temperature float64
 	Seed        int
@@ -59,19 +62,21 @@ const (
 // Progress is a sign of life from a call.
 type Progress struct {
 	Phase Phase
-	// Text is the whole reply so far, without the prefill or any thinking.
-	Text            string
+	// Text is the whole reply so far, without the prefill or the Thinking.
+	Text, Thinking  string
 	Tokens          int
 	TokensPerSecond float64
 }
 
-// Reply is a finished call. Text does not include the prefill. Token counts
+// Reply is a finished call. Text includes neither the prefill nor the Thinking. Token counts
 // are estimates when the stream ended before the server gave its own.
 type Reply struct {
-	Text  string     `json:"text"`
-	Calls []ToolCall `json:"calls,omitempty"`
-	// Capped is true when the reply ran into MaxTokens or the window.
+	Text     string     `json:"text"`
+	Thinking string     `json:"thinking,omitempty"`
+	Calls    []ToolCall `json:"calls,omitempty"`
+	// Capped is true when the reply ran into MaxTokens or the window, or was cut because it Looped.
 	Capped       bool          `json:"capped,omitempty"`
+	Looped       bool          `json:"looped,omitempty"`
 	PromptTokens int           `json:"prompt_tokens"`
 	OutputTokens int           `json:"output_tokens"`
 	Took         time.Duration `json:"took"`

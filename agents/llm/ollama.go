@@ -80,8 +80,10 @@ func (o *Ollama) Chat(ctx context.Context, request Request) (Reply, error) {
 			return Reply{}, err
 		}
 	}
-	return o.stream(ctx, request, func(ctx context.Context, take func(piece) error) error {
-		return o.api.Chat(ctx, chatRequest(request), func(r api.ChatResponse) error {
+	// A model that was only seen to think is still asked not to.
+	think := thinkValue(request.Model)
+	return o.chat(ctx, request, func(ctx context.Context, request Request, take func(piece) error) error {
+		return o.api.Chat(ctx, chatRequest(request, think), func(r api.ChatResponse) error {
 			for _, call := range r.Message.ToolCalls {
 				var p piece
 				p.call.name, p.call.arguments = call.Function.Name, call.Function.Arguments.String()
@@ -101,13 +103,9 @@ func (o *Ollama) Chat(ctx context.Context, request Request) (Reply, error) {
 // baseRequest holds every setting whose change would reload the model, so
 // every request starts from it.
 func baseRequest(model Model) *api.ChatRequest {
-	think := &api.ThinkValue{Value: false}
-	if model.Effort != "" {
-		think.Value = model.Effort
-	}
 	return &api.ChatRequest{
 		Model:     model.Name,
-		Think:     think,
+		Think:     thinkValue(model),
 		Truncate:  new(false),
 		Shift:     new(false),
 		KeepAlive: &api.Duration{Duration: keepAlive},
@@ -115,8 +113,16 @@ func baseRequest(model Model) *api.ChatRequest {
 	}
 }
 
-func chatRequest(r Request) *api.ChatRequest {
-	request := baseRequest(r.Model)
+func thinkValue(model Model) *api.ThinkValue {
+	if model.Effort != "" {
+		return &api.ThinkValue{Value: model.Effort}
+	}
+	return &api.ThinkValue{Value: model.Thinks}
+}
+
+func chatRequest(r Request, think *api.ThinkValue) *api.ChatRequest {
+	request, card := baseRequest(r.Model), cardOf(r.Model)
+	request.Think = think
 	request.Messages = ollamaMessages(r)
 	request.Format = r.Schema
 	for _, tool := range r.Tools {
@@ -126,7 +132,10 @@ func chatRequest(r Request) *api.ChatRequest {
 		request.Tools = append(request.Tools, api.Tool{Type: "function", Function: function})
 	}
 	request.Options["num_predict"] = r.maxTokens()
-	request.Options["temperature"] = r.Temperature
+	request.Options["temperature"] = max(r.Temperature, card.coolest)
+	if card.topP > 0 {
+		request.Options["top_p"], request.Options["top_k"] = card.topP, card.topK
+	}
 	request.Options["seed"] = r.Seed
 	// Code repeats itself, so any penalty distorts it.
 	request.Options["repeat_penalty"] = 1

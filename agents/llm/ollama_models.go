@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -16,6 +17,9 @@ import (
 
 // oldestOllama is the first version that can be told not to cut a long prompt.
 const oldestOllama = "0.12.6"
+
+// BytesAParameter is the size of weights at the usual 4 bits, for where only one of the two is known.
+const BytesAParameter = 0.6
 
 // ErrOldServer is an Ollama too old to be trusted with a prompt.
 var ErrOldServer = errors.New("the server is too old")
@@ -55,7 +59,7 @@ func (o *Ollama) Models(ctx context.Context) ([]Model, error) {
 			continue
 		}
 		group.Go(func() error {
-			model, _, err := o.show(ctx, entry.Name)
+			model, _, err := o.show(ctx, entry.Name, entry.Size)
 			if errors.Is(err, ErrUnreachable) || errors.Is(err, ErrStalled) {
 				return err
 			}
@@ -83,13 +87,15 @@ func (o *Ollama) Describe(ctx context.Context, name string) (Model, error) {
 	if err != nil {
 		return Model{}, err
 	}
-	remote := slices.ContainsFunc(listed, func(entry api.ListModelResponse) bool {
-		return isRemote(entry) && SameName(entry.Name, name)
-	})
+	var entry api.ListModelResponse
+	if at := slices.IndexFunc(listed, func(e api.ListModelResponse) bool { return SameName(e.Name, name) }); at >= 0 {
+		entry = listed[at]
+	}
+	remote := isRemote(entry)
 	if err := o.permit(Model{Name: name, Remote: remote}); err != nil {
 		return Model{}, err
 	}
-	model, shown, err := o.show(ctx, name)
+	model, shown, err := o.show(ctx, name, entry.Size)
 	if err != nil {
 		return Model{}, err
 	}
@@ -97,7 +103,7 @@ func (o *Ollama) Describe(ctx context.Context, name string) (Model, error) {
 	if err := o.permit(model); err != nil {
 		return Model{}, err
 	}
-	if !model.Remote && shown.Renderer == "" && isJinja(shown.Template) {
+	if !model.Remote && rendererOf(shown) == "" && isJinja(shown.Template) {
 		model.Continues = o.rendersOpen(ctx, model)
 	}
 	return model, ctx.Err()
@@ -123,7 +129,7 @@ func (o *Ollama) list(ctx context.Context) (models []api.ListModelResponse, err 
 	return models, err
 }
 
-func (o *Ollama) show(ctx context.Context, name string) (Model, *api.ShowResponse, error) {
+func (o *Ollama) show(ctx context.Context, name string, bytes int64) (Model, *api.ShowResponse, error) {
 	if !ollamamodel.ParseName(name).IsValid() {
 		return Model{}, nil, fail(ErrUnknownModel, "%q is not a model's name; name one that `ollama list` shows", name)
 	}
@@ -140,13 +146,17 @@ func (o *Ollama) show(ctx context.Context, name string) (Model, *api.ShowRespons
 	}
 	architecture, _ := shown.ModelInfo["general.architecture"].(string)
 	trained, _ := shown.ModelInfo[architecture+".context_length"].(float64)
+	counted, _ := shown.ModelInfo["general.parameter_count"].(float64)
+	effort := leastEffort(shown)
 	return Model{
 		Name:       name,
-		Parameters: parseSize(shown.Details.ParameterSize),
+		Parameters: cmp.Or(parseSize(shown.Details.ParameterSize), int64(counted), int64(float64(bytes)/BytesAParameter)),
+		Bytes:      bytes,
+		Thinks:     effort != "" || shown.Thinking.Supports(true) && !shown.Thinking.Supports(false),
 		Window:     o.window(int(trained)),
 		Continues:  continues(shown),
 		Tools:      slices.Contains(shown.Capabilities, ollamamodel.CapabilityTools),
-		Effort:     leastEffort(shown),
+		Effort:     effort,
 		Remote:     shown.RemoteHost != "" || isCloudName(name),
 	}, shown, nil
 }

@@ -17,15 +17,18 @@ func TestDescribeNeitherLoadsNorGenerates(t *testing.T) {
 		window int
 		want   Model
 	}{
-		"short window":      {showing(8192, `"details":{"parameter_size":"134.52M"}`), 0, Model{Window: 8192, Parameters: 134_520_000}},
-		"long window":       {showing(262144, `"details":{"parameter_size":"9B"}`), 0, Model{Window: DefaultWindow, Parameters: 9e9}},
-		"window set":        {showing(262144, `"template":"{{ .Prompt }}"`), 40000, Model{Window: 40000}},
-		"set past its end":  {showing(8192, `"capabilities":["completion","thinking"]`), 40000, Model{Window: 8192}},
-		"open template":     {showing(99, `"template":"`+chatML+`"`), 0, Model{Window: 99, Continues: true}},
-		"closing template":  {showing(99, `"template":"`+chatML+`<|im_end|>"`), 0, Model{Window: 99}},
-		"open renderer":     {showing(99, `"renderer":"qwen3.5"`), 0, Model{Window: 99, Continues: true}},
-		"closing renderer":  {showing(99, `"renderer":"gemma4","template":"`+chatML+`"`), 0, Model{Window: 99}},
-		"must always think": {showing(99, `"details":{"family":"gptoss"}`), 0, Model{Window: 99, Effort: "low"}},
+		"short window":              {showing(8192, `"details":{"parameter_size":"134.52M"}`), 0, Model{Window: 8192, Parameters: 134_520_000}},
+		"long window":               {showing(262144, `"details":{"parameter_size":"9B"}`), 0, Model{Window: DefaultWindow, Parameters: 9e9}},
+		"window set":                {showing(262144, `"template":"{{ .Prompt }}"`), 40000, Model{Window: 40000}},
+		"set past its end":          {showing(8192, `"capabilities":["completion","thinking"]`), 40000, Model{Window: 8192}},
+		"open template":             {showing(99, `"template":"`+chatML+`"`), 0, Model{Window: 99, Continues: true}},
+		"closing template":          {showing(99, `"template":"`+chatML+`<|im_end|>"`), 0, Model{Window: 99}},
+		"open renderer":             {showing(99, `"renderer":"qwen3.5"`), 0, Model{Window: 99, Continues: true}},
+		"closing renderer":          {showing(99, `"renderer":"gemma4","template":"`+chatML+`"`), 0, Model{Window: 99}},
+		"must always think":         {showing(99, `"details":{"family":"gptoss"}`), 0, Model{Window: 99, Thinks: true, Effort: "low"}},
+		"can only think":            {showing(99, `"thinking":{"values":[true],"default":true}`), 0, Model{Window: 99, Thinks: true}},
+		"renderer in the Modelfile": {showing(99, `"template":"{{ .Prompt }}","modelfile":"FROM x\nRENDERER qwen3.5\n"`), 0, Model{Window: 99, Continues: true}},
+		"closed by the Modelfile":   {showing(99, `"template":"`+chatML+`","modelfile":"RENDERER gemma4"`), 0, Model{Window: 99}},
 	} {
 		server := &stub{shows: map[string]string{"m": c.show}}
 		got, err := ollamaOn(t, server, Options{Window: c.window}).Describe(t.Context(), "m")

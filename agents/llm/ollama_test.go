@@ -79,8 +79,8 @@ func TestOnlyAFinishedStreamSucceeds(t *testing.T) {
 		"error in the stream": {answer(200, wordLine+`{"error":"runner died"}`), ErrCut, "runner died"},
 		"overflow":            {answer(400, `{"error":"input exceeds the context length"}`), ErrOverflow, "larger window"},
 		"unknown model":       {answer(404, `{"error":"not found"}`), ErrUnknownModel, "ollama pull tiny"},
-		"empty error":         {answer(502, ""), nil, "502"},
-		"escape codes":        {answer(500, "out of\x1b[2J\nmemory"), nil, "(out of [2J memory)"},
+		"empty error":         {answer(502, ""), errRefused, "502"},
+		"escape codes":        {answer(500, "out of\x1b[2J\nmemory"), errRefused, "(out of [2J memory)"},
 	} {
 		_, err := ollamaOn(t, &stub{chat: c.chat}, Options{}).Chat(t.Context(), Request{Model: tiny})
 		if err == nil || !errors.Is(errors.Unwrap(err), c.kind) || !strings.Contains(err.Error(), c.says) {
@@ -143,19 +143,6 @@ func TestCancellingIsNotAServerError(t *testing.T) {
 	}})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestThinkingStaysOutOfTheReply(t *testing.T) {
-	server := &stub{chat: answer(200, `{"message":{"thinking":"hm"}}
-{"message":{"content":"<think>a draft</think>\n\n"}}
-`+wordLine+finalLine)}
-	reply, err := ollamaOn(t, server, Options{}).Chat(t.Context(), Request{Model: Model{Name: "oss", Effort: "low"}, MaxTokens: 2050})
-	if err != nil || reply.Text != "word" {
-		t.Fatalf("got %+v, %v", reply, err)
-	}
-	if chat := server.sent()[1]; string(chat.Think) != `"low"` || string(chat.Options["num_predict"]) != "2050" {
-		t.Errorf("request %+v", chat)
 	}
 }
 

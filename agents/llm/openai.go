@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/sashabaranov/go-openai"
@@ -42,62 +40,6 @@ func NewOpenAI(o Options) (*OpenAI, error) {
 	return &OpenAI{link: l, api: openai.NewClientWithConfig(config)}, nil
 }
 
-// servedModel has the fields that servers add to OpenAI's, which go-openai drops.
-type servedModel struct {
-	ID          string `json:"id"`
-	MaxModelLen int    `json:"max_model_len"`
-	Meta        struct {
-		Served     int   `json:"n_ctx"`
-		Trained    int   `json:"n_ctx_train"`
-		Parameters int64 `json:"n_params"`
-	} `json:"meta"`
-}
-
-// Models implements Server. The API does not say what a model is for, so
-// embedding models are told by name.
-func (o *OpenAI) Models(ctx context.Context) ([]Model, error) {
-	var list struct{ Data []servedModel }
-	err := o.lookUp(ctx, "", func(ctx context.Context) error {
-		request, err := http.NewRequestWithContext(ctx, http.MethodGet, o.base.JoinPath("models").String(), nil)
-		if err != nil {
-			return err
-		}
-		response, err := o.client().Do(request)
-		if err != nil {
-			return err
-		}
-		defer response.Body.Close()
-		return json.NewDecoder(response.Body).Decode(&list)
-	})
-	if err != nil {
-		return nil, err
-	}
-	var models []Model
-	for _, m := range list.Data {
-		if !strings.Contains(strings.ToLower(m.ID), "embed") {
-			window := o.window(cmp.Or(m.MaxModelLen, m.Meta.Served, m.Meta.Trained))
-			models = append(models, Model{Name: m.ID, Parameters: m.Meta.Parameters, Window: window, Tools: true, Remote: isCloudName(m.ID)})
-		}
-	}
-	return models, nil
-}
-
-// Describe implements Server.
-func (o *OpenAI) Describe(ctx context.Context, name string) (Model, error) {
-	if err := o.permit(Model{Name: name}); err != nil {
-		return Model{}, err
-	}
-	models, err := o.Models(ctx)
-	if err != nil {
-		return Model{}, err
-	}
-	i := slices.IndexFunc(models, func(m Model) bool { return m.Name == name })
-	if i < 0 {
-		return Model{}, o.unknown(name)
-	}
-	return models[i], nil
-}
-
 // Load implements Server. These servers load their models themselves.
 func (o *OpenAI) Load(_ context.Context, model Model) error { return o.permit(model) }
 
@@ -106,21 +48,22 @@ func (o *OpenAI) Chat(ctx context.Context, request Request) (Reply, error) {
 	if err := o.permit(request.Model); err != nil {
 		return Reply{}, err
 	}
-	return o.stream(ctx, request, func(ctx context.Context, take func(piece) error) error {
+	return o.chat(ctx, request, func(ctx context.Context, request Request, take func(piece) error) error {
 		stream, err := o.api.CreateChatCompletionStream(ctx, completionRequest(request))
 		if err != nil {
 			return err
 		}
 		defer stream.Close()
 		for {
-			chunk, err := stream.Recv()
+			event, err := stream.RecvRaw()
 			if errors.Is(err, io.EOF) {
 				return nil
 			}
-			if err != nil {
+			var next chunk
+			if err := cmp.Or(err, json.Unmarshal(event, &next)); err != nil {
 				return err
 			}
-			for _, p := range piecesOf(chunk) {
+			for _, p := range next.pieces() {
 				if err := take(p); err != nil {
 					return err
 				}
@@ -130,11 +73,14 @@ func (o *OpenAI) Chat(ctx context.Context, request Request) (Reply, error) {
 }
 
 func completionRequest(r Request) openai.ChatCompletionRequest {
+	card := cardOf(r.Model)
 	request := openai.ChatCompletionRequest{
 		Model:     r.Model.Name,
 		MaxTokens: r.maxTokens(),
 
-		Temperature:        max(float32(r.Temperature), coldest),
+		Temperature:        float32(max(r.Temperature, card.coolest, coldest)),
+		TopP:               float32(card.topP),
+		ReasoningEffort:    r.Model.Effort,
 		Seed:               &r.Seed,
 		Stop:               r.Stop,
 		StreamOptions:      &openai.StreamOptions{IncludeUsage: true},
@@ -163,12 +109,24 @@ func completionRequest(r Request) openai.ChatCompletionRequest {
 	return request
 }
 
-func piecesOf(chunk openai.ChatCompletionStreamResponse) []piece {
+// chunk is one event of a stream. Servers differ on the field for thinking, and go-openai knows only one.
+type chunk struct {
+	Choices []struct {
+		Delta struct {
+			openai.ChatCompletionStreamChoiceDelta
+			Reasoning string `json:"reasoning"`
+		} `json:"delta"`
+		FinishReason openai.FinishReason `json:"finish_reason"`
+	} `json:"choices"`
+	Usage *openai.Usage `json:"usage"`
+}
+
+func (c chunk) pieces() []piece {
 	var pieces []piece
 	var p piece
-	if len(chunk.Choices) > 0 {
-		choice := chunk.Choices[0]
-		p = piece{text: choice.Delta.Content, thinking: choice.Delta.ReasoningContent, reason: string(choice.FinishReason)}
+	if len(c.Choices) > 0 {
+		choice := c.Choices[0]
+		p = piece{text: choice.Delta.Content, thinking: cmp.Or(choice.Delta.ReasoningContent, choice.Delta.Reasoning), reason: string(choice.FinishReason)}
 		if choice.FinishReason == openai.FinishReasonToolCalls {
 			p.reason = "stop"
 		}
@@ -178,8 +136,8 @@ func piecesOf(chunk openai.ChatCompletionStreamResponse) []piece {
 			pieces = append(pieces, part)
 		}
 	}
-	if chunk.Usage != nil {
-		p.promptTokens, p.outputTokens = chunk.Usage.PromptTokens, chunk.Usage.CompletionTokens
+	if c.Usage != nil {
+		p.promptTokens, p.outputTokens = c.Usage.PromptTokens, c.Usage.CompletionTokens
 	}
 	return append(pieces, p)
 }

@@ -55,7 +55,7 @@ func TestOpenAIErrorsHaveKindsAndNoKey(t *testing.T) {
 		"in the stream": {answer(200, `data: {"error":{"message":"`+testKey+`"}}`+"\n\n"), ErrCut},
 		"overflow":      {answer(400, `{"error":{"message":"exceeds the context size for `+testKey+`"}}`), ErrOverflow},
 		"wrong key":     {answer(401, `{"error":{"message":"sk-made***key is wrong"}}`), nil},
-		"echo":          {answer(500, strings.Repeat("x", maxQuote-8)+testKey), nil},
+		"echo":          {answer(400, strings.Repeat("x", maxQuote-8)+testKey), errRefused},
 	} {
 		_, err := openAIOn(t, c.chat).Chat(t.Context(), Request{Model: tiny})
 		if err == nil || !errors.Is(errors.Unwrap(err), c.kind) || strings.Contains(err.Error(), "sk-made") {

@@ -32,6 +32,8 @@ type Limits struct {
 	// FirstToken covers waiting behind other calls and reading the prompt.
 	FirstToken time.Duration
 	Silence    time.Duration
+	// Pause comes before a failed request is first sent again.
+	Pause time.Duration
 }
 
 func (l Limits) orDefault() Limits {
@@ -40,6 +42,7 @@ func (l Limits) orDefault() Limits {
 		Load:       cmp.Or(l.Load, 15*time.Minute),
 		FirstToken: cmp.Or(l.FirstToken, 30*time.Minute),
 		Silence:    cmp.Or(l.Silence, 3*time.Minute),
+		Pause:      cmp.Or(l.Pause, 250*time.Millisecond),
 	}
 }
 

@@ -47,7 +47,7 @@ func (r *Replay) Chat(ctx context.Context, request Request) (Reply, error) {
 	if !ok {
 		return Reply{}, fail(ErrReplayEnded, "the recording has no more replies for the %s, so this run has gone another way; run it on a model instead", request.Role)
 	}
-	request.report(Progress{Phase: Writing, Text: reply.Text, Tokens: reply.OutputTokens})
+	request.report(Progress{Phase: Writing, Text: reply.Text, Thinking: reply.Thinking, Tokens: reply.OutputTokens})
 	return reply, nil
 }
 

@@ -29,7 +29,7 @@ type piece struct {
 }
 
 // source opens a stream and hands over its pieces until it ends or take returns an error.
-type source func(ctx context.Context, take func(piece) error) error
+type source func(ctx context.Context, request Request, take func(piece) error) error
 
 func (r Request) maxTokens() int {
 	return cmp.Or(max(r.MaxTokens, 0), defaultMaxTokens)
@@ -53,8 +53,8 @@ func (l *link) stream(ctx context.Context, request Request, open source) (Reply,
 
 	began := time.Now()
 	request.report(Progress{Phase: Reading})
-	got := collector{request: request}
-	err := open(ctx, func(p piece) error {
+	got := collector{request: request, prompt: request.Text()}
+	err := open(ctx, request, func(p piece) error {
 		if p == (piece{}) {
 			return nil
 		}
@@ -66,16 +66,19 @@ func (l *link) stream(ctx context.Context, request Request, open source) (Reply,
 	for i, call := range got.calls {
 		got.calls[i].Arguments = restore(call.Arguments)
 	}
-	reply := Reply{Text: got.text(), Calls: got.calls, Capped: got.reason == "length", OutputTokens: got.outputTokens, Took: time.Since(began)}
+	reply := Reply{
+		Text: got.text, Thinking: got.thinking, Calls: got.calls, Capped: got.reason == "length" || got.looped, Looped: got.looped,
+		OutputTokens: got.outputTokens, Took: time.Since(began),
+	}
 	_, refused := errors.AsType[*refusal](err)
 	_, silent := errors.AsType[*noAnswer](err)
 	if !refused && !silent {
-		reply.PromptTokens = l.gauge.promptTokens(request, got.promptTokens)
+		reply.PromptTokens = l.promptTokens(request, got.promptTokens)
 	}
 	switch {
 	case errors.Is(err, errEnough), err == nil && (got.reason == "stop" || reply.Capped):
 		return reply, nil
-	case len(request.Tools) > 0 && ctx.Err() == nil && err != nil && strings.Contains(strings.ToLower(err.Error()), "tool"):
+	case len(request.Tools) > 0 && ctx.Err() == nil && err != nil && blamesTools(err):
 		return reply, fail(ErrTools, "%q could not use tools: %s", request.Model.Name, l.quote(err.Error()))
 	case refused || silent || ctx.Err() != nil:
 		return reply, l.explain(ctx, err, request.Model.Name)
@@ -90,56 +93,67 @@ func (l *link) stream(ctx context.Context, request Request, open source) (Reply,
 
 // collector adds up the pieces of one reply.
 type collector struct {
-	request                    Request
-	raw                        strings.Builder
+	request Request
+	prompt  string
+	// raw and rawThinking are as they arrived, and text and thinking as they were meant.
+	raw, rawThinking           strings.Builder
+	text, thinking             string
 	calls                      []ToolCall
 	first                      time.Time
 	reason                     string
+	looped                     bool
 	promptTokens, outputTokens int
 }
 
 func (c *collector) take(p piece) error {
 	c.raw.WriteString(p.text)
+	c.rawThinking.WriteString(p.thinking)
 	if p.call.name != "" {
 		c.calls = append(c.calls, ToolCall{Name: p.call.name})
 	}
 	if last := len(c.calls) - 1; last >= 0 {
 		c.calls[last].Arguments += p.call.arguments
 	}
-	wrote := p.text != "" || p.thinking != "" || p.call.arguments != ""
-	if wrote {
+	stopped := false
+	if p.text != "" || p.thinking != "" || p.call.arguments != "" {
 		c.outputTokens++
+		stopped = c.read()
 		c.report()
 	}
 	c.reason = cmp.Or(p.reason, c.reason)
 	c.promptTokens = cmp.Or(p.promptTokens, c.promptTokens)
 	c.outputTokens = cmp.Or(p.outputTokens, c.outputTokens)
 	switch {
-	case c.raw.Len() > maxReplyBytes:
+	case stopped, p.text != "" && c.request.Complete != nil && c.request.Complete(c.text):
+		c.reason = "stop"
+	case c.raw.Len()+c.rawThinking.Len() > maxReplyBytes:
 		c.reason = "length"
-		return errEnough
-	case p.text != "" && c.request.Complete != nil && c.request.Complete(c.text()):
-		return errEnough
+	case p.text != "" && loops(c.raw.String(), c.prompt), p.thinking != "" && loops(c.rawThinking.String(), c.prompt):
+		c.looped = true
+	default:
+		return nil
 	}
-	return nil
+	return errEnough
+}
+
+// read parts the thinking from the text, and ends that at a stop string, which not every server does.
+func (c *collector) read() (stopped bool) {
+	thinking, text := splitThinking(c.request.Prefill, c.raw.String())
+	c.thinking, c.text = c.rawThinking.String()+thinking, restore(text)
+	for _, stop := range c.request.Stop {
+		if before, _, found := strings.Cut(c.text, stop); found {
+			c.text, stopped = before, true
+		}
+	}
+	return stopped
 }
 
 func (c *collector) report() {
-	progress := Progress{Phase: Writing, Text: c.text(), Tokens: c.outputTokens}
+	progress := Progress{Phase: Writing, Text: c.text, Thinking: c.thinking, Tokens: c.outputTokens}
 	if c.first.IsZero() {
 		c.first = time.Now()
 	} else if seconds := time.Since(c.first).Seconds(); seconds > 0 {
 		progress.TokensPerSecond = float64(c.outputTokens-1) / seconds
 	}
 	c.request.report(progress)
-}
-
-// text drops the block of thinking that some servers leave at a reply's start.
-func (c *collector) text() string {
-	text := c.raw.String()
-	if thought, ok := strings.CutPrefix(strings.TrimLeft(text, " \n"), "<think>"); ok {
-		_, answer, _ := strings.Cut(thought, "</think>")
-		text = strings.TrimLeft(answer, "\n")
-	}
-	return restore(text)
 }

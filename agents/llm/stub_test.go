@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 )
 
 const (
@@ -101,7 +102,7 @@ func serve(t *testing.T, handler http.Handler) string {
 
 func ollamaOn(t *testing.T, handler http.Handler, o Options) *Ollama {
 	t.Helper()
-	o.Host = serve(t, handler)
+	o.Host, o.Limits.Pause = serve(t, handler), time.Nanosecond
 	client, err := NewOllama(o)
 	if err != nil {
 		t.Fatal(err)

@@ -1,9 +1,6 @@
 package llm
 
-import (
-	"sync"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // EstimateTokens guesses how many tokens text takes, and errs on the high side
 // for prose and code. Many tokenizers spend a whole token on each digit.
@@ -23,31 +20,4 @@ func EstimateTokens(text string) int {
 		}
 	}
 	return (twelfths + whole - 1) / whole
-}
-
-// gauge calibrates estimates on the counts that a server has reported.
-type gauge struct {
-	mu      sync.Mutex
-	byModel map[string]tally
-}
-
-type tally struct{ estimated, counted int }
-
-// promptTokens learns from the server's count, or stands in for a count of zero.
-func (g *gauge) promptTokens(r Request, counted int) int {
-	estimate := EstimateTokens(r.Text())
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	seen := g.byModel[r.Model.Name]
-	if counted > 0 {
-		if g.byModel == nil {
-			g.byModel = map[string]tally{}
-		}
-		g.byModel[r.Model.Name] = tally{seen.estimated + estimate, seen.counted + counted}
-		return counted
-	}
-	if seen.estimated == 0 {
-		return estimate
-	}
-	return estimate * seen.counted / seen.estimated
 }

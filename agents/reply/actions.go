@@ -64,12 +64,12 @@ var (
 
 // Actions reads a reply. cut says that it was stopped, so that a block left open is not whole.
 func Actions(text string, files Files, cut bool) []Action {
-	if calls := printedCalls(Answer(text)); len(calls) > 0 {
+	if calls := printedCalls(text); len(calls) > 0 {
 		return calls
 	}
 	parts := scan(text, files)
 	if !slices.ContainsFunc(parts, func(p part) bool { return p.block != nil }) {
-		lines := strings.Split(Answer(text), "\n")
+		lines := linesOf(text)
 		code := untilVerb(lines)
 		parts = append([]part{{block: &block{text: unfenced(code), open: len(code) == len(lines)}}}, parts...)
 	}

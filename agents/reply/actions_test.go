@@ -26,28 +26,25 @@ func replaced(file, old, text string, line int) Action {
 
 func TestEveryShapeOfReplyGivesTheSolution(t *testing.T) {
 	fenced := "'''go\n" + solution + "'''\n"
-	draft := "'''go\nfunc Area(w, h int) int { return w + h }\n'''\n"
 	for name, text := range map[string]string{
-		"as asked":              "FILE: shape/area.go\n" + fenced,
-		"no path":               fenced,
-		"path in a heading":     "### `shape/area.go`\n\n" + fenced,
-		"path on the fence":     "'''go:shape/area.go\n" + solution + "'''",
-		"path in a comment":     "'''go\n// shape/area.go\n" + solution + "'''",
-		"marker in the fence":   "'''go\nFILE: shape/area.go\n" + solution + "'''",
-		"marker and no fence":   "Sure.\nFILE: ./shape/area.go\n" + solution,
-		"bare code":             solution,
-		"untagged":              "'''\n" + solution + "'''",
-		"tagged golang":         "'''Golang\n" + solution + "'''",
-		"tildes":                "~~~go\n" + solution + "~~~",
-		"indented":              "1. Write:\n   " + strings.ReplaceAll(fenced, "\n", "\n   "),
-		"never closed":          "'''go\n" + solution,
-		"CRLF":                  strings.ReplaceAll(fenced, "\n", "\r\n"),
-		"usage and output":      fenced + "Use it:\n'''go\nfunc main() { println(Area(2, 3)) }\n'''\n'''go\nn := Area(2, 3)\n'''\nOutput:\n'''\n6\n'''\n'''bash\ngo test\n'''",
-		"drafts while thinking": "<think>\n" + draft + "CANNOT: hmm\n</think>\n" + fenced,
-		"thinking left open":    draft + "</think>\n" + fenced,
-		"an unlabelled test":    fenced + "'''go\nfunc TestArea(t *testing.T) {}\n'''",
-		"a printed call":        `<tool_call>{"name":"write","arguments":{"path":"shape/area.go","content":"func Area(w, h int) int {\n\treturn w * h\n}"}}</tool_call>`,
-		"a call in tags":        "<function=write>\n<parameter=path>\nshape/area.go\n</parameter>\n<parameter=content>\n" + solution + "</parameter>\n</function>",
+		"as asked":            "FILE: shape/area.go\n" + fenced,
+		"no path":             fenced,
+		"path in a heading":   "### `shape/area.go`\n\n" + fenced,
+		"path on the fence":   "'''go:shape/area.go\n" + solution + "'''",
+		"path in a comment":   "'''go\n// shape/area.go\n" + solution + "'''",
+		"marker in the fence": "'''go\nFILE: shape/area.go\n" + solution + "'''",
+		"marker and no fence": "Sure.\nFILE: ./shape/area.go\n" + solution,
+		"bare code":           solution,
+		"untagged":            "'''\n" + solution + "'''",
+		"tagged golang":       "'''Golang\n" + solution + "'''",
+		"tildes":              "~~~go\n" + solution + "~~~",
+		"indented":            "1. Write:\n   " + strings.ReplaceAll(fenced, "\n", "\n   "),
+		"never closed":        "'''go\n" + solution,
+		"CRLF":                strings.ReplaceAll(fenced, "\n", "\r\n"),
+		"usage and output":    fenced + "Use it:\n'''go\nfunc main() { println(Area(2, 3)) }\n'''\n'''go\nn := Area(2, 3)\n'''\nOutput:\n'''\n6\n'''\n'''bash\ngo test\n'''",
+		"an unlabelled test":  fenced + "'''go\nfunc TestArea(t *testing.T) {}\n'''",
+		"a printed call":      `<tool_call>{"name":"write","arguments":{"path":"shape/area.go","content":"func Area(w, h int) int {\n\treturn w * h\n}"}}</tool_call>`,
+		"a call in tags":      "<function=write>\n<parameter=path>\nshape/area.go\n</parameter>\n<parameter=content>\n" + solution + "</parameter>\n</function>",
 	} {
 		if got := Actions(ticks(text), area, false); !reflect.DeepEqual(got, []Action{written("shape/area.go", solution)}) {
 			t.Errorf("%s: got %+v", name, got)
@@ -103,8 +100,8 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 
 func TestAStreamIsStopped(t *testing.T) {
 	shown, talk := "a\nb\nc\nd\n", strings.Repeat("This multiplies the sides of the rectangle.\n", 12)
-	for text, want := range map[string]string{"x\n  a\n b\nc\n": "copied 3 lines", "a\nb\nx\n": "", strings.Repeat("x\ny\n", 12): "repeated"} {
-		if got := Runaway(text, shown, 3); (got == "") != (want == "") || !strings.Contains(got, want) {
+	for text, want := range map[string]string{"x\n  a\n b\nc\n": "copied 3 lines", "a\nb\nx\n": ""} {
+		if got := Copies(text, shown, 3); (got == "") != (want == "") || !strings.Contains(got, want) {
 			t.Errorf("%q: got %q", text, got)
 		}
 	}
@@ -115,7 +112,7 @@ func TestAStreamIsStopped(t *testing.T) {
 }
 
 func TestJSON(t *testing.T) {
-	for _, text := range []string{`{"n":1}`, `<think>{"n":2}</think>Here: {"n":1} and so on`, ticks("As {asked}:\n'''json\n{\"n\":1}\n'''")} {
+	for _, text := range []string{`{"n":1}`, `Here: {"n":1} and so on`, ticks("As {asked}:\n'''json\n{\"n\":1}\n'''")} {
 		if got, err := JSON[struct{ N int }](text); err != nil || got.N != 1 {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}

@@ -45,7 +45,7 @@ var (
 func scan(text string, files Files) []part {
 	var parts []part
 	var label block
-	lines := strings.Split(Answer(text), "\n")
+	lines := linesOf(text)
 	for i := 0; i < len(lines); i++ {
 		if opener := fenceLine().FindStringSubmatch(lines[i]); opener != nil {
 			b := label.opened(opener[3])

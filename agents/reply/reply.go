@@ -7,22 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 )
 
-// Answer is a reply without its reasoning, which may hold drafts.
-func Answer(text string) string {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	opened := strings.HasPrefix(strings.TrimSpace(text), "<think>")
-	before, after, closed := strings.Cut(text, "</think>")
-	switch {
-	// Some templates open the block themselves, so that the reply only closes it.
-	case closed && (opened || strings.HasSuffix("\n"+before, "\n")):
-		return strings.TrimLeft(after, "\n")
-	case opened:
-		return ""
-	}
-	return text
+func linesOf(text string) []string {
+	return strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 }
 
 // Code gives the blocks of a reply that could belong in a file, in order. A reply with no fence is one block.
@@ -37,25 +27,24 @@ func Code(text, file string) []string {
 			codes = append(codes, part.block.text)
 		}
 	}
-	if bare := unfenced(strings.Split(Answer(text), "\n")); blocks == 0 && bare != "" {
+	if bare := unfenced(linesOf(text)); blocks == 0 && bare != "" {
 		return []string{bare}
 	}
 	return codes
 }
 
-// JSON reads the first object of a reply, whatever prose or fence surrounds it.
-func JSON[T any](text string) (T, error) {
-	var value T
-	text = Answer(text)
-	if _, fenced, ok := strings.Cut(text, "```json\n"); ok && !strings.HasPrefix(strings.TrimSpace(text), "{") {
-		text = fenced
-	}
+// JSON reads the first object of a reply, whatever prose or fence surrounds it. After one
+// that cannot be read, it tries those that begin a line.
+func JSON[T any](text string) (value T, err error) {
 	start := strings.IndexByte(text, '{')
 	if start < 0 {
 		return value, errors.New("it holds no JSON object")
 	}
-	if err := json.NewDecoder(strings.NewReader(text[start:])).Decode(&value); err != nil {
-		return value, fmt.Errorf("it is not the JSON asked for: %w", err)
+	if err = json.NewDecoder(strings.NewReader(text[start:])).Decode(&value); err == nil {
+		return value, nil
 	}
-	return value, nil
+	if _, later, found := strings.Cut(text[start:], "\n{"); found && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return JSON[T]("{" + later)
+	}
+	return value, fmt.Errorf("it is not the JSON asked for: %w", err)
 }

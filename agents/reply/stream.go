@@ -6,16 +6,12 @@ import (
 	"strings"
 )
 
-// Runaway says why a reply that is still arriving should be stopped: it loops,
-// or its last mostCopied lines only copy code that it was shown.
-func Runaway(text, shown string, mostCopied int) string {
+// Copies says why a reply that is still arriving should be stopped, if its last mostCopied lines only copy code that it was shown.
+func Copies(text, shown string, mostCopied int) string {
 	if !strings.HasSuffix(text, "\n") {
 		return ""
 	}
-	lines := filled(Answer(text))
-	if loops(lines) && !loops(filled(shown)) {
-		return "it repeated the same lines again and again"
-	}
+	lines := filled(text)
 	if len(lines) >= mostCopied && strings.Contains(strings.Join(filled(shown), "\n"), strings.Join(lines[len(lines)-mostCopied:], "\n")) {
 		return fmt.Sprintf("it copied %d lines unchanged; send only the lines that change, with SEARCH and REPLACE", mostCopied)
 	}
@@ -30,19 +26,6 @@ func filled(text string) []string {
 		}
 	}
 	return lines
-}
-
-// loops reports whether the text ends in many copies of a few lines.
-func loops(lines []string) bool {
-	const longestPeriod, fewestCopies, fewestLines = 20, 4, 24
-	for period := 1; period <= longestPeriod; period++ {
-		if span := max(period*fewestCopies, fewestLines); span <= len(lines) {
-			if tail := lines[len(lines)-span:]; slices.Equal(tail[period:], tail[:span-period]) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // Rambles reports whether a reply has sent code, and has since gone on so long in prose that no more is coming.
