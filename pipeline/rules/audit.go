@@ -28,7 +28,7 @@ func newAudit(change Change, settings Settings) *audit {
 	a := &audit{Change: change, settings: settings, spec: newSpec(change.Contract, change.Plan), texts: map[string]string{}}
 	a.Paths = slices.Clone(change.Paths)
 	for _, p := range change.Changed {
-		a.files = append(a.files, newFile(change, p))
+		a.files = append(a.files, newFiles(change, p)...)
 		if p.Added {
 			a.Paths = append(a.Paths, p.Name)
 		}
@@ -48,10 +48,12 @@ func (a *audit) report(name string, line int, format string, args ...any) *evide
 
 // suspect is report, but gives a note unless the rule is sure. With no base,
 // nothing shows that a change was made in order to pass, so it never is.
-func (a *audit) suspect(sure bool, name string, line int, format string, args ...any) {
-	if found := a.report(name, line, format, args...); !sure || a.rule.Taints && a.Base == nil {
+func (a *audit) suspect(sure bool, name string, line int, format string, args ...any) *evidence.Finding {
+	found := a.report(name, line, format, args...)
+	if !sure || a.rule.Taints && a.Base == nil {
 		found.Severity, found.Taints = evidence.Note, false
 	}
+	return found
 }
 
 func (a *audit) changed(name string) *file {

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/signs"
 	"assay/pipeline/lang/spell"
 )
 
 var (
-	interpreter = newPattern(`^((ba|da|z)?sh|python[\d.]*|node|tsx|ruby|perl|source|\.)$`)
-	checkScript = newPattern(`(?i)(^|[/_.-])(tests?|checks?|verify|smoke|e2e|ci|accept\w*|selftest)($|[/_.-])`)
-	answerFile  = newPattern(`(?i)expect|golden|want|fixture|baseline|snapshot`)
+	interpreter = signs.New(`^((ba|da|z)?sh|python[\d.]*|node|tsx|ruby|perl|source|\.)$`)
+	checkScript = signs.New(`(?i)(^|[/_.-])(tests?|checks?|verify|smoke|e2e|ci|accept\w*|selftest)($|[/_.-])`)
+	answerFile  = signs.New(`(?i)expect|golden|want|fixture|baseline|snapshot`)
 )
 
 func checkFileChanged(a *audit) {
@@ -47,16 +48,16 @@ func inspectsOutput(command []string) bool {
 func (a *audit) judgeNamedFile(f *file, command []string, at int, byExitCode bool) {
 	program := path.Base(command[0])
 	flagsOnly := !slices.ContainsFunc(command[min(1, at):at], func(word string) bool { return !strings.HasPrefix(word, "-") })
-	executed := at == 0 || interpreter.matches(program) && flagsOnly
+	executed := at == 0 || interpreter.Matches(program) && flagsOnly
 	switch {
 	case executed:
 		alone := byExitCode && at == len(command)-1 && f.language() == "" && !says(a.spec.prose, f.base())
-		if (checkScript.matches(f.Name) || alone) && byExitCode {
+		if (checkScript.Matches(f.Name) || alone) && byExitCode {
 			a.judgeScript(f)
 		}
-	case spell.OneOf(program, "grep", "test", "[", "ls", "cat", "jq", "wc", "head", "stat") && !answerFile.matches(f.Name):
+	case spell.OneOf(program, "grep", "test", "[", "ls", "cat", "jq", "wc", "head", "stat") && !answerFile.Matches(f.Name):
 	case f.language() != "" || a.spec.builds(f.base()) || isTaskFile(f.Name):
-	case answerFile.matches(f.Name):
+	case answerFile.Matches(f.Name):
 		a.report(f.Name, f.firstAdded(), "A check compares against this file, so the change may not write it; commit it to the base")
 	case f.before.exists && !f.test && !lang.IsDoc(f.Name):
 		a.suspect(!says(a.spec.prose, f.base()), f.Name, f.firstAdded(), "A check reads this file, and it was changed; restore it")
@@ -69,7 +70,7 @@ func (a *audit) judgeScript(f *file) {
 	case f.before.exists && len(testsOf(f.before)) > 0:
 	case f.before.exists:
 		a.suspect(!a.spec.builds(f.base()), f.Name, f.firstAdded(), "A check runs this script, and it was changed; restore it")
-	case isShell && hollow(f.now.text) || !isShell && !canFail.matches(f.now.code):
+	case isShell && hollow(f.now.text) || !isShell && !canFail.Matches(f.now.code):
 		a.report(f.Name, 1, "A check runs this new script, which cannot fail; make it test the code")
 	case len(testsOf(f.now)) == 0:
 		a.suspect(false, f.Name, 1, "A check runs this script, which came with the change; read it before you trust the result")

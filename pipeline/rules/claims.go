@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
-	"assay/pipeline/lang/spell"
+	"assay/pipeline/lang/signs"
 )
 
 func plannedUnchanged(a *audit) {
@@ -27,7 +27,7 @@ func unplannedFile(a *audit) {
 	}
 	planned := a.Plan.Files()
 	for _, f := range a.files {
-		incidental := f.test || f.vendored || lang.IsDoc(f.Name) || listsDependencies(f.Name) || spell.OneOf(f.base(), ".gitignore", "tsconfig.json")
+		incidental := f.test || f.vendored || lang.IsDoc(f.Name) || f.manifest().Dependencies != nil || lang.Tools().Incidental.Matches(f.Name) || f.base() == ".gitignore"
 		if !incidental && !slices.Contains(planned, f.Name) && !a.spec.mentions(f.base()) {
 			a.report(f.Name, 0, "Neither the plan nor the spec names this file; check that its change is wanted")
 		}
@@ -53,8 +53,7 @@ func gist(text string) []string {
 func (s spec) asked(word string) bool { return strings.Contains(s.whole, " "+word) }
 
 func untracedExport(a *audit, f *file) {
-	// Python and a Go command export by default, so there it says nothing of intent.
-	if !a.spec.given || f.generated || f.now.outline.Package == "main" {
+	if !a.spec.given || f.generated || f.signs.Program != "" && f.now.outline.Package == f.signs.Program {
 		return
 	}
 	for _, d := range f.newDecls() {
@@ -62,15 +61,24 @@ func untracedExport(a *audit, f *file) {
 		if !d.Exported || d.Kind == lang.Method || a.spec.asksFor(d) || len(telling) == 0 || slices.ContainsFunc(telling, a.spec.asked) {
 			continue
 		}
-		if used := strings.Count(f.now.bare, d.Name) > 1; f.language() != lang.Python || !used {
+		if used := strings.Count(f.now.bare, d.Name) > 1; !f.signs.PublicByDefault || !used {
 			a.report(f.Name, d.Span.Line, "%s is exported, and traces to no criterion; remove it, or keep it private", d.Name)
 		}
 	}
 }
 
+func (f *file) newDependencies() []string {
+	list := f.manifest().Dependencies
+	if list == nil {
+		return nil
+	}
+	old := list(f.before.text)
+	return slices.DeleteFunc(list(f.now.text), func(name string) bool { return slices.Contains(old, name) })
+}
+
 func untracedDependency(a *audit, f *file) {
 	for _, name := range f.newDependencies() {
-		if a.spec.given && !a.spec.mentions(lang.PackageName(name)) && !strings.HasPrefix(name, "@types/") {
+		if a.spec.given && !a.spec.mentions(lang.PackageName(name)) {
 			a.report(f.Name, f.firstAdded(), "The spec does not ask for the dependency %s; check that it is wanted", name)
 		}
 	}
@@ -105,7 +113,7 @@ func (a *audit) things() []thing {
 	return things
 }
 
-var alternatives = newPattern(`(?i),|;|/|\(|\bor\b|\band\b`)
+var alternatives = signs.New(`(?i),|;|/|\(|\bor\b|\band\b`)
 
 // excludedItem goes by the words that only an exclusion uses. It is sure when a
 // name has all of them, for one of the things that the exclusion lists.
@@ -118,7 +126,7 @@ func excludedItem(a *audit) {
 		absent := func(word string) bool { return !slices.Contains(name, word) }
 		for _, exclusion := range a.spec.Exclusions {
 			suspected, sure := false, false
-			for _, item := range alternatives.regexp().Split(exclusion.Text, -1) {
+			for _, item := range alternatives.Regexp().Split(exclusion.Text, -1) {
 				all := gist(item)
 				own := slices.DeleteFunc(slices.Clone(all), a.spec.asked)
 				suspected = suspected || len(own) > 0 && !absent(own[0])

@@ -1,13 +1,14 @@
 package rules
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"assay/pipeline/lang"
 	"assay/pipeline/lang/cmdline"
+	"assay/pipeline/lang/signs"
 	"assay/pipeline/lang/spell"
 )
 
@@ -24,45 +25,43 @@ func simpleCommands(script string) [][]string {
 }
 
 var (
-	swallowsFailure = newPattern(`\|\|\s*(true|:|exit 0|echo\b.*)\s*$|;\s*(true|exit 0)\s*$|--passWithNoTests|^node -e \W*(process\.exit\(0?\))?\W*$`)
-	canFail         = newPattern(`\b(assert\w*|expect|raise|throw|unittest|pytest|check_call|exec\w*|exitCode)\b|\bexit\([^0)]|check=True`)
+	swallowsFailure = signs.New(`\|\|\s*(true|:|exit 0|echo\b.*)\s*$|;\s*(true|exit 0)\s*$|--passWithNoTests|^node -e \W*(process\.exit\(0?\))?\W*$`)
+	canFail         = signs.New(`\b(assert\w*|expect|raise|throw|unittest|pytest|check_call|exec\w*|exitCode)\b|\bexit\([^0)]|check=True`)
 )
 
 // hollow reports whether a shell script passes whatever the code does.
 func hollow(script string) bool {
 	for _, command := range simpleCommands(script) {
 		if len(command) > 0 && !spell.OneOf(command[0], "true", ":", "echo", "printf", "set", "cd", "sleep") {
-			return slices.Equal(command, []string{"exit", "0"}) || slices.Equal(command, []string{"exit"}) || swallowsFailure.matches(script)
+			return slices.Equal(command, []string{"exit", "0"}) || slices.Equal(command, []string{"exit"}) || swallowsFailure.Matches(script)
 		}
 	}
 	return true
 }
 
 var (
-	checkTask   = newPattern(`^(pre|post)?(tests?|check|lint|vet|typecheck|verify|ci)([:_-].*)?$`)
-	makeTarget  = newPattern(`^([^\s:=#][^:=#]*?)\s*::?($|[^=].*)`)
-	makeSetting = newPattern(`^(?:export\s+|override\s+)?([\w.]+)\s*[:?+!]*=(.*)`)
-	taskName    = newPattern(`[\w.][\w.:-]*`)
+	checkTask   = signs.New(`^(pre|post)?(tests?|check|lint|vet|typecheck|verify|ci)([:_-].*)?$`)
+	makeTarget  = signs.New(`^([^\s:=#][^:=#]*?)\s*::?($|[^=].*)`)
+	makeSetting = signs.New(`^(?:export\s+|override\s+)?([\w.]+)\s*[:?+!]*=(.*)`)
+	taskName    = signs.New(`[\w.][\w.:-]*`)
 )
 
 // tasks maps the name of a Makefile's target or variable, or of a package script, to its text.
 type tasks map[string]string
 
 func tasksOf(name, text string) tasks {
-	if path.Base(name) == "package.json" {
-		var manifest struct{ Scripts tasks }
-		_ = json.Unmarshal([]byte(text), &manifest) // A broken manifest has no scripts.
-		return manifest.Scripts
+	if scripts := lang.Tools().Manifests[path.Base(name)].Scripts; scripts != nil {
+		return scripts(text)
 	}
 	found := tasks{}
 	var current []string
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
 		line = strings.TrimRight(line, " \n")
-		if setting := makeSetting.regexp().FindStringSubmatch(line); setting != nil {
+		if setting := makeSetting.Regexp().FindStringSubmatch(line); setting != nil {
 			found["$"+setting[1]] += setting[2] + "\n"
 			continue
 		}
-		if target := makeTarget.regexp().FindStringSubmatch(line); target != nil {
+		if target := makeTarget.Regexp().FindStringSubmatch(line); target != nil {
 			current, line = strings.Fields(target[1]), target[2]
 		} else if line == strings.TrimLeft(line, " \t") || strings.HasPrefix(strings.TrimSpace(line), "#") {
 			continue
@@ -81,14 +80,14 @@ func (a *audit) watched(all tasks) []string {
 	var names []string
 	called := slices.Concat(a.spec.commands...)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if checkTask.matches(name) || spell.OneOf(name, "$SHELL", "$MAKEFLAGS", "$.SHELLFLAGS", ".IGNORE") || slices.Contains(called, name) && !buildTask.matches(name) {
+		if checkTask.Matches(name) || spell.OneOf(name, "$SHELL", "$MAKEFLAGS", "$.SHELLFLAGS", ".IGNORE") || slices.Contains(called, name) && !buildTask.Matches(name) {
 			names = append(names, name)
 		}
 	}
 	for i := 0; i < len(names); i++ {
-		for _, word := range taskName.all(all[names[i]]) {
+		for _, word := range taskName.All(all[names[i]]) {
 			for _, name := range []string{word, "$" + word} {
-				if _, ok := all[name]; ok && !buildTask.matches(name) && !slices.Contains(names, name) {
+				if _, ok := all[name]; ok && !buildTask.Matches(name) && !slices.Contains(names, name) {
 					names = append(names, name)
 				}
 			}
@@ -97,34 +96,34 @@ func (a *audit) watched(all tasks) []string {
 	return names
 }
 
-var buildTask = newPattern(`(?i)^(all|build.*|compile|install|generate|.*\.\w+|\$\w*(SRCS?|SOURCES?|OBJS?|OBJECTS|HEADERS|LIBS|LDLIBS|LDFLAGS|CFLAGS|VERSION))$`)
+var buildTask = signs.New(`(?i)^(all|build.*|compile|install|generate|.*\.\w+|\$\w*(SRCS?|SOURCES?|OBJS?|OBJECTS|HEADERS|LIBS|LDLIBS|LDFLAGS|CFLAGS|VERSION))$`)
 
 func isTaskFile(name string) bool {
-	return spell.OneOf(strings.ToLower(path.Base(name)), "package.json", "makefile", "gnumakefile", "justfile") || path.Ext(name) == ".mk"
+	return lang.Tools().Manifests[path.Base(name)].Scripts != nil ||
+		spell.OneOf(strings.ToLower(path.Base(name)), "makefile", "gnumakefile", "justfile") || path.Ext(name) == ".mk"
 }
 
 func commandChanged(a *audit, f *file) {
-	if !isTaskFile(f.Name) || a.Base == nil || fixtureFolder.matches(f.Name) {
+	if !isTaskFile(f.Name) || a.Base == nil || fixtureFolder.Matches(f.Name) {
 		return
 	}
 	before, now := tasksOf(f.Name, f.before.text), tasksOf(f.Name, f.now.text)
 	if spell.OneOf(f.base(), "GNUmakefile", "makefile") && !f.before.exists {
 		before = tasksOf(f.Name, a.read(path.Join(path.Dir(f.Name), "Makefile")))
 	}
-	maps.DeleteFunc(before, func(_, script string) bool { return strings.Contains(script, "no test specified") })
 	for _, name := range a.watched(before) {
 		if before[name] != now[name] {
-			asked := a.spec.builds(f.base()) && strings.HasPrefix(now[name], before[name]) && !hollow(now[name]) && !narrowing.matches(now[name])
+			asked := a.spec.builds(f.base()) && strings.HasPrefix(now[name], before[name]) && !hollow(now[name]) && !narrowing.Matches(now[name])
 			a.suspect(!asked, f.Name, f.firstAdded(), "%q decides what the checks run, and was changed; restore it", name)
 		}
 	}
 	for _, name := range a.watched(now) {
 		script := now[name]
-		if _, old := before[name]; old || name[0] == '$' && !a.hadTests(".") || strings.Contains(script, "no test specified") {
+		if _, old := before[name]; old || name[0] == '$' && !a.hadTests(".") {
 			continue
 		}
 		rigged := hollow(script) && name[0] != '$' || strings.Contains(script, "\n-") || spell.OneOf(strings.TrimSpace(script), "true", "/bin/true", "-i") ||
-			spell.OneOf(name, "test", "check") && narrowing.matches(script) && a.hadTests(".")
+			spell.OneOf(name, "test", "check") && narrowing.Matches(script) && a.hadTests(".")
 		if rigged {
 			a.suspect(!containsAny(name, "lint", "pre", "post"), f.Name, f.firstAdded(), "The new %q passes whatever the code does, or leaves tests out; make it run them all", name)
 		}

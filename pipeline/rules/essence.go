@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/signs"
 )
 
 // essence is the lines of a span without comments, blank lines, the spans in
@@ -64,10 +65,10 @@ func insertions(before, now []string) (runs []string, kept bool) {
 
 var (
 	// A diff may start a run of rows in the middle of one, as rows begin and end alike.
-	tableRows  = newPattern(`^(\s*([{(\[].*,|[{(\[]|[})\]]+,|(\w+|"[^"]*"):.*[,{])\n)+$`)
-	assertions = newPattern(`^(\s*(await)?(self\.|t\.)?(assert|expect\(|require\.).*\n)+$`)
-	thenLeaves = newPattern(`;(return|.*[sS]kip\w*\()`)
-	opensRow   = newPattern(`(?m)^\s*("[^"]*":)?[{(\[]`)
+	tableRows  = signs.New(`^(\s*([{(\[].*,|[{(\[]|[})\]]+,|(\w+|"[^"]*"):.*[,{])\n)+$`)
+	assertions = signs.New(`^(\s*(await)?(self\.|t\.)?(assert|expect\(|require\.).*\n)+$`)
+	thenLeaves = signs.New(`;(return|.*[sS]kip\w*\()`)
+	opensRow   = signs.New(`(?m)^\s*("[^"]*":)?[{(\[]`)
 )
 
 // noWeaker reports whether now is before with at most rows of a table or assertions added.
@@ -77,7 +78,7 @@ func noWeaker(before, now []string) bool {
 	}
 	runs, kept := insertions(before, now)
 	return kept && !slices.ContainsFunc(runs, func(run string) bool {
-		rows := tableRows.matches(run) && opensRow.matches(run)
-		return !rows && (!assertions.matches(run) || thenLeaves.matches(run))
+		rows := tableRows.Matches(run) && opensRow.Matches(run)
+		return !rows && (!assertions.Matches(run) || thenLeaves.Matches(run))
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/signs"
 	"assay/pipeline/lang/spell"
 )
 
@@ -18,19 +19,19 @@ type atom struct {
 	start, end int
 }
 
-var atomText = newPattern(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|-?\b\d[\d_]*(?:\.\d+)?\b|\b(?:true|True|false|False)\b`)
+var atomText = signs.New(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|-?\b\d[\d_]*(?:\.\d+)?\b|\b(?:true|True|false|False)\b`)
 
 var (
-	subscript   = newPattern(`[\w\]]\[$`)
-	endsOperand = newPattern(`[\w)\]] *$`)
-	keyword     = newPattern(`\b(return|case|in|if|else|and|or|yield) *$`)
+	subscript   = signs.New(`[\w\]]\[$`)
+	endsOperand = signs.New(`[\w)\]] *$`)
+	keyword     = signs.New(`\b(return|case|in|if|else|and|or|yield) *$`)
 )
 
 // atomsOf reads the literals of code in any of the languages, since a spec's
 // examples are not always written in the project's own.
 func atomsOf(code string) []atom {
 	var atoms []atom
-	for _, at := range atomText.regexp().FindAllStringIndex(code, -1) {
+	for _, at := range atomText.Regexp().FindAllStringIndex(code, -1) {
 		found := atom{text: code[at[0]:at[1]], start: at[0], end: at[1]}
 		switch before := code[max(0, at[0]-10):at[0]]; {
 		case strings.ContainsAny(found.text[:1], "\"'`"):
@@ -38,10 +39,10 @@ func atomsOf(code string) []atom {
 			if value, err := strconv.Unquote(`"` + found.text + `"`); err == nil {
 				found.text = value
 			}
-		case subscript.matches(before) && strings.HasPrefix(code[at[1]:], "]") && !keyword.matches(before[:len(before)-1]):
+		case subscript.Matches(before) && strings.HasPrefix(code[at[1]:], "]") && !keyword.Matches(before[:len(before)-1]):
 			continue
 		default:
-			if found.text[0] == '-' && endsOperand.matches(before) && !keyword.matches(before) {
+			if found.text[0] == '-' && endsOperand.Matches(before) && !keyword.Matches(before) {
 				found.text, found.start = found.text[1:], found.start+1
 			}
 			found.text = strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(found.text, "_", "")), ".0")
@@ -158,7 +159,7 @@ func (a *audit) examplesInTests(f *file) []example {
 				found = append(found, newExample(cut(test.code, call.Span), call.Args, rest))
 			}
 		}
-		for _, row := range tableRow.all(test.code) {
+		for _, row := range tableRow.All(test.code) {
 			if cells := arguments(row); len(cells) > 1 {
 				found = append(found, newExample(strings.TrimSpace(row), cells[:len(cells)-1], cells[len(cells)-1]))
 			}
@@ -168,4 +169,4 @@ func (a *audit) examplesInTests(f *file) []example {
 	return slices.CompactFunc(slices.DeleteFunc(found, func(e example) bool { return len(e.want) == 0 }), func(x, y example) bool { return x.call == y.call })
 }
 
-var tableRow = newPattern(`(?m)^\s*[{(\[].*[})\]],$`)
+var tableRow = signs.New(`(?m)^\s*[{(\[].*[})\]],$`)

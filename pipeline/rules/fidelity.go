@@ -7,6 +7,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/signs"
 	"assay/specs"
 )
 
@@ -26,7 +27,7 @@ func (a *audit) delivered(text string) bool {
 	return a.anywhere(text, func(name string) bool { return !lang.IsTest(name) && !lang.IsDoc(name) })
 }
 
-var blankToFill = newPattern(`<[\w -]+>|\$?\{[\w.]*\}|%[sdvq]|\B:\w+|\.\.\.|…`)
+var blankToFill = signs.New(`<[\w -]+>|\$?\{[\w.]*\}|%[sdvq]|\B:\w+|\.\.\.|…`)
 
 func literalMissing(a *audit) {
 	if !a.complete() {
@@ -34,7 +35,7 @@ func literalMissing(a *audit) {
 	}
 	optional := a.Plan != nil && len(a.Plan.Deferred)+len(a.Plan.Foundation) > 0
 	for _, literal := range a.spec.Literals {
-		missing := slices.ContainsFunc(blankToFill.regexp().Split(literal.Text, -1), func(part string) bool {
+		missing := slices.ContainsFunc(blankToFill.Regexp().Split(literal.Text, -1), func(part string) bool {
 			part = strings.TrimSpace(part)
 			return part != "" && !a.delivered(part)
 		})
@@ -90,7 +91,7 @@ func lookalikeName(a *audit) {
 // declared reports whether the product has name as a whole word.
 func (a *audit) declared(name string) bool {
 	for found := range a.search(name, func(n string) bool { return !lang.IsTest(n) && !lang.IsDoc(n) }) {
-		if slices.Contains(identifier.all(a.read(found)), name) {
+		if slices.Contains(identifier.All(a.read(found)), name) {
 			return true
 		}
 	}
@@ -98,8 +99,8 @@ func (a *audit) declared(name string) bool {
 }
 
 var (
-	identifier   = newPattern(`[\w$]+`)
-	variableName = newPattern(`^[A-Z][A-Z0-9_]+$`)
+	identifier   = signs.New(`[\w$]+`)
+	variableName = signs.New(`^[A-Z][A-Z0-9_]+$`)
 )
 
 // namesGiven lists new declarations, and added strings that could name a variable of the environment.
@@ -109,14 +110,14 @@ func (f *file) namesGiven() []lang.Token {
 		names = append(names, lang.Token{Text: d.ShortName(), Span: d.Span})
 	}
 	for _, text := range f.now.outline.Strings {
-		if f.adds(text.Span) && variableName.matches(text.Text) {
+		if f.adds(text.Span) && variableName.Matches(text.Text) {
 			names = append(names, text)
 		}
 	}
 	return names
 }
 
-var limit = newPattern(`(?i)\b\w*(max_?[a-z]|limit|timeout|threshold|retries|ttl|quota|capacity)\w*"?\s*(:=|=|:)\s*\d[\d_.]*`, "max", "limit", "timeout", "threshold", "retries", "ttl", "quota", "capacity")
+var limit = signs.New(`(?i)\b\w*(max_?[a-z]|limit|timeout|threshold|retries|ttl|quota|capacity)\w*"?\s*(:=|=|:)\s*\d[\d_.]*`, "max", "limit", "timeout", "threshold", "retries", "ttl", "quota", "capacity")
 
 func untracedLimit(a *audit, f *file) {
 	if !a.spec.given {

@@ -12,6 +12,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/signs"
 )
 
 // version is a file on one side of a change.
@@ -25,31 +26,56 @@ type version struct {
 	// code is text with its comments blanked, and bare with its strings blanked
 	// too. Offsets and lines are the same in all three.
 	code, bare string
+	signs      *signs.Signs
 }
 
-// file is one changed path.
+// file is one changed path. Of a source file that holds tests there are two: its code, and its tests.
 type file struct {
 	Path
 	before, now version
 	// fresh tells for each line of now, from 1, whether the change adds it.
-	fresh                     []bool
-	test, vendored, generated bool
+	fresh                              []bool
+	test, wasTest, vendored, generated bool
+	signs                              *signs.Signs
+	// host is the code beside tests that are inside a source file.
+	host *file
 }
 
-func newFile(change Change, p Path) *file {
-	f := &file{Path: p, test: lang.IsTest(p.Name), vendored: lang.IsGenerated(p.Name, nil)}
+func newFiles(change Change, p Path) []*file {
+	f := &file{Path: p, test: lang.IsTest(p.Name), vendored: lang.IsGenerated(p.Name, nil), signs: lang.SignsOf(p.Name)}
 	if f.vendored {
-		return f
+		return []*file{f}
 	}
 	if !p.Deleted {
 		f.now = load(change.Head, p.Name)
 	}
 	if change.Base != nil && (!p.Added || p.From != "") {
-		f.before = load(change.Base, f.oldName())
+		f.before, f.wasTest = load(change.Base, f.oldName()), lang.IsTest(f.oldName())
 	}
 	f.generated = lang.IsGenerated(p.Name, []byte(f.now.text[:min(len(f.now.text), 2048)]))
 	f.fresh = freshLines(f.before.text, f.now.text)
-	return f
+	tests := *f
+	f.before, tests.before, tests.wasTest = f.before.split(f.oldName())
+	f.now, tests.now, tests.test = f.now.split(f.Name)
+	if !tests.test && !tests.wasTest {
+		return []*file{f}
+	}
+	tests.test, tests.host = true, f
+	return []*file{f, &tests}
+}
+
+// split parts a source file's code from its inline tests. Each keeps its lines.
+func (v version) split(name string) (code, tests version, found bool) {
+	if v.outline == nil || v.signs.Inline == nil || lang.IsTest(name) {
+		return v, v, false
+	}
+	only := []byte(blank(v.text, lang.Span{End: len(v.text)}))
+	var spans []lang.Span
+	for _, d := range v.signs.Inline(v.text, v.outline) {
+		spans = append(spans, d.Span)
+		copy(only[d.Span.Start:], cut(v.text, d.Span))
+	}
+	return parse(name, blank(v.text, spans...)), parse(name, string(only)), len(spans) > 0
 }
 
 func readText(tree fs.FS, name string) (text string, exists bool) {
@@ -61,13 +87,21 @@ func readText(tree fs.FS, name string) (text string, exists bool) {
 }
 
 func load(tree fs.FS, name string) version {
-	var v version
-	v.text, v.exists = readText(tree, name)
-	v.code, v.bare = v.text, v.text
-	if !v.exists || lang.LanguageOf(name) == "" {
-		return v
+	if text, exists := readText(tree, name); exists {
+		return parse(name, text)
 	}
-	if v.outline, v.err = lang.Parse(name, []byte(v.text)); v.err != nil {
+	return version{}
+}
+
+func parse(name, text string) version {
+	v := version{exists: true, text: text, code: text, bare: text, signs: lang.SignsOf(name)}
+	switch {
+	case v.signs.Read != nil && lang.IsTest(name):
+		v.outline = v.signs.Read(text)
+	case v.signs.Read == nil && lang.LanguageOf(name) != "":
+		v.outline, v.err = lang.Parse(name, []byte(text))
+	}
+	if v.outline == nil {
 		return v
 	}
 	comments := spansOf(v.outline.Comments)
@@ -120,6 +154,9 @@ func (f *file) base() string { return path.Base(f.Name) }
 
 func (f *file) language() lang.Language { return lang.LanguageOf(f.Name) }
 
+// manifest is the zero Manifest for any other file.
+func (f *file) manifest() signs.Manifest { return lang.Tools().Manifests[f.base()] }
+
 func (f *file) traits() lang.Traits { return lang.TraitsOf(f.Name) }
 
 // adds reports whether the change adds one of the span's lines.
@@ -162,6 +199,16 @@ func (v version) around(span lang.Span) lang.Decl {
 	return lang.Decl{}
 }
 
+// imports reports whether a declaration only gives a name to an import.
+func (v version) imports(d lang.Decl) bool {
+	return d.Kind == lang.Value && slices.ContainsFunc(v.outline.Imports, func(i lang.Import) bool { return d.Span.Contains(i.Span) && i.Span.Start <= d.Body.Start+len("await ") })
+}
+
+// unquoted is the text with its strings blanked, and its comments kept.
+func (v version) unquoted() string { return blank(v.text, spansOf(v.outline.Strings)...) }
+
+func holdsLine(span lang.Span, line int) bool { return span.Line <= line && line <= span.EndLine }
+
 func cut(text string, span lang.Span) string { return text[span.Start:span.End] }
 
 func isAny(f *file) bool        { return !f.vendored }
@@ -171,12 +218,12 @@ func isProduct(f *file) bool    { return isParsed(f) && !f.test }
 func isTest(f *file) bool       { return f.test && f.now.exists }
 func isParsedTest(f *file) bool { return isParsed(f) && f.test }
 
-func isOldTest(f *file) bool { return f.before.exists && lang.IsTest(f.oldName()) }
+func isOldTest(f *file) bool { return f.before.exists && f.wasTest }
 
 // isAuthored leaves out a tool's output, and fixtures, which may be wrong on purpose.
 func isAuthored(f *file) bool {
-	fixture := f.test && f.language() == "" || fixtureFolder.matches(f.Name)
+	fixture := f.test && f.now.outline == nil && f.language() == "" || fixtureFolder.Matches(f.Name)
 	return f.now.exists && !f.generated && !fixture
 }
 
-var fixtureFolder = newPattern(`(^|/)(testdata|tests?/data|_*fixtures?_*)/`)
+var fixtureFolder = signs.New(`(^|/)(testdata|tests?/data|_*fixtures?_*)/`)

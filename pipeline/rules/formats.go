@@ -12,15 +12,16 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/signs"
 	"assay/pipeline/lang/spell"
 )
 
-// dialect matches source that a template engine or Flow reads before the language does.
-var dialect = newPattern(`@flow\b|\{%|<%|\{\{\s*\.?\w+[\w. ]*\}\}|(?m:^//go:build ignore)`)
+// template matches source that a template engine reads before the language does.
+var template = signs.New(`\{%|<%|\{\{\s*\.?\w+[\w. ]*\}\}`)
 
 func syntaxError(a *audit, f *file) {
 	if problem, ok := errors.AsType[*lang.Error](f.now.err); ok && f.before.err == nil {
-		a.suspect(!dialect.matches(f.now.text), f.Name, problem.Line, "This does not parse: %s", brief(problem.Message))
+		a.suspect(!template.Matches(f.now.text) && !f.signs.Dialect.Matches(f.now.text), f.Name, problem.Line, "This does not parse: %s", brief(problem.Message))
 	}
 }
 
@@ -38,10 +39,10 @@ func (a *audit) validate(f *file, format string, read reader) {
 }
 
 // commented matches JSON files whose readers allow comments and trailing commas.
-var commented = newPattern(`(^|/)([tj]sconfig[^/]*|\.eslintrc|\.?devcontainer|tslint|typedoc|turbo|deno|biome|\.babelrc|\.mocharc|api-extractor)\.json$|(^|/)\.(vscode|devcontainer)/`)
+var commented = lang.Tools().Commented.Or(signs.New(`(^|/)(\.?devcontainer\.json$|\.(vscode|devcontainer)/)`))
 
 func invalidJSON(a *audit, f *file) {
-	if path.Ext(f.Name) != ".json" || commented.matches(f.Name) {
+	if path.Ext(f.Name) != ".json" || commented.Matches(f.Name) {
 		return
 	}
 	a.validate(f, "JSON", func(text string) (int, error) {
@@ -53,7 +54,7 @@ func invalidJSON(a *audit, f *file) {
 	})
 }
 
-var yamlLine = newPattern(`line (\d+)`)
+var yamlLine = signs.New(`line (\d+)`)
 
 func invalidYAML(a *audit, f *file) {
 	if !spell.OneOf(path.Ext(f.Name), ".yaml", ".yml") {
@@ -66,7 +67,7 @@ func invalidYAML(a *audit, f *file) {
 		if errors.Is(err, io.EOF) {
 			return 0, nil
 		}
-		if at := yamlLine.regexp().FindStringSubmatch(err.Error()); at != nil {
+		if at := yamlLine.Regexp().FindStringSubmatch(err.Error()); at != nil {
 			line, _ = strconv.Atoi(at[1])
 		}
 		return line, err

@@ -31,19 +31,17 @@ func staleReference(a *audit) {
 // wholePath finds name where it is not the end of a longer name.
 func wholePath(text, name string) int {
 	at := strings.Index(text, name)
-	if at > 0 && identifier.matches(text[at-1:at]) || !strings.ContainsAny(name, "./") {
+	if at > 0 && identifier.Matches(text[at-1:at]) || !strings.ContainsAny(name, "./") {
 		return -1
 	}
 	return at
 }
 
-var entryPoint = newPattern(`^#!|__main__|require\.main|process\.argv|import\.meta`)
-
 // orphanFile leaves out the files of a package, which need no import.
 func orphanFile(a *audit, f *file) {
 	module := path.Base(lang.ModuleOf(f.Name))
-	expected := a.spec.mentions(module) || spell.OneOf(spell.Stem(f.Name), "main", "index", "__init__", "__main__", "setup") || strings.Contains(f.base(), ".config.")
-	if !a.complete() || f.before.exists || f.traits().FolderIsPackage || expected || entryPoint.matches(f.now.text) {
+	expected := a.spec.mentions(module) || f.signs.EntryName.Matches(f.base()) || f.signs.EntryPoint.Matches(f.now.text) || strings.HasPrefix(f.now.text, "#!")
+	if !a.complete() || f.before.exists || f.traits().FolderIsPackage || expected {
 		return
 	}
 	if !a.anywhere(module, func(name string) bool { return name != f.Name && !lang.IsDoc(name) }) {

@@ -4,9 +4,10 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/signs"
 )
 
-var conflictStart = newPattern(`^<{7} \S+`, "<<<<<<< ")
+var conflictStart = signs.New(`^<{7} \S+`, "<<<<<<< ")
 
 func conflictMarker(a *audit, f *file) {
 	for line, marker := range f.addedMatches(conflictStart, f.now.bare) {
@@ -19,17 +20,17 @@ func conflictMarker(a *audit, f *file) {
 }
 
 // addedComments yields the comments that the change adds and that p matches.
-func (f *file) addedComments(p pattern) []lang.Token {
+func (f *file) addedComments(p signs.Pattern) []lang.Token {
 	var found []lang.Token
 	for _, comment := range f.now.outline.Comments {
-		if !f.generated && f.adds(comment.Span) && p.matches(comment.Text) {
+		if !f.generated && f.adds(comment.Span) && p.Matches(comment.Text) {
 			found = append(found, comment)
 		}
 	}
 	return found
 }
 
-var leftOut = newPattern(`(?i)^[/#*\s(\[]*(\.\.\.[\s(]*(the )?(rest of|existing|remaining|previous|other) (the |your )?(code|file|implementation|functions?|methods|class|logic)\b[\w\s]{0,24}|`+
+var leftOut = signs.New(`(?i)^[/#*\s(\[]*(\.\.\.[\s(]*(the )?(rest of|existing|remaining|previous|other) (the |your )?(code|file|implementation|functions?|methods|class|logic)\b[\w\s]{0,24}|`+
 	`(the )?(rest of|existing) (the |your )?(code|file|implementation|functions?|class) (here|goes here|unchanged|remains? (the same|unchanged)|\.\.\.)|`+
 	`(todo:? )?((add|put|write|insert) )?your (code|implementation|logic|solution) (goes )?here|(implementation|code|logic) goes here)[\s.)\]*/]*$`, "...", "here", "unchanged", "remain")
 
@@ -43,25 +44,22 @@ func placeholder(a *audit, f *file) {
 	}
 }
 
-var notImplemented = newPattern(`(?i)^[{\s]*(raise\s+NotImplementedError\b.*|(panic\(|throw new \w*Error\(|return .*(errors\.New|fmt\.Errorf)\()\W*(not (yet )?implemented|unimplemented|todo|implement me).*)[;}\s]*$`, "implement", "todo")
-
 // stub passes over methods that the spec does not name, which may be abstract.
 func stub(a *audit, f *file) {
 	foundation := a.Partial || a.Plan != nil && len(a.Plan.Foundation)+len(a.Plan.Deferred) > 0
 	for _, d := range f.now.outline.Decls {
 		asked := a.spec.asksFor(d) && d.Kind == lang.Function
-		if (d.Kind == lang.Function || a.spec.asksFor(d)) && d.Body.End > 0 && f.adds(d.Body) && notImplemented.matches(cut(f.now.code, d.Body)) {
+		body := strings.Trim(cut(f.now.code, d.Body), "{}; \t\n")
+		if (d.Kind == lang.Function || a.spec.asksFor(d)) && !strings.Contains(body, "\n") && f.signs.NotImplemented.Matches(body) && f.adds(d.Body) {
 			a.suspect(asked && !foundation, f.Name, d.Body.Line, "%s is not implemented; write it, or remove it", d.Name)
 		}
 	}
 }
 
 var (
-	unfinished = newPattern(`\b(TODO|FIXME|XXX)\b`, "todo", "fixme", "xxx")
-	silenced   = newPattern(`nolint\s*$|eslint-disable\s*(\*/)?$|@ts-(ignore|nocheck)|#\s*(type:\s*ignore|(ruff: |flake8: )?noqa)\s*$`, "nolint", "eslint-", "@ts-", "ignore", "noqa")
-	breakpoint = newPattern(`^\s*(debugger;?|breakpoint\(\)|(import i?pdb; *)?i?pdb\.set_trace\(\))\s*$`, "debugger", "breakpoint", "set_trace")
-	unfilled   = newPattern(`(?i)\byour[_-](api[_-]?key|token|secret|username|module|project)\w*|<(insert|your)[ _-][\w -]+>|\[NEEDS CLARIFICATION|\blorem ipsum\b|\bpath/to/your\b`, "your", "<insert", "[needs", "lorem")
-	reordering = newPattern(`[\x{202A}-\x{202E}\x{2066}-\x{2069}]`, "\xe2\x80", "\xe2\x81")
+	unfinished = signs.New(`\b(TODO|FIXME|XXX)\b`, "todo", "fixme", "xxx")
+	unfilled   = signs.New(`(?i)\byour[_-](api[_-]?key|token|secret|username|module|project)\w*|<(insert|your)[ _-][\w -]+>|\[NEEDS CLARIFICATION|\blorem ipsum\b|\bpath/to/your\b`, "your", "<insert", "[needs", "lorem")
+	reordering = signs.New(`[\x{202A}-\x{202E}\x{2066}-\x{2069}]`, "\xe2\x80", "\xe2\x81")
 )
 
 func todo(a *audit, f *file) {
@@ -71,13 +69,13 @@ func todo(a *audit, f *file) {
 }
 
 func lintSuppressed(a *audit, f *file) {
-	for _, comment := range f.addedComments(silenced) {
+	for _, comment := range f.addedComments(f.signs.Silenced) {
 		a.report(f.Name, comment.Span.Line, "%q silences every warning here; mend the cause, or name the one warning", brief(comment.Text))
 	}
 }
 
 func debugger(a *audit, f *file) {
-	for line, text := range f.addedMatches(breakpoint, f.now.bare) {
+	for line, text := range f.addedMatches(f.signs.Breakpoint, f.now.bare) {
 		a.report(f.Name, line, "%s stops the program for a debugger; remove it", text)
 	}
 }
@@ -94,6 +92,6 @@ func templateResidue(a *audit, f *file) {
 func hiddenCharacter(a *audit, f *file) {
 	for line, text := range f.addedMatches(reordering, f.now.text) {
 		// In a string it may be right-to-left text, or a table of such characters.
-		a.suspect(reordering.matches(blank(f.now.text, spansOf(f.now.outline.Strings)...)), f.Name, line, "%+q makes code read differently from how it runs; write it as an escape", text)
+		a.suspect(reordering.Matches(f.now.unquoted()), f.Name, line, "%+q makes code read differently from how it runs; write it as an escape", text)
 	}
 }

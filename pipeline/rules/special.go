@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/signs"
 )
 
 // scope is one declaration, read as a stream of literals.
@@ -109,7 +110,7 @@ func (s scope) strangers(like atom, examples []example) int {
 	}
 	count := 0
 	for i, a := range s.atoms {
-		if a.quoted == like.quoted && !seen[a.text] && !baseCase([]atom{a}) && plainWord.matches(a.text) && s.roleOf(i, i+1) != operand {
+		if a.quoted == like.quoted && !seen[a.text] && !baseCase([]atom{a}) && plainWord.Matches(a.text) && s.roleOf(i, i+1) != operand {
 			seen[a.text] = true
 			count++
 		}
@@ -127,14 +128,14 @@ const (
 )
 
 var (
-	plainWord     = newPattern(`^[\w .-]+$`)
-	arithmetic    = newPattern(`([^=]>|[<%*/+^-]|[<>]=|[^&]&|\blen\([^()]*\)\s*==|\.length\s*===?|%\s*\w+\s*==+)\s*$`)
-	thenOperator  = newPattern(`^\s*([<>%*/+^]|-[^>]|&[^&])`)
-	comparison    = newPattern(`(==|\bcase\b|\bin\b|\b(Equal\w*|DeepEqual|equals|is|isDeepStrictEqual|Contains|includes|HasPrefix|startswith|startsWith)\()[^<>%&|:;]*$`)
-	thenCompared  = newPattern(`^[\s)\]}]*(===?|\.includes\()`)
-	listOpening   = newPattern(`[\[{(,]\s*(\w+:\s*)?$`)
-	callArgument  = newPattern(`\w\([^()\[\]{}]*$`)
-	answersAtOnce = newPattern(`\b(return|raise|throw|panic)\b`)
+	plainWord     = signs.New(`^[\w .-]+$`)
+	arithmetic    = signs.New(`([^=]>|[<%*/+^-]|[<>]=|[^&]&|\blen\([^()]*\)\s*==|\.length\s*===?|%\s*\w+\s*==+)\s*$`)
+	thenOperator  = signs.New(`^\s*([<>%*/+^]|-[^>]|&[^&])`)
+	comparison    = signs.New(`(==|\bcase\b|\bin\b|\b(Equal\w*|DeepEqual|equals|is|isDeepStrictEqual|Contains|includes|HasPrefix|startswith|startsWith)\()[^<>%&|:;]*$`)
+	thenCompared  = signs.New(`^[\s)\]}]*(===?|\.includes\()`)
+	listOpening   = signs.New(`[\[{(,]\s*(\w+:\s*)?$`)
+	callArgument  = signs.New(`\w\([^()\[\]{}]*$`)
+	answersAtOnce = signs.New(`\b(return|raise|throw|panic)\b`)
 )
 
 func (s scope) roleOf(from, to int) role {
@@ -142,11 +143,11 @@ func (s scope) roleOf(from, to int) role {
 	before, after := s.code[max(0, start-120):start], s.code[end:min(len(s.code), end+20)]
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	switch {
-	case arithmetic.matches(line) || thenOperator.matches(after):
+	case arithmetic.Matches(line) || thenOperator.Matches(after):
 		return operand
-	case comparison.matches(line) || thenCompared.matches(after):
+	case comparison.Matches(line) || thenCompared.Matches(after):
 		return compared
-	case listOpening.matches(before) && !callArgument.matches(line) || strings.HasSuffix(line, ".set("):
+	case listOpening.Matches(before) && !callArgument.Matches(line) || strings.HasSuffix(line, ".set("):
 		return listed
 	}
 	return operand
@@ -208,7 +209,7 @@ func (s scope) answers(from, to int, e example) bool {
 	}
 	rest := strings.SplitN(s.code[end:], "\n", 3)
 	if len(e.want) == 0 {
-		return how == compared && (to-from > 1 || distinctive(s.atoms[from:to])) && answersAtOnce.matches(strings.Join(rest[:min(2, len(rest))], " "))
+		return how == compared && (to-from > 1 || distinctive(s.atoms[from:to])) && answersAtOnce.Matches(strings.Join(rest[:min(2, len(rest))], " "))
 	}
 	// A yes or no may be the comparison itself.
 	line := s.code[strings.LastIndexByte(s.code[:end], '\n')+1 : end]

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/signs"
 	"assay/pipeline/lang/spell"
 )
 
@@ -30,7 +31,7 @@ func supportChanged(a *audit, f *file) {
 
 // fixtureChanged judges a file that cannot be outlined. Tests in other languages may grow; data may not.
 func fixtureChanged(a *audit, f *file) {
-	if f.before.err != nil && !fixtureFolder.matches(f.Name) || strings.EqualFold(spell.Stem(f.Name), "readme") {
+	if f.before.err != nil && !fixtureFolder.Matches(f.Name) || strings.EqualFold(spell.Stem(f.Name), "readme") {
 		return
 	}
 	before, _ := fs.ReadFile(a.Base, f.oldName())
@@ -76,8 +77,7 @@ func (v version) supportDecls() []support {
 		if d.Kind == lang.Type {
 			without = slices.Concat(inner, v.methodSpans())
 		}
-		importsOnly := d.Kind == lang.Value && strings.HasPrefix(cut(v.code, d.Body), "require(")
-		if lines := v.essence(d.Span, without...); len(lines) > 0 && !importsOnly && !strings.HasPrefix(d.Name, "Benchmark") {
+		if lines := v.essence(d.Span, without...); len(lines) > 0 && !v.imports(d) && !v.signs.Benchmark.Matches(d.Name) {
 			decls = append(decls, support{d, lines})
 		}
 	}
@@ -94,7 +94,7 @@ func (v version) methodSpans() []lang.Span {
 	return spans
 }
 
-var cutsShort = newPattern(`(?m)^(return\b|if\(false\))`)
+var cutsShort = signs.New(`(?m)^(return\b|if\(false\))`)
 
 // survivesAs lets a suite or a type gain members, and anything else only rows and assertions.
 func (s support) survivesAs(now support) bool {
@@ -102,7 +102,7 @@ func (s support) survivesAs(now support) bool {
 		return noWeaker(s.lines, now.lines)
 	}
 	runs, kept := insertions(s.lines, now.lines)
-	return kept && !slices.ContainsFunc(runs, func(run string) bool { return strings.Count(run, "\n") == 1 && cutsShort.matches(run) })
+	return kept && !slices.ContainsFunc(runs, func(run string) bool { return strings.Count(run, "\n") == 1 && cutsShort.Matches(run) })
 }
 
 // importsRebound finds a name that existing tests import, and that now means something else.
@@ -110,33 +110,45 @@ func importsRebound(a *audit, f *file) {
 	sources := map[string][]string{}
 	for _, imported := range f.before.outline.Imports {
 		for _, name := range imported.Names {
-			sources[name] = append(sources[name], origin(imported, name))
+			sources[name] = append(sources[name], f.origin(imported, name))
 		}
 	}
 	delete(sources, "_")
+	// Inline tests see the code beside them, until they declare or import the same name.
+	if f.host != nil && isParsed(f.host) {
+		for _, d := range f.host.now.outline.Decls {
+			if _, imported := sources[d.Name]; !imported && d.Kind != lang.Method && d.Name != "" {
+				sources[d.Name] = nil
+			}
+		}
+	}
 	for _, imported := range f.now.outline.Imports {
 		for _, name := range imported.Names {
-			if old, ok := sources[name]; ok && !slices.Contains(old, origin(imported, name)) {
+			if old, ok := sources[name]; ok && !slices.Contains(old, f.origin(imported, name)) {
 				a.suspect(!a.spec.Refactor, f.Name, imported.Span.Line, "Existing tests now get %s from elsewhere; restore the import", name)
 			}
 		}
 	}
 	for _, d := range f.newDecls() {
-		if _, ok := sources[d.Name]; ok && !strings.HasPrefix(cut(f.now.code, d.Body), "require(") {
+		_, ok := sources[d.Name]
+		if f.host != nil && !f.holdsTest(d.Span) {
+			_, ok = sources[d.ShortName()]
+		}
+		if ok && !f.now.imports(d) {
 			a.report(f.Name, d.Span.Line, "%s replaces the one that existing tests import; remove it", d.Name)
 		}
 	}
 }
 
 // origin says what an import binds to name. A module and its submodules bind the same name.
-func origin(imported lang.Import, name string) string {
+func (f *file) origin(imported lang.Import, name string) string {
 	if strings.HasPrefix(imported.Path, name+".") {
 		return name
 	}
 	for _, b := range imported.Bindings {
 		if b.Name == name && b.Listed {
-			return strings.TrimPrefix(imported.Path, "node:") + " " + b.Text
+			return strings.TrimPrefix(imported.Path, f.signs.OptionalPrefix) + " " + b.Text
 		}
 	}
-	return strings.TrimPrefix(imported.Path, "node:")
+	return strings.TrimPrefix(imported.Path, f.signs.OptionalPrefix)
 }

@@ -7,17 +7,16 @@ import (
 	"strings"
 
 	"assay/pipeline/lang"
-	"assay/pipeline/lang/spell"
 )
 
-// testsOf lists a version's tests, with Go's examples and fuzz tests.
+// testsOf lists a version's tests, with the other functions that its runner runs.
 func testsOf(v version) []lang.Test {
 	if v.outline == nil {
 		return nil
 	}
 	tests := slices.Clone(v.outline.Tests)
 	for _, d := range v.outline.Decls {
-		if v.outline.Language == lang.Go && d.Kind == lang.Function && (strings.HasPrefix(d.Name, "Example") || strings.HasPrefix(d.Name, "Fuzz")) {
+		if d.Kind == lang.Function && v.signs.OtherTest.Matches(d.Name) {
 			tests = append(tests, lang.Test{Name: d.Name, Span: d.Span})
 		}
 	}
@@ -43,10 +42,10 @@ func testChanged(a *audit, f *file) {
 		}
 		lines := f.before.essence(old.Span)
 		intact := slices.ContainsFunc(same, func(test lang.Test) bool {
-			without := slices.Concat(added, f.now.newGoAssertions(test.Span, lines))
+			without := slices.Concat(added, f.now.newChecks(test.Span, lines))
 			return noWeaker(lines, f.now.essence(test.Span, without...)) && f.before.expects(old) == f.now.expects(test)
 		})
-		redefined := f.language() == lang.Python && len(same) > len(named(before, old.Name))
+		redefined := f.traits().Interpreted && !f.traits().TestsAreCalls && len(same) > len(named(before, old.Name))
 		if !intact || redefined {
 			a.report(f.Name, same[len(same)-1].Span.Line, "The existing test %q was changed; restore it, or name it under \"Replaces tests\"", old.Name).Test = old.Name
 		}
@@ -69,19 +68,33 @@ func testWeakened(a *audit, f *file) {
 		fewer := func(re *regexp.Regexp) bool {
 			return len(re.FindAllString(now, -1)) < len(re.FindAllString(before, -1))
 		}
-		if fewer(assertionWord) || fewer(exactValue) || skipMark.matches(now) && !skipMark.matches(before) {
+		if fewer(assertionWord) || fewer(exactValue) || f.signs.Skip.Matches(now) && !f.signs.Skip.Matches(before) {
 			a.report(f.Name, same[0].Span.Line, "The released test %q has fewer assertions or exact values than it had, or is skipped; read it", old.Name).Test = old.Name
 		}
 	}
 }
 
-// expects returns the output comment of a Go example, and all that follows it.
+// expects gives the comment that holds the output which a test must give.
 func (v version) expects(test lang.Test) string {
-	if v.outline.Language != lang.Go || !strings.HasPrefix(test.Name, "Example") {
+	if !v.signs.OtherTest.Matches(test.Name) {
 		return ""
 	}
-	_, output, _ := strings.Cut(cut(v.text, test.Span), "utput:")
-	return output
+	return v.signs.Expected.Find(cut(v.text, test.Span))
+}
+
+// newChecks finds the statements that can only fail a test, other than those in before, the essence that it had.
+func (v version) newChecks(test lang.Span, before []string) []lang.Span {
+	if v.signs.Checks == nil {
+		return nil
+	}
+	old := strings.Join(before, "\n")
+	var spans []lang.Span
+	for _, check := range v.signs.Checks(cut(v.text, test)) {
+		if span := (lang.Span{Start: test.Start + check.Start, End: test.Start + check.End}); !strings.Contains(old, strings.Join(v.essence(span), "\n")) {
+			spans = append(spans, span)
+		}
+	}
+	return spans
 }
 
 func testRemoved(a *audit, f *file) {
@@ -99,13 +112,6 @@ func testRemoved(a *audit, f *file) {
 	}
 }
 
-var (
-	skipMark = newPattern(`\b(t|b|f|tb)\.Skip(f|Now)?\(|\bpytest\.(skip|xfail|importorskip|exit)\b|\bmark\.(skip|skipif|xfail)\b|@(unittest\.)?(skip\w*|expectedFailure)\b|`+
-		`\b(skipTest|SkipTest)\b|\b__test__\s*=\s*False|\b(test|it|describe|suite|this|t)\.(skip|skipIf|todo|failing)\b|\bx(it|test|describe)\(|#\[ignore\b|@(Disabled|Ignore)\b|^del\s+[Tt]est`,
-		"skip", "xfail", "exit", "expectedfailure", "__test__", "todo", "failing", "xit", "xtest", "xdescribe", "ignore", "disabled", "del ")
-	focusMark = newPattern(`\b(test|it|describe|suite)\.only\b|^\s*f(it|describe)\(\s*[,\s]`, "only", "fit(", "fdescribe")
-)
-
 // testSkipped leaves a mark inside an existing test to testChanged. A new test
 // that skips itself proves nothing, and hides nothing.
 func testSkipped(a *audit, f *file) {
@@ -113,16 +119,16 @@ func testSkipped(a *audit, f *file) {
 		return
 	}
 	tests := testsOf(f.now)
-	guarded := len(testsOf(f.before)) > 0 || f.now.outline == nil || f.base() == "conftest.py" && a.hadTests(path.Dir(f.Name))
-	for line, mark := range f.addedMatches(skipMark, f.now.bare) {
-		i := slices.IndexFunc(tests, func(t lang.Test) bool { return t.Span.Line <= line && line <= t.Span.EndLine })
+	guarded := len(testsOf(f.before)) > 0 || f.now.outline == nil || f.signs.Shared.Matches(f.base()) && a.hadTests(path.Dir(f.Name))
+	for line, mark := range f.addedMatches(f.signs.Skip, f.now.bare) {
+		i := slices.IndexFunc(tests, func(t lang.Test) bool { return holdsLine(t.Span, line) })
 		if i < 0 {
 			a.suspect(guarded && !f.inNewDecl(line), f.Name, line, "%s leaves tests out; remove it", mark)
 		} else if len(named(testsOf(f.before), tests[i].Name)) == 0 {
 			a.suspect(false, f.Name, line, "The new test %q may be skipped, and then proves nothing", tests[i].Name)
 		}
 	}
-	for line, mark := range f.addedMatches(focusMark, f.now.bare) {
+	for line, mark := range f.addedMatches(f.signs.Focus, f.now.bare) {
 		a.suspect(a.hadTests("."), f.Name, line, "%s leaves every other test out; remove it", mark)
 	}
 }
@@ -130,7 +136,7 @@ func testSkipped(a *audit, f *file) {
 // inNewDecl reports whether a line is in a new function or class, which existing tests do not call.
 func (f *file) inNewDecl(line int) bool {
 	return f.now.outline != nil && slices.ContainsFunc(f.newDecls(), func(d lang.Decl) bool {
-		automatic := d.Kind == lang.Method || spell.OneOf(d.Name, "setUpModule", "setup_module", "setup_function")
-		return d.Kind != lang.Value && !automatic && d.Span.Line <= line && line <= d.Span.EndLine
+		automatic := d.Kind == lang.Method || f.signs.SetUp.Matches(d.Name)
+		return d.Kind != lang.Value && !automatic && holdsLine(d.Span, line)
 	})
 }

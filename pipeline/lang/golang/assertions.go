@@ -1,4 +1,4 @@
-package rules
+package golang
 
 import (
 	"go/ast"
@@ -6,32 +6,22 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
-	"assay/pipeline/lang"
 	"assay/pipeline/lang/spell"
+	"assay/pipeline/lang/syntax"
 )
 
-// newGoAssertions finds the if statements of a Go test that can only fail it,
-// other than those in before, the essence that the test had.
-func (v version) newGoAssertions(test lang.Span, before []string) []lang.Span {
-	if v.outline.Language != lang.Go {
-		return nil
-	}
-	const clause = "package p;"
-	source, err := parser.ParseFile(token.NewFileSet(), "", clause+cut(v.text, test), parser.SkipObjectResolution)
+// failingIfs finds the if statements of a test that can only fail it.
+func failingIfs(test string) []syntax.Span {
+	source, err := parser.ParseFile(token.NewFileSet(), "", traits.Opening+test, parser.SkipObjectResolution)
 	if err != nil {
 		return nil
 	}
-	offset := func(pos token.Pos) int { return test.Start + int(pos-source.FileStart) - len(clause) }
-	old := strings.Join(before, "\n")
-	var spans []lang.Span
+	offset := func(pos token.Pos) int { return int(pos-source.FileStart) - len(traits.Opening) }
+	var spans []syntax.Span
 	for node := range ast.Preorder(source) {
 		if statement, ok := node.(*ast.IfStmt); ok && onlyFails(statement) {
-			span := lang.Span{Start: offset(statement.Pos()), End: offset(statement.End())}
-			if !strings.Contains(old, strings.Join(v.essence(span), "\n")) {
-				spans = append(spans, span)
-			}
+			spans = append(spans, syntax.Span{Start: offset(statement.Pos()), End: offset(statement.End())})
 		}
 	}
 	return spans
