@@ -20,7 +20,11 @@ var symptoms = sync.OnceValue(func() []symptom {
 			"The sandbox blocks the network, this machine's own servers included; if the command needs it, set sandbox.network in your own configuration.",
 		},
 		{
-			regexp.MustCompile(`(?i)read-only file system|\bEROFS\b|(mkdir|cannot create|cannot touch) .{0,200}(permission denied|operation not permitted)|EACCES: permission denied, mkdir`),
+			regexp.MustCompile(`sandbox_apply: Operation not permitted`),
+			"macOS cannot start one sandbox inside another; turn the command's own off, as with `swift test --disable-sandbox`.",
+		},
+		{
+			regexp.MustCompile(`(?i)read-only file system|\bEROFS\b|(mkdir|cannot create|cannot touch) .{0,200}(permission denied|operation not permitted)|E(ACCES|PERM): [a-z ]+, mkdir`),
 			"The sandbox allows writes only to the worktree and a temporary folder; if the command needs another, add it to sandbox.write in your own configuration.",
 		},
 		{
@@ -33,9 +37,15 @@ var symptoms = sync.OnceValue(func() []symptom {
 			"The sandbox passes on few environment variables; if the command needs another, add its name to sandbox.env in your own configuration.",
 		},
 		{
-			regexp.MustCompile(`(?im)(/home/|/root/|/Users/|/run/)\S*: permission denied|(permission denied|EACCES)\W.{0,20}'(/home/|/root/|/Users/)|` +
-				`(/root|/home/[^/\s]+|/Users/[^/\s]+)/\.(aws|ssh|kube|docker|config|netrc)\b.{0,80}no such file|docker\.sock|^bwrap: `),
-			"The sandbox hides the home folder and the host's sockets; if the command needs a path there, add it to sandbox.read in your own configuration.",
+			regexp.MustCompile(`(?im)(/home/|/root/|/Users/|/run/|/opt/|/srv/)\S*: permission denied|(permission denied|EACCES)\W.{0,20}'(/home/|/root/|/Users/|/opt/|/srv/)|` +
+				`(/root|/home/[^/\s]+|/Users/[^/\s]+)/\.(aws|ssh|kube|docker|config|netrc)\b.{0,80}no such file|docker\.sock|^bwrap: |` +
+				`[\s'"]/(opt|srv)/\S*: (no such file|not found)|no such file.{0,30}'/(opt|srv)/`),
+			"The sandbox shows only the system's folders and toolchains; if the command needs another path or a socket, add it to sandbox.read in your own configuration.",
+		},
+		{
+			// This is how macOS words every refusal.
+			regexp.MustCompile(`(?i)/\S+: operation not permitted|operation not permitted\W.{0,20}'/`),
+			"The sandbox refused a path; if the command needs it, add it to sandbox.read or sandbox.write in your own configuration.",
 		},
 	}
 })

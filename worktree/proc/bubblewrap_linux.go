@@ -1,20 +1,18 @@
 package proc
 
 import (
-	"os"
 	"os/exec"
 )
 
 var bubblewrap = sandbox{
 	Confinement: confining("bubblewrap", ofWrites, ofHome, ofModes, ofEnv, ofNetwork, ofLoopback, ofSockets, ofGitLink, ofDetached, ofMemory, ofLimits),
 	wrap:        wrapInBubblewrap,
-	ownTemp:     true,
+	mounts:      true,
 }
 
-// wrapInBubblewrap covers each hidden folder with an empty one that lasts for
-// the command, so a tool that writes to the home folder or /tmp still works.
+// wrapInBubblewrap mounts the view on an empty root.
 func wrapInBubblewrap(j job) (*exec.Cmd, error) {
-	args := []string{"--unshare-all", "--cap-drop", "ALL", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"}
+	args := []string{"--unshare-all", "--cap-drop", "ALL"}
 	if j.Network {
 		args = append(args, "--share-net")
 	}
@@ -33,9 +31,6 @@ func wrapInBubblewrap(j job) (*exec.Cmd, error) {
 	for _, l := range j.View.Links {
 		args = append(args, "--symlink", l.Target, l.Name)
 	}
-	if home, err := os.UserHomeDir(); err == nil && j.View.at(home).Access == hidden {
-		args = append(args, "--dir", home)
-	}
-	args = append(args, "--chdir", j.Dir, "--")
+	args = append(args, "--dev", "/dev", "--proc", "/proc", "--dir", j.Home, "--remount-ro", "/", "--chdir", j.Dir, "--")
 	return exec.Command("bwrap", append(args, j.Argv...)...), nil
 }

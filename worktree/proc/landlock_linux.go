@@ -30,14 +30,14 @@ type landlockJob struct {
 func landlockSandbox(version int, namespaces bool) sandbox {
 	confined := []string{ofWrites, ofHome, ofEnv, ofMemory, ofLimits}
 	if namespaces {
-		confined = append(confined, ofNetwork, ofLoopback, ofGitLink, ofDetached)
+		confined = append(confined, ofModes, ofNetwork, ofLoopback, ofGitLink, ofDetached)
 	} else if version >= landlockTCP {
 		confined = append(confined, "TCP ports below 32768")
 	}
-	if version >= landlockSockets {
+	if namespaces || version >= landlockSockets {
 		confined = append(confined, ofSockets)
 	}
-	return sandbox{Confinement: confining("landlock", confined...), privateHome: true, wrap: func(j job) (*exec.Cmd, error) {
+	return sandbox{Confinement: confining("landlock", confined...), mounts: namespaces, wrap: func(j job) (*exec.Cmd, error) {
 		order, err := json.Marshal(landlockJob{job: j, Namespaces: namespaces})
 		cmd := &exec.Cmd{Path: "/proc/self/exe", Args: []string{childName, string(order)}}
 		if namespaces {
@@ -54,12 +54,13 @@ func enterLandlock(order string) error {
 		return err
 	}
 	runtime.LockOSThread()
-	if j.Namespaces {
-		if err := furnishNamespaces(j.job); err != nil {
-			return err
-		}
+	// The mounts confine files. Landlock then keeps them in place, and closes the host's abstract sockets.
+	config, rules := landlock.V9.BestEffort(), []landlock.Rule{landlock.RWDirs("/").WithRefer().WithIoctlDev().WithResolveUnix()}
+	if !j.Namespaces {
+		rules = fileRules(j.View)
+	} else if err := furnishNamespaces(j.job); err != nil {
+		return err
 	}
-	config, rules := landlock.V9.BestEffort(), fileRules(j.View)
 	config.HandledAccessNet = 0
 	if !j.Namespaces && !j.Network {
 		config.HandledAccessNet = ll.AccessNetConnectTCP
@@ -97,12 +98,11 @@ func ephemeralPorts() []landlock.Rule {
 }
 
 func fileRules(v view) []landlock.Rule {
-	v.Areas = append(v.Areas, area{Path: "/dev", Access: hidden})
 	rules := []landlock.Rule{
 		landlock.PathAccess(ll.AccessFSReadDir, "/"),
-		landlock.RWFiles("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/ptmx", "/dev/pts").WithIoctlDev().IgnoreIfMissing(),
+		landlock.RWFiles(append(devices, "/dev/ptmx", "/dev/pts")...).WithIoctlDev().IgnoreIfMissing(),
 		landlock.RWDirs("/dev/shm").IgnoreIfMissing(),
-		landlock.ROFiles(readableAround(v, "/")...).IgnoreIfMissing(),
+		landlock.ROFiles("/proc"),
 	}
 	for _, a := range v.Areas {
 		switch {
@@ -119,10 +119,10 @@ func fileRules(v view) []landlock.Rule {
 
 // readableAround covers a folder but for the hidden areas in it, since Landlock can only allow.
 func readableAround(v view, dir string) []string {
-	if v.at(dir).Access == hidden {
+	if v.at(dir).Access < readable {
 		return nil
 	}
-	if !slices.ContainsFunc(v.Areas, func(a area) bool { return a.Access == hidden && within(dir, a.Path) }) {
+	if !slices.ContainsFunc(v.Areas, func(a area) bool { return a.Access == blank && within(dir, a.Path) }) {
 		return []string{dir}
 	}
 	var paths []string

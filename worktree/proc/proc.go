@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"syscall"
 	"time"
@@ -27,14 +28,17 @@ const (
 // ErrNoSandbox means that a command had to be confined, and this machine cannot.
 var ErrNoSandbox = errors.New("no sandbox works on this machine; install bubblewrap, or accept unconfined commands with --no-sandbox")
 
-// Policy says what a command may reach. Where folders nest, the innermost wins.
+// Policy says what a command may reach beside the system's folders and toolchains.
+// Where folders nest, the innermost wins.
 type Policy struct {
 	// Off lifts the confinement of files and network. The limits and the
 	// scrubbed environment stay.
 	Off bool
 	// Writable folders are created if missing.
 	Writable, Readable, Hidden []string
-	Network                    bool
+	// Programs are folders that are treated like those on PATH: what they need to run is shown.
+	Programs []string
+	Network  bool
 	// PassEnv names more variables to keep; a name may end in *.
 	PassEnv []string
 	// Memory is in bytes for each process, Output in bytes for the command.
@@ -87,7 +91,7 @@ func (s sandbox) run(ctx context.Context, c Command) (Exit, error) {
 		return Exit{}, err
 	}
 	var scratch string
-	if !s.ownTemp {
+	if !s.mounts {
 		var err error
 		if scratch, err = os.MkdirTemp("", "assay-"); err != nil {
 			return Exit{}, fmt.Errorf("make a temporary folder (set TMPDIR to a writable one): %w", err)
@@ -107,25 +111,26 @@ func (s sandbox) prepare(c Command, scratch string) (*exec.Cmd, error) {
 		return nil, err
 	}
 	home, _ := os.UserHomeDir()
-	tools := findToolchains(home, c.Policy.Network)
-	files, err := newView(c.Policy, home, dir, scratch, tools.paths)
+	tools := findToolchains(home, c.Policy)
+	if scratch != "" {
+		c.Policy.Writable = append(slices.Clip(c.Policy.Writable), scratch)
+	}
+	files, err := newView(c.Policy, home, append(tools.paths, dir), s.shared)
 	if err != nil {
 		return nil, err
 	}
-	kilobytes := strconv.FormatInt(cmp.Or(c.Policy.Memory, DefaultMemory)/1024, 10)
-	cmd, err := s.wrap(job{
-		Argv:    []string{"/bin/sh", "-c", shellScript, "sh", kilobytes, c.Shell},
-		Dir:     dir,
-		View:    files,
-		Network: c.Policy.Network,
-	})
+	if _, err := os.Stat(home); !c.Policy.Off && (!s.mounts || err != nil || home == "/") {
+		home = cmp.Or(scratch, "/tmp")
+	}
+	j := job{Dir: dir, Home: home, View: files, Network: c.Policy.Network}
+	for _, path := range []*string{&j.Dir, &j.Home} {
+		found, _ := files.locate(*path)
+		*path = cmp.Or(found.Path, *path)
+	}
+	j.Argv = []string{"/bin/sh", "-c", shellScript, "sh", strconv.FormatInt(cmp.Or(c.Policy.Memory, DefaultMemory)/1024, 10), c.Shell}
+	cmd, err := s.wrap(j)
 	if err != nil {
 		return nil, err
-	}
-	if _, err := os.Stat(home); s.ownTemp && err != nil {
-		home = "/tmp"
-	} else if s.privateHome {
-		home = scratch
 	}
 	cmd.Dir = dir
 	cmd.Env = append(scrubbed(c.Policy), tools.env...)

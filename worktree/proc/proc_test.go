@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -202,14 +203,18 @@ func TestDaemonStopsWithItsChildren(t *testing.T) {
 
 func TestBlame(t *testing.T) {
 	for output, setting := range map[string]string{
-		"dial tcp 127.0.0.1:5432: connect: connection refused": "sandbox.network",
-		"Error: getaddrinfo EAI_AGAIN example.test":            "sandbox.network",
-		"OSError: [Errno 30] Read-only file system: '/srv/x'":  "sandbox.write",
-		"open /home/ann/data/in.csv: permission denied":        "sandbox.read",
-		"KeyError: 'DATABASE_URL'":                             "sandbox.env",
-		"fatal error: runtime: out of memory":                  "sandbox.memory",
-		"--- FAIL: TestLogin: got 200, want permission denied": "",
-		"KeyError: 'name'":                                     "",
+		"dial tcp 127.0.0.1:5432: connect: connection refused":                    "sandbox.network",
+		"Error: getaddrinfo EAI_AGAIN example.test":                               "sandbox.network",
+		"OSError: [Errno 30] Read-only file system: '/srv/x'":                     "sandbox.write",
+		"open /home/ann/data/in.csv: permission denied":                           "sandbox.read",
+		"KeyError: 'DATABASE_URL'":                                                "sandbox.env",
+		"fatal error: runtime: out of memory":                                     "sandbox.memory",
+		"--- FAIL: TestLogin: got 200, want permission denied":                    "",
+		"cat: /srv/data/in.csv: No such file or directory":                        "sandbox.read",
+		"PermissionError: [Errno 1] Operation not permitted: '/Users/ann/in.csv'": "sandbox.read",
+		"sh: /tmp/out: Operation not permitted":                                   "sandbox.write",
+		"sandbox-exec: sandbox_apply: Operation not permitted":                    "--disable-sandbox",
+		"KeyError: 'name'": "",
 	} {
 		if got := Blame(output); !strings.Contains(got, setting) || (setting == "") != (got == "") {
 			t.Errorf("Blame(%q) = %q, want %q", output, got, setting)
@@ -227,5 +232,23 @@ func BenchmarkRun(b *testing.B) {
 				box.works()
 			}
 		})
+	}
+}
+
+func TestClipKeepsBothEnds(t *testing.T) {
+	for text, want := range map[string]string{
+		"abc": "abc", "abcdefgh": "abcdefgh",
+		"abcd" + strings.Repeat("-", 3000) + "wxyz": "abcd\n[assay cut 3.0 kB of output here]\nwxyz",
+	} {
+		for _, size := range []int{1, 3, 5000} {
+			var got strings.Builder
+			clip := &Clip{To: &got, Keep: 4}
+			for piece := range slices.Chunk([]byte(text), size) {
+				_, _ = clip.Write(piece)
+			}
+			if err := clip.Close(); err != nil || got.String() != want {
+				t.Errorf("in pieces of %d: got %q, %v, want %q", size, &got, err, want)
+			}
+		}
 	}
 }

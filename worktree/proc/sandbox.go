@@ -37,21 +37,21 @@ const (
 
 // job is a program and what it may reach.
 type job struct {
-	Argv    []string
-	Dir     string
-	View    view
-	Network bool
+	Argv      []string
+	Dir, Home string
+	View      view
+	Network   bool
 }
 
 // sandbox is one way to confine a job.
 type sandbox struct {
 	Confinement
 	wrap func(job) (*exec.Cmd, error)
-	// ownTemp is set when the sandbox mounts a private /tmp itself.
-	ownTemp bool
-	// privateHome is set when hidden files give errors instead of seeming absent,
-	// so that tools must be pointed at an empty home.
-	privateHome bool
+	// mounts is set where hidden files seem absent, and the home folder and /tmp are the command's own.
+	// Elsewhere they give errors, so tools are pointed at a temporary folder.
+	mounts bool
+	// shared are folders that the system's own tools must be able to write.
+	shared []string
 }
 
 var unconfined = sandbox{

@@ -1,10 +1,12 @@
 package proc
 
 import (
+	"errors"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -57,6 +59,76 @@ func TestHomeShowsOnlyToolchains(t *testing.T) {
 		b.expect(true, "grep ca "+write(b.T, authority, home, ".npmrc"))
 		b.expect(false, "grep ca "+write(b.T, authority+"\n_authToken=abc", home, ".npmrc"))
 	})
+}
+
+// elsewhere makes a folder that is in neither the home folder nor a temporary one, as a project under /srv is.
+func elsewhere(b *bench) string {
+	b.Setenv("HOME", b.TempDir())
+	dir, err := os.MkdirTemp(".", "elsewhere")
+	if err != nil {
+		b.Skip(err)
+	}
+	dir, _ = filepath.Abs(dir)
+	b.Cleanup(func() { os.RemoveAll(dir) })
+	folders := privateFolders
+	privateFolders = nil
+	b.Cleanup(func() { privateFolders = folders })
+	b.Setenv("TMPDIR", b.TempDir())
+	return dir
+}
+
+func TestOtherProjectsAreHiddenAndToolsAreNot(t *testing.T) {
+	eachSandbox(t, ofHome, func(b *bench) {
+		root := elsewhere(b)
+		b.expect(false, "grep word "+write(b.T, "word", root, "shop/.env"))
+		b.expect(false, "mkdir -p "+root+"/shop/made")
+		write(b.T, "hello", root, "tool-2/lib/greeting")
+		write(b.T, "#!/bin/sh\ncat "+root+"/tool/lib/greeting", root, "tool-2/bin/greet")
+		write(b.T, "#!/bin/sh\n", root, "shop/deploy")
+		links := b.TempDir()
+		if err := errors.Join(os.Symlink("tool-2", root+"/tool"), os.Symlink(root+"/tool/bin/greet", links+"/greet"), os.Symlink(root+"/shop/deploy", links+"/deploy")); err != nil {
+			b.Fatal(err)
+		}
+		b.Setenv("PATH", links+":"+os.Getenv("PATH"))
+		b.expect(true, "greet && deploy")
+		b.expect(false, "grep word "+root+"/shop/.env")
+	})
+}
+
+func TestModesOutsideStay(t *testing.T) {
+	eachSandbox(t, ofDetached, func(b *bench) {
+		hidden, shown := write(b.T, "", b.TempDir(), ".env"), write(b.T, "", b.TempDir(), "file")
+		b.Policy.Readable = []string{shown}
+		b.expect(false, "chmod 777 "+hidden)
+		b.expect(false, "chmod 777 "+shown)
+		b.expect(false, "touch "+shown)
+		b.expect(false, "ls "+hidden)
+	})
+}
+
+func TestSeatbeltProfile(t *testing.T) {
+	const odd = `/Users/a") (allow default) ("`
+	j := job{Dir: "/work", View: view{Areas: []area{{Path: "/T", Access: shared}, {Path: odd, Access: blank}, {Path: "/work", Access: writable}, {Path: "/work/.git", Access: readable}}}}
+	for _, j.Network = range []bool{false, true} {
+		args := seatbeltArguments(j)
+		profile := args[len(args)-1]
+		if !slices.Contains(args, "P1="+odd) || strings.Contains(profile, "(allow default)") || strings.Count(profile, "(") != strings.Count(profile, ")") {
+			t.Errorf("a path became part of the profile, or it is not well formed: %q", args)
+		}
+		if strings.Contains(profile, `(remote ip "*:*")`) != j.Network || strings.Contains(profile, "SecurityServer") != j.Network {
+			t.Errorf("with network %v:\n%s", j.Network, profile)
+		}
+		rest := profile
+		for _, rule := range []string{
+			"(deny default)", `(allow file-read* file-write* (subpath (param "P0")))`, `(deny file-read* file-write* network-bind network-outbound (subpath (param "P1")))`,
+			`network-outbound (subpath (param "P2")))`, `(deny file-write* (subpath (param "P3")))`, "(allow file-read-metadata",
+		} {
+			var found bool
+			if _, rest, found = strings.Cut(rest, rule); !found {
+				t.Fatalf("%s is missing or out of order in:\n%s", rule, profile)
+			}
+		}
+	}
 }
 
 func TestInnermostFolderWins(t *testing.T) {
@@ -150,7 +222,7 @@ func TestMemoryLimit(t *testing.T) {
 
 func TestToolchainsWork(t *testing.T) {
 	for _, command := range []string{
-		"go env GOMODCACHE", "git config --list", "cargo --version", "npm --version",
+		"go env GOMODCACHE", "git config --list", "cargo --version", "npm --version", "echo | cat /dev/stdin", `python3 -c 'import os; os.openpty()'`,
 		`python3 -c 'import multiprocessing; multiprocessing.Lock()'`, `node -e 'new WebAssembly.Memory({initial: 1})'`,
 	} {
 		if exec.Command("sh", "-c", command).Run() == nil {

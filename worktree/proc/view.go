@@ -15,8 +15,12 @@ import (
 type access int
 
 const (
-	hidden access = iota
+	absent access = iota
+	// blank is hidden too, but where a sandbox can mount, an empty folder stands in and takes writes.
+	blank
 	readable
+	// shared may be written, but other programs' sockets are there.
+	shared
 	writable
 )
 
@@ -27,34 +31,41 @@ type area struct {
 	File   bool
 }
 
-// link is another name by which an area was asked for.
+// link is a symlink on the way to an area.
 type link struct{ Name, Target string }
 
-// view is the file system as a command sees it: everything is readable, but for
-// the areas, which are ordered so that a later one overrides an earlier one.
+// view is the file system as a command sees it: nothing, but for the areas,
+// which are ordered so that a later one overrides an earlier one.
 type view struct {
 	Areas []area
 	Links []link
 }
 
-// privateFolders hold people's files, other programs' temporary files, and sockets.
-var privateFolders = []string{
-	"/home", "/root", "/Users", "/Volumes", "/mnt", "/media",
-	"/tmp", "/var/tmp", "/run", "/var/run", "/var/snap", "/var/lib/docker", "/var/lib/lxd", "/var/lib/incus", "/var/lib/mysql",
+// systemFolders hold the programs, libraries and settings of Linux and macOS.
+var systemFolders = []string{
+	"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc", "/etc/resolv.conf", "/sys", "/snap", "/nix/store", "/gnu/store", "/run/current-system",
+	"/var/lib/alternatives", "/var/lib/ca-certificates", "/var/lib/gems", "/var/lib/ghc", "/var/lib/texmf", "/var/cache/fontconfig",
+	"/System", "/Library", "/Applications", "/private/var/db", "/private/var/select",
 }
 
-// systemLinks may lead into a private folder, and every program needs them.
-var systemLinks = []string{"/etc/resolv.conf", "/run/current-system"}
+// privateFolders hold temporary files, or lie in a system folder and hold projects, data or keys.
+var privateFolders = []string{
+	"/tmp", "/var/tmp", "/usr/home", "/usr/src", "/usr/local/src", "/usr/local/var", "/usr/share/nginx", "/opt/homebrew/var",
+	"/etc/shadow", "/etc/shadow-", "/etc/ssh", "/etc/ssl/private", "/Library/Keychains/System.keychain", "/System/Volumes/Data",
+}
 
-func newView(policy Policy, home, dir, scratch string, toolchains []string) (view, error) {
+// newView shows the system's folders, the toolchains and what the policy names.
+func newView(policy Policy, home string, toolchains, sharedFolders []string) (view, error) {
 	var v view
 	if policy.Off {
 		return v, nil
 	}
-	v.add(hidden, privateFolders...)
-	v.add(hidden, home, os.Getenv("XDG_RUNTIME_DIR"), os.Getenv("XDG_CONFIG_HOME"), os.TempDir())
-	v.add(hidden, policy.Hidden...)
-	for _, path := range slices.Concat(toolchains, systemLinks, []string{dir}) {
+	v.add(readable, systemFolders...)
+	v.add(blank, privateFolders...)
+	v.add(blank, home, os.Getenv("XDG_CONFIG_HOME"), os.TempDir())
+	v.add(shared, sharedFolders...)
+	v.add(blank, policy.Hidden...)
+	for _, path := range toolchains {
 		v.reveal(path)
 	}
 	v.add(readable, policy.Readable...)
@@ -68,25 +79,24 @@ func newView(policy Policy, home, dir, scratch string, toolchains []string) (vie
 			v.add(readable, filepath.Join(path, ".git"))
 		}
 	}
-	v.add(writable, scratch)
 	v.settle()
 	return v, nil
 }
 
-// add passes over paths that do not exist, and never changes the root.
+// add passes over paths that do not exist.
 func (v *view) add(level access, paths ...string) {
 	for _, path := range paths {
-		if found, ok := v.locate(path); ok {
+		if found, ok := v.locate(path); ok && (found.Path != "/" || level >= readable) {
 			found.Access = level
 			v.Areas = append(v.Areas, found)
 		}
 	}
 }
 
-// reveal makes a path inside a hidden folder readable, but never that folder itself.
+// reveal makes a hidden path readable, unless it was hidden by name.
 func (v *view) reveal(path string) {
 	found, ok := v.locate(path)
-	if around := v.at(found.Path); ok && around.Access == hidden && around.Path != found.Path {
+	if around := v.at(found.Path); ok && around.Access < readable && around.Path != found.Path {
 		found.Access = readable
 		v.Areas = append(v.Areas, found)
 	}
@@ -101,18 +111,33 @@ func (v *view) locate(path string) (area, bool) {
 		return area{}, false
 	}
 	target, err := filepath.EvalSymlinks(path)
-	if err != nil || target == "/" {
-		return area{}, false
+	if err == nil && target != path {
+		v.follow(path)
 	}
-	if target != path {
-		v.Links = append(v.Links, link{Name: path, Target: target})
+	return area{Path: target, File: !info.IsDir()}, err == nil
+}
+
+// follow notes every symlink on the way to an absolute path.
+func (v *view) follow(path string) {
+	for ; path != "/"; path = filepath.Dir(path) {
+		target, err := os.Readlink(path)
+		if err != nil {
+			continue
+		}
+		dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(dir, target)
+		}
+		if found := (link{filepath.Join(dir, filepath.Base(path)), filepath.Clean(target)}); err == nil && !slices.Contains(v.Links, found) {
+			v.Links = append(v.Links, found)
+			v.follow(found.Target)
+		}
 	}
-	return area{Path: target, File: !info.IsDir()}, true
 }
 
 // at returns the area that decides the access to a path.
 func (v *view) at(path string) area {
-	best := area{Path: "/", Access: readable}
+	best := area{Path: "/"}
 	for _, a := range v.Areas {
 		if within(a.Path, path) && len(a.Path) >= len(best.Path) {
 			best = a
@@ -132,16 +157,7 @@ func (v *view) settle() {
 			v.Areas = append(v.Areas, a)
 		}
 	}
-	slices.SortFunc(v.Links, func(a, b link) int { return cmp.Compare(a.Name, b.Name) })
-	var kept []link
-	for _, l := range v.Links {
-		below := func(other link) bool { return within(other.Name, l.Name) }
-		above := func(a area) bool { return within(l.Name, a.Path) }
-		if v.at(l.Name).Access == hidden && !slices.ContainsFunc(kept, below) && !slices.ContainsFunc(v.Areas, above) {
-			kept = append(kept, l)
-		}
-	}
-	v.Links = kept
+	v.Links = slices.DeleteFunc(v.Links, func(l link) bool { return v.at(l.Name).Access >= readable })
 }
 
 // within reports whether path is dir or lies below it.
