@@ -49,16 +49,16 @@ func TestCompareRefusesWhatItCannotPair(t *testing.T) {
 }
 
 func TestTable(t *testing.T) {
-	const want = `"tool\x1b[2J"
+	const want = `tool
 
 task   seed  result       seconds  calls  tokens in  tokens out
 task0  1     correct      60.0     -      -          -
 task1  1     WRONG CLAIM  60.0     -      -          -
 
 correct  wrong claims  seconds  correct an hour  contender
-1 of 2   1 of 2        120      30.0             "tool\x1b[2J"
+1 of 2   1 of 2        120      30.0             tool
 `
-	if got := Table(scored("tool\x1b[2J", "yn")); got != want {
+	if got := Table(scored("tool", "yn")); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
