@@ -116,6 +116,15 @@ func TestAFullWindowStartsAgainFromTheCodeAsItStands(t *testing.T) {
 	contains(t, chat.calls[len(chat.calls)-1].User, "got 5, want 6", "return w + h", "FILE: notes.txt (lines", "You have 1")
 }
 
+func TestARepairShowsTheFunctionThatTheReviewerQuotes(t *testing.T) {
+	brief := areaBrief(t, "far.go", "package shape\n\nfunc round(n int) int {\n\treturn n / 10 * 10\n}\n")
+	seat, chat := seated(t, strong, areaReply)
+	order := orderOf(brief)
+	order.Repair, order.Faults = true, []string{"AC-001: the reviewer objects to `return n / 10 * 10`"}
+	must(team(t).Implement(t.Context(), seat, brief, order))
+	contains(t, chat.calls[0].User, "func round(n int) int {")
+}
+
 func TestAChangedSignatureFindsItsCallers(t *testing.T) {
 	brief := areaBrief(t, "use.go", "package shape\n\nfunc Floor() int { return Area(1, 2) }\n")
 	seat, chat := seated(t, strong, "FILE: area.go\n'''go\nfunc Area(w, h, n int) int { return w * h * n }\n'''", "DONE")

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,12 +51,12 @@ func (t *Team) openingQuestion(seat Seat, work *workspace, faults []string, read
 	return q
 }
 
-// placesFor orders what is worth showing: what was read last, what a hint
+// placesFor orders what is worth showing: what was read last, what a fault quotes or a hint
 // names, the plan's places with their imports, and then what a fault names and code ranks.
 func placesFor(work *workspace, faults []string, read []locate.Place, shortFile int) []locate.Place {
 	const fewNamed, fewRanked = 2, 4
 	step := work.order.Step
-	var hinted, blamed, short, imports []locate.Place
+	var hinted, quoted, blamed, short, imports []locate.Place
 	if hint := work.order.Hint; hint != "" {
 		hinted = work.Index.Rank(locate.Query{Text: hint}, fewNamed)
 		for _, file := range slices.DeleteFunc(slices.Clone(work.Paths), func(file string) bool { return !strings.Contains(hint, file) }) {
@@ -66,7 +67,7 @@ func placesFor(work *workspace, faults []string, read []locate.Place, shortFile 
 	query.Output = strings.Join(faults, "\n")
 	ranked := work.Index.Rank(query, fewRanked)
 	if work.order.Repair {
-		blamed = work.Index.Rank(locate.Query{Output: query.Output}, fewNamed)
+		quoted, blamed = placesQuoted(work.Index, query.Output), work.Index.Rank(locate.Query{Output: query.Output}, fewNamed)
 	}
 	planned := work.placesOf(step)
 	for _, file := range step.Files {
@@ -79,7 +80,20 @@ func placesFor(work *workspace, faults []string, read []locate.Place, shortFile 
 	}
 	latest := slices.Concat(each(read, work.refind)...)
 	slices.Reverse(latest)
-	return distinctPlaces(latest, short, hinted, planned, imports, blamed, ranked)
+	return distinctPlaces(latest, quoted, short, hinted, planned, imports, blamed, ranked)
+}
+
+// placesQuoted finds the declarations that hold the lines which a text quotes, as a reviewer's objection does.
+func placesQuoted(index *locate.Index, text string) (places []locate.Place) {
+	const mostQuotes, mostAlike = 8, 2
+	for _, quote := range regexp.MustCompile("`([^`\n]{12,})`").FindAllStringSubmatch(text, mostQuotes) {
+		if found := index.Search(quote[1]); len(found) <= mostAlike {
+			for _, match := range found {
+				places = append(places, named(index.Outline(match.File), match.In)...)
+			}
+		}
+	}
+	return places
 }
 
 func faultText(heading string, faults []string, m llm.Model) string {

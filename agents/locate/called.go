@@ -99,9 +99,9 @@ func likeliest(candidates []*unit, qualifier string, member bool, call string, r
 // the module of that name, or else the project's index.
 func defaultExport(files []*file, name string) []*unit {
 	scores := mapped(files, func(f *file) float64 {
-		family, module := lang.TraitsOf(f.path).Family, strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))
+		module := strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))
 		switch {
-		case family != lang.JavaScript || isPeripheral(f.path):
+		case !lang.TraitsOf(f.path).DefaultExports || isPeripheral(f.path):
 			return 0
 		case strings.EqualFold(strings.Join(parts(module), ""), name):
 			return 2

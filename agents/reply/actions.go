@@ -113,7 +113,7 @@ func (b block) isAnswer(file string, first bool) bool {
 	return (len(outline.Tests) == 0 || lang.IsTest(file) || slices.ContainsFunc(outline.Decls, func(d lang.Decl) bool {
 		return d.Kind == lang.Function && !strings.HasPrefix(strings.ToLower(d.Name), "test")
 	})) && slices.ContainsFunc(outline.Decls, func(d lang.Decl) bool {
-		return d.Kind != lang.Statement && (d.Kind != lang.Value || d.Exported && outline.Language != lang.Python) && (d.Name != "main" || path.Base(file) == "main.go")
+		return d.Kind != lang.Statement && (d.Kind != lang.Value || d.Exported && !strings.HasPrefix(b.text[min(d.Code, len(b.text)):], d.Name)) && (d.Name != "main" || path.Base(file) == "main.go")
 	})
 }
 

@@ -191,7 +191,7 @@ func (r line) ask(ctx context.Context, request llm.Request) (llm.Reply, error) {
 	request.Watch = func(p llm.Progress) {
 		now := base
 		now.Phase, now.Tokens, now.TokensPerSecond = string(p.Phase), p.Tokens, p.TokensPerSecond
-		r.transcript.hear("", p.Text)
+		r.transcript.hear(p.Thinking, p.Text)
 		r.progress.Store(&now)
 		r.notify()
 	}

@@ -112,7 +112,7 @@ func (t *transcript) hear(thought, said string) {
 
 // end finishes a reply. What was streamed may prove to have been thinking, and is then followed by the real text.
 func (t *transcript) end(reply llm.Reply, err error) {
-	if t.hear("", reply.Text); err == nil && !strings.HasPrefix(t.said, reply.Text) {
+	if t.hear(reply.Thinking, reply.Text); err == nil && !strings.HasPrefix(t.said, reply.Text) {
 		t.heading("Its reply, as assay read it")
 		t.write(run.MarginSaid, reply.Text)
 	}

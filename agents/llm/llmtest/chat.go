@@ -49,6 +49,9 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 	}
 	last := api.ChatResponse{Done: true, DoneReason: "stop"}
 	last.PromptEvalCount = llm.EstimateTokens(call.System + call.User + call.Prefill)
+	if answer.Thinking != "" {
+		send(w, api.ChatResponse{Message: api.Message{Role: "assistant", Thinking: answer.Thinking}})
+	}
 	for token := range slices.Chunk([]rune(answer.Text), runesAToken) {
 		send(w, api.ChatResponse{Message: api.Message{Role: "assistant", Content: string(token)}})
 		last.EvalCount++

@@ -34,8 +34,8 @@ type Call struct {
 // Answer is what the server does with a call. Stop strings end Text, as on a
 // real server; the window and the cap on tokens are not applied.
 type Answer struct {
-	Text  string
-	Calls []llm.ToolCall
+	Text, Thinking string
+	Calls          []llm.ToolCall
 	// Cut ends the stream after Text with no last line.
 	Cut bool
 	// Hang sends Text, then waits until the client leaves.

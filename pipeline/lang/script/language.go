@@ -34,7 +34,7 @@ var javascript = toolchain.Traits{
 	Dependencies: []string{"package.json", "package-lock.json"},
 	RunnerConfigs: []string{"jest.config.*", "jest.setup.*", "vitest.config.*", "vitest.workspace.*", "vitest.setup.*", "ava.config.*",
 		"playwright.config.*", "karma.conf.*", ".mocharc*", ".eslintrc*", "eslint.config.*", ".eslintignore"},
-	Interpreted: true, MethodsInside: true, TestsAreCalls: true,
+	Interpreted: true, MethodsInside: true, TestsAreCalls: true, DefaultExports: true,
 	Constructors: []string{"constructor"},
 }
 
@@ -43,7 +43,7 @@ var typescript = toolchain.Traits{
 	Extensions:    []string{".ts", ".mts", ".cts", ".tsx"},
 	Manifests:     []string{"tsconfig.json"},
 	RunnerConfigs: []string{"tsconfig*.json"},
-	Interpreted:   true, MethodsInside: true, TestsAreCalls: true,
+	Interpreted:   true, MethodsInside: true, TestsAreCalls: true, DefaultExports: true,
 	Constructors: javascript.Constructors,
 }
 

@@ -35,6 +35,8 @@ type Traits struct {
 	MethodsInside bool
 	// TestsAreCalls is set where a test is a call with a title, and no declaration.
 	TestsAreCalls bool
+	// DefaultExports is set where a module can be called under any name that its importer gives it.
+	DefaultExports bool
 	// FolderIsPackage is set where the files of a folder share their names and run as one suite.
 	FolderIsPackage bool
 }
