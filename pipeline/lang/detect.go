@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"assay/pipeline/evidence"
+	"assay/pipeline/lang/cmdline"
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/toolchain"
 )
 
-// projectSupport finds and runs the tools of a language's projects.
+// projectSupport finds and runs the tools of a language's projects. It sees one project at a time, as if that were the repository.
 type projectSupport interface {
 	Detect(s toolchain.Survey) toolchain.Project
 	// Scaffold is the least that an empty repository needs before code can be tested.
@@ -23,52 +25,125 @@ type projectSupport interface {
 	Compile(command string) string
 }
 
-// Project is a detected toolchain. Language is empty for any other project.
-type Project toolchain.Project
+// Project is all the projects of a repository. Its paths and commands are those of the repository's top.
+type Project struct {
+	// Language and Framework are those of the part that the spec is about. Language is empty for any other project.
+	Language, Framework string
+	// Setup, Build, Gates and Missing are those of the parts that the change can affect.
+	Setup, Build string
+	Gates        []evidence.Gate
+	Missing      []string
+	// Limits say what cannot work here.
+	Limits []string
+	// Parts starts with the one that the spec is about.
+	Parts []Part
 
-func (p Project) facts() toolchain.Project { return toolchain.Project(p) }
+	// dir is the folder of the part in which a command runs.
+	dir string
+}
 
-// Detect finds the toolchain of the project whose files are paths. One language
-// runs the checks. The gates of the repository's own language, and of the others
-// that the spec names, follow that one's.
+// Part is the project of one toolchain in one folder. Its paths and commands are those of that folder.
+type Part struct {
+	toolchain.Project
+	// Affected is set if the change can affect it.
+	Affected bool
+
+	kind string
+	// loose is set for code that no manifest accounts for.
+	loose bool
+}
+
+// Detect finds the projects among a repository's paths, and those that a change to the hinted files can affect.
 func Detect(tree fs.FS, paths []string, hints Hints) Project {
-	s := toolchain.Survey{Hints: hints, Tree: tree, Paths: paths}
-	named, own := namedLanguages(s), prevailing(s, "")
-	language := leading(s, named)
-	p, seen := project(s, language), []Language{family(language)}
-	for _, other := range append([]string{own}, named...) {
-		if !slices.Contains(seen, family(other)) && (other == "" || declares(s, other) || len(testsIn(s, other)) > 0) {
-			p.include(project(s, other))
-			seen = append(seen, family(other))
+	all := survey(toolchain.Survey{Hints: hints, Tree: tree, Paths: paths, Dir: "."})
+	lead := all.leading(hints)
+	if lead == nil {
+		return Project{Limits: []string{noProject}}
+	}
+	all.reach(lead, hints)
+	p := Project{Language: lead.Language, Framework: lead.Framework, Parts: []Part{lead.Part}, dir: lead.Dir}
+	var setups, builds []string
+	for _, c := range all {
+		if c.Affected && len(c.Missing) > 0 && !c.needed {
+			c.Affected = false
+			p.Limits = append(p.Limits, "The gates of "+c.Title()+" do not run, since "+strings.Join(c.Missing, " and ")+" is not installed.")
+		}
+		if c != lead {
+			p.Parts = append(p.Parts, c.Part)
+		}
+		if c.Affected && c.Setup != "" {
+			setups = append(setups, c.standalone(c.Setup))
+		}
+		if c.Affected && c.Build != "" {
+			builds = append(builds, c.standalone(c.Build))
+		}
+	}
+	p.Setup, p.Build = cmdline.All(setups), cmdline.All(builds)
+	for _, part := range p.Parts {
+		p.include(part)
+	}
+	return p
+}
+
+const noProject = "No project was found here, so no test of the repository's own runs. Name its commands under [gates] in .assay/config.toml."
+
+// include adds the gates of a part that is affected. Builds come first, since any gate may need what they make.
+func (p *Project) include(part Part) {
+	if !part.Affected {
+		return
+	}
+	for _, gate := range part.gates() {
+		at := slices.IndexFunc(p.Gates, func(g evidence.Gate) bool { return g.Kind != evidence.Build })
+		if gate.Kind != evidence.Build || at < 0 {
+			at = len(p.Gates)
+		}
+		p.Gates = slices.Insert(slices.Clone(p.Gates), at, gate)
+	}
+	p.Missing, p.Limits = spell.SortedSet(slices.Concat(p.Missing, part.Missing)), slices.Concat(p.Limits, part.Limits)
+}
+
+// Including adds the projects that a later commit brings.
+func (p Project) Including(later Project) Project {
+	for _, part := range later.Parts {
+		if part.Affected && !part.loose && !slices.ContainsFunc(p.Parts, func(old Part) bool { return old.Dir == part.Dir && old.kind == part.kind }) {
+			p.Parts = append(slices.Clip(p.Parts), part)
+			p.include(part)
 		}
 	}
 	return p
 }
 
-func project(s toolchain.Survey, name string) Project {
-	language, found := Named(name)
-	if !found {
-		return otherProject(s)
+// HasTests reports whether there are tests for a gate to run.
+func (p Project) HasTests(gate evidence.Gate) bool {
+	if i := slices.IndexFunc(p.Parts, func(part Part) bool { return slices.Contains(part.gates(), gate) }); i >= 0 {
+		return p.Parts[i].HasTests
 	}
-	s.Tests = testsIn(s, name)
-	return Project(language.Detect(s))
+	return slices.ContainsFunc(p.Parts, func(part Part) bool { return part.Affected && part.HasTests })
 }
 
-func family(language string) Language { return TraitsNamed(language).Family }
-
-// testsIn lists the test files that the language's tools run.
-func testsIn(s toolchain.Survey, language string) []string {
-	wanted := family(language)
-	return slices.DeleteFunc(slices.Clone(s.Paths), func(file string) bool { return TraitsOf(file).Family != wanted || !IsTest(file) })
+// Title names the part in a sentence.
+func (part Part) Title() string {
+	title := "the " + cmp.Or(TraitsNamed(part.Language).Title, part.kind) + " project"
+	if part.Dir != "." {
+		title += " in " + part.Dir
+	}
+	return title
 }
 
-// declares reports whether the project has a manifest for the language's toolchain.
-func declares(s toolchain.Survey, language string) bool {
-	return hasManifest(s, language) || hasManifest(s, string(family(language)))
+func (part Part) gates() []evidence.Gate {
+	gates := slices.Clone(part.Gates)
+	for i := range gates {
+		gates[i].Command = cmdline.Within(part.Dir, gates[i].Command)
+	}
+	return gates
 }
 
-func hasManifest(s toolchain.Survey, language string) bool {
-	return s.Has(TraitsNamed(language).Manifests...)
+// standalone is a command with the part's folder and variables, to be joined with those of other parts.
+func (part Part) standalone(command string) string {
+	if len(part.Vars) > 0 {
+		command = cmdline.All([]string{"export " + cmdline.Join(part.Vars), command})
+	}
+	return cmdline.Within(part.Dir, command)
 }
 
 // Scaffold is the least that an empty repository needs before code in the
@@ -78,62 +153,4 @@ func Scaffold(language, name string) []NewFile {
 		return support.Scaffold(cmp.Or(strings.ToLower(strings.Join(spell.WordsOf(name), "-")), "app"))
 	}
 	return nil
-}
-
-// include adds the gates of another toolchain, and what they need to run.
-func (p *Project) include(other Project) {
-	if p.Setup != "" && other.Setup != "" {
-		p.Setup = "(" + p.Setup + ") && (" + other.Setup + ")"
-	}
-	p.Setup = cmp.Or(p.Setup, other.Setup)
-	p.Module = cmp.Or(p.Module, other.Module)
-	p.Gates = append(p.Gates, other.Gates...)
-	p.Missing = append(p.Missing, other.Missing...)
-	p.Roots = append(p.Roots, other.Roots...)
-}
-
-// namedLanguages lists the language of each source file that the spec names.
-func namedLanguages(s toolchain.Survey) []string {
-	var named []string
-	for _, file := range s.Files {
-		if language := string(LanguageOf(file)); language != "" {
-			named = append(named, language)
-		}
-	}
-	return named
-}
-
-// leading prefers those of the spec's files, and among them one with a manifest.
-func leading(s toolchain.Survey, named []string) string {
-	if len(named) == 0 {
-		return prevailing(s, s.Language)
-	}
-	return named[max(0, slices.IndexFunc(named, func(l string) bool { return declares(s, l) }))]
-}
-
-// prevailing is the wanted language if the project has it, else the language
-// with a manifest and the most files.
-func prevailing(s toolchain.Survey, wanted string) string {
-	counts := map[string]int{}
-	for _, file := range s.Paths {
-		counts[string(LanguageOf(file))]++
-	}
-	if wanted != "" && counts[wanted] > 0 {
-		return wanted
-	}
-	var all []string
-	for _, language := range languages {
-		all = append(all, string(language.Traits().Name))
-	}
-	candidates := slices.DeleteFunc(slices.Clone(all), func(l string) bool { return !hasManifest(s, l) })
-	if len(candidates) == 0 {
-		if _, found := otherBuild(s); found {
-			return ""
-		}
-		candidates = slices.DeleteFunc(all, func(l string) bool { return counts[l] == 0 })
-	}
-	if len(candidates) == 0 {
-		return wanted
-	}
-	return slices.MaxFunc(candidates, func(a, b string) int { return counts[a] - counts[b] })
 }

@@ -2,7 +2,11 @@ package lang
 
 import (
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
+
+	"assay/pipeline/lang/cmdline"
 )
 
 // Env is the environment for every command in the worktree folder dir. It puts
@@ -12,8 +16,15 @@ func (p Project) Env(dir, cache string) []string {
 	// Runners neither watch files nor write new snapshots under CI.
 	env := []string{"CI=true"}
 	for _, language := range toolchains() {
-		own := language.Env(p.facts(), dir, cache)
-		folders, env = append(folders, own.Path...), append(env, own.Vars...)
+		part := p.partOf(string(language.Traits().Name))
+		own := language.Env(part.Project, filepath.Join(dir, part.Dir), cache)
+		folders, env = append(folders, own.Path...), slices.Concat(env, own.Vars, part.Vars)
+		// A member of a workspace also has the programs of its root.
+		for _, outer := range slices.Backward(p.Parts) {
+			if outer.kind == part.kind && outer.Dir != part.Dir && encloses(outer.Dir, part.Dir) {
+				folders = append(folders, language.Env(outer.Project, filepath.Join(dir, outer.Dir), cache).Path...)
+			}
+		}
 	}
 	return append(env, "PATH="+strings.Join(append(folders, os.Getenv("PATH")), ":"))
 }
@@ -23,7 +34,7 @@ func (p Project) Env(dir, cache string) []string {
 func (p Project) Readable() []string {
 	var folders []string
 	for _, language := range toolchains() {
-		folders = append(folders, language.Readable(p.facts())...)
+		folders = append(folders, language.Readable(p.partOf(string(language.Traits().Name)).Project)...)
 	}
 	return folders
 }
@@ -31,8 +42,11 @@ func (p Project) Readable() []string {
 // Compile fills the compiler's cache for a command, and runs none of the
 // project's code, so it cannot hang. It is empty where nothing is compiled.
 func (p Project) Compile(command string) string {
-	if language, found := Named(p.Language); found {
-		return language.Compile(command)
+	dir, _ := p.place(command)
+	for _, part := range p.Parts {
+		if language, found := Named(part.Language); found && part.Dir == dir && language.Compile(command) != "" {
+			return cmdline.Within(dir, language.Compile(command))
+		}
 	}
 	return ""
 }

@@ -1,12 +1,14 @@
 package lang
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"strings"
 
 	"assay/pipeline/lang/script"
 	"assay/pipeline/lang/syntax"
+	"assay/pipeline/lang/toolchain"
 )
 
 // importSupport keeps a file's imports.
@@ -71,10 +73,18 @@ func MergeImports(path, host, fragment string) (string, error) {
 // ImportAdvice says how the files of a project in that language import each
 // other, where a new file cannot show it. files are those about to be changed.
 func ImportAdvice(tree fs.FS, language string, files []string) string {
-	if support, found := Named(language); found {
-		return support.ImportAdvice(tree, files)
+	support, found := Named(language)
+	if !found {
+		return ""
 	}
-	return ""
+	s := toolchain.Survey{Tree: tree, Paths: files}
+	manifests := TraitsNamed(string(support.Traits().Family)).Manifests
+	for dir := path.Dir(cmp.Or(files...)); dir != path.Dir(dir); dir = path.Dir(dir) {
+		if inner := s.Sub(dir); inner.Has(manifests...) {
+			return support.ImportAdvice(inner.Tree, inner.Paths)
+		}
+	}
+	return support.ImportAdvice(tree, files)
 }
 
 // IsESM reports whether a JavaScript or TypeScript file, which need not exist, is written with import and export.

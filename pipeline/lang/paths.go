@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang/glob"
+	"assay/pipeline/lang/jvm"
 	"assay/pipeline/lang/spell"
 )
 
@@ -20,7 +21,7 @@ func IsTest(file string) bool {
 	if language, found := Of(file); found {
 		return language.IsTest(file)
 	}
-	return spell.Under(file, "test", "tests")
+	return spell.Under(file, "test", "tests", "Tests") || jvm.IsTest(file)
 }
 
 // IsManifest reports whether a file lists a project's dependencies.

@@ -25,7 +25,7 @@ type Report struct {
 	// Crashed is set when the runner stopped early, so that tests may not have run.
 	Crashed bool
 
-	module string
+	project Project
 }
 
 // Find gives the outcome of a test. Where ref stands for several, as a
@@ -63,13 +63,14 @@ func (r Report) holds(suite string, ref toolchain.TestRef) bool {
 		return true
 	}
 	dir, below := strings.CutSuffix(dir, "/...")
-	if below {
-		return strings.Contains(suite+"/", "/"+dir+"/")
+	wanted := r.project.suiteOf(dir)
+	switch {
+	case wanted != "":
+		return suite == wanted || below && encloses(wanted, suite)
+	case below:
+		return dir == "." || strings.Contains(suite+"/", "/"+dir+"/")
 	}
-	if r.module == "" {
-		return dir == "." || strings.HasSuffix(suite, "/"+path.Base(dir)) || suite == dir
-	}
-	return suite == path.Join(r.module, dir)
+	return dir == "." || strings.HasSuffix(suite, "/"+path.Base(dir)) || suite == dir
 }
 
 func matcher(ref toolchain.TestRef) func(name string) bool {
@@ -89,20 +90,24 @@ func matcher(ref toolchain.TestRef) func(name string) bool {
 	}
 }
 
-// relativeTo takes the worktree's folder out of the text, so that it reads the
-// same from every worktree.
-func (r *Report) relativeTo(root string) {
-	if len(root) <= 1 {
+// relativeTo words the paths in a report from the repository's top, so that it reads the same
+// from every worktree. The command ran in the part's folder dir, whose whole path is root.
+func (r *Report) relativeTo(root, dir string) {
+	top := strings.TrimSuffix(root, "/"+dir)
+	if len(top) <= 1 {
 		return
 	}
-	replacer := strings.NewReplacer("file://"+root+"/", "", root+"/", "")
+	replacer := strings.NewReplacer("file://"+top+"/", "", top+"/", "")
 	r.Detail = replacer.Replace(r.Detail)
 	for i := range r.Complaints {
 		r.Complaints[i] = replacer.Replace(r.Complaints[i])
 	}
 	for _, tests := range [][]evidence.Test{r.Tests, r.Broken} {
 		for i := range tests {
-			tests[i].Suite = replacer.Replace(tests[i].Suite)
+			suite := tests[i].Suite
+			if tests[i].Suite = replacer.Replace(suite); dir != "." && suite != "" && suite == tests[i].Suite && r.project.folderOf(suite) == "" {
+				tests[i].Suite = path.Join(dir, suite)
+			}
 			tests[i].Name = replacer.Replace(tests[i].Name)
 			tests[i].Message = replacer.Replace(tests[i].Message)
 		}

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -37,11 +38,21 @@ const maxCommand = 100_000
 // NamedTest finds the one test that a command selects by name. Other options of
 // the command, such as -race, are no part of the answer.
 func (p Project) NamedTest(command string) (TestRef, bool) {
-	if call, ok := cmdline.Sole(command); ok {
-		for _, language := range toolchains() {
-			if ref, named := language.NamedTest(p.facts(), call); named {
-				return ref, true
-			}
+	p.dir, command = p.place(command)
+	call, ok := cmdline.Sole(command)
+	if !ok {
+		return TestRef{}, false
+	}
+	for _, language := range toolchains() {
+		ref, named := language.NamedTest(p.partOf(string(language.Traits().Name)).Project, call)
+		if ref.File != "" {
+			ref.File = path.Join(p.dir, ref.File)
+		}
+		if ref.Package != "" || language.Traits().FolderIsPackage && p.dir != "." {
+			ref.Package = path.Join(p.dir, cmp.Or(ref.Package, "..."))
+		}
+		if named {
+			return ref, true
 		}
 	}
 	return TestRef{}, false
@@ -49,24 +60,25 @@ func (p Project) NamedTest(command string) (TestRef, bool) {
 
 // NamedFile finds the one test file that a command gives to the project's runner.
 func (p Project) NamedFile(command string) (string, bool) {
+	dir, command := p.place(command)
 	call, ok := cmdline.Sole(command)
 	if !ok {
 		return "", false
 	}
 	framework, _ := runner(call)
 	files := slices.DeleteFunc(slices.Clone(call.Words), func(word string) bool {
-		return !p.speaks(word) || !IsTest(word) || strings.ContainsAny(word, "*?[=") || !fs.ValidPath(path.Clean(word))
+		return !p.speaks(path.Join(dir, word)) || !IsTest(word) || strings.ContainsAny(word, "*?[=") || !fs.ValidPath(path.Clean(word))
 	})
 	if len(files) != 1 || framework == "" && call.Words[0] != "npm" {
 		return "", false
 	}
-	return path.Clean(files[0]), true
+	return path.Join(dir, files[0]), true
 }
 
-// speaks reports whether the project's runner can test the file.
+// speaks reports whether some part's runner can test the file.
 func (p Project) speaks(file string) bool {
-	own := TraitsOf(file).Family
-	return own != "" && own == family(p.Language)
+	_, found := p.owner(file)
+	return found
 }
 
 func runner(call cmdline.Invocation) (framework string, at int) {
@@ -86,21 +98,29 @@ func runsTests(line string) bool {
 	})
 }
 
-// Select is the command that runs just those tests. It is empty for a project
-// with no known runner.
+// Select is the command that runs just those tests, which ByPart has put
+// together. It is empty for a project with no known runner.
 func (p Project) Select(refs []TestRef) string {
-	if language, found := Named(p.Language); found {
-		return language.Select(p.facts(), refs)
+	if len(refs) == 0 {
+		return ""
 	}
-	return ""
+	part, own := p.home(refs[0]), slices.Clone(refs)
+	language, found := Named(part.Language)
+	if !found {
+		return ""
+	}
+	for i, ref := range refs {
+		own[i].File, own[i].Package = part.inside(ref.File), part.inside(ref.Package)
+	}
+	return cmdline.Within(part.Dir, language.Select(part.Project, own))
 }
 
 // Again is the command that runs those reported tests once more.
 func (p Project) Again(tests []evidence.Test) (string, bool) {
 	var refs []TestRef
 	for _, test := range tests {
-		if below, inModule := strings.CutPrefix(test.Suite+"/", p.Module+"/"); inModule && p.Module != "" {
-			refs = append(refs, TestRef{Package: path.Clean(below), Name: test.Name})
+		if dir := p.folderOf(test.Suite); dir != "" {
+			refs = append(refs, TestRef{Package: dir, Name: test.Name})
 		} else if p.speaks(test.Suite) {
 			refs = append(refs, TestRef{File: test.Suite, Name: test.Name})
 		}
@@ -115,7 +135,8 @@ func (p Project) Again(tests []evidence.Test) (string, bool) {
 // Rest is the command for the tests that a crash kept from running. Give it the
 // first command and every test seen so far. Only some runners have one.
 func (p Project) Rest(command string, seen []evidence.Test) (string, bool) {
-	call, ok := cmdline.Sole(command)
+	_, there := p.place(command)
+	call, ok := cmdline.Sole(there)
 	if !ok || len(seen) == 0 {
 		return "", false
 	}

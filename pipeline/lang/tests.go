@@ -3,8 +3,10 @@ package lang
 import (
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
+	"assay/pipeline/lang/cmdline"
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/testgen"
 	"assay/pipeline/lang/toolchain"
@@ -28,13 +30,19 @@ type TestSupport interface {
 // Expecting tells writers of functions that are yet to be written, so that they
 // can write a plain comparison where they would otherwise need a general helper.
 func (p Project) Expecting(signatures []specs.Signature) Project {
-	p.Expected = signatures
+	p.Parts = slices.Clone(p.Parts)
+	for i, part := range p.Parts {
+		p.Parts[i].Expected = slices.Clone(signatures)
+		for j, signature := range signatures {
+			p.Parts[i].Expected[j].File = part.inside(signature.File)
+		}
+	}
 	return p
 }
 
 // CanTest reports whether the project's runner can test a file.
 func (p Project) CanTest(file string) bool {
-	language, _ := Named(p.Language)
+	language, _ := Of(file)
 	_, writes := language.(TestSupport)
 	return writes && fs.ValidPath(file) && p.speaks(file) && !OnlyDeclares(file)
 }
@@ -42,17 +50,34 @@ func (p Project) CanTest(file string) bool {
 // TestWriter writes tests of target, which CanTest accepts, for a file. A new
 // file takes its style from the nearest test file among paths.
 func (p Project) TestWriter(tree fs.FS, paths []string, target, file string) TestWriter {
-	site := testgen.Site{Project: p.facts(), Tree: tree, Path: file, Target: target, Code: readSource(tree, target), Host: readSource(tree, file)}
+	part := p.home(TestRef{File: target})
+	site := testgen.Site{Project: part.Project, Tree: toolchain.SubTree(tree, part.Dir), Path: part.inside(file), Target: part.inside(target),
+		Code: readSource(tree, target), Host: readSource(tree, file)}
 	site.Model = site.Host
 	for _, beside := range []bool{true, false} {
 		for _, other := range paths {
-			if len(site.Model.Tests) == 0 && (path.Dir(other) == path.Dir(file)) == beside && p.speaks(other) && IsTest(other) && !spell.Under(other, "testdata", "fixtures") {
+			if len(site.Model.Tests) == 0 && (path.Dir(other) == path.Dir(file)) == beside && IsTest(other) && TraitsOf(other).Family == TraitsOf(target).Family &&
+				encloses(part.Dir, other) && !spell.Under(other, "testdata", "fixtures") {
 				site.Model = readSource(tree, other)
 			}
 		}
 	}
-	language, _ := Named(p.Language)
-	return language.(TestSupport).TestWriter(site)
+	language, _ := Named(part.Language)
+	return partWriter{language.(TestSupport).TestWriter(site), part.Dir}
+}
+
+// partWriter has its formatter run in the part's folder.
+type partWriter struct {
+	TestWriter
+	dir string
+}
+
+func (w partWriter) Formatter() string {
+	command := w.TestWriter.Formatter()
+	if command == "" || w.dir == "." {
+		return command
+	}
+	return "(" + cmdline.Within(w.dir, command) + ")"
 }
 
 func readSource(tree fs.FS, file string) testgen.Source {
@@ -72,6 +97,7 @@ func (p Project) TestPath(target, suffix string) string {
 	if base = spell.SnakeCase(base); base == "" || spell.IsDigit(rune(base[0])) {
 		base = "code" + base
 	}
-	language, _ := Named(p.Language)
-	return language.(TestSupport).TestPath(p.facts(), target, base+suffix)
+	part := p.home(TestRef{File: target})
+	language, _ := Named(part.Language)
+	return path.Join(part.Dir, language.(TestSupport).TestPath(part.Project, part.inside(target), base+suffix))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang/cmdline"
 	"assay/pipeline/lang/testrun"
 	"assay/pipeline/lang/toolchain"
 )
@@ -20,7 +21,8 @@ type Watch struct {
 	Command string
 	Env     []string
 
-	module    string
+	// project has the folder in which original runs.
+	project   Project
 	original  string
 	dir       string
 	problem   error
@@ -34,7 +36,8 @@ type Watch struct {
 // scratch, which the command must be able to read and write, make the known
 // runners report each test. They leave every other program alone.
 func (p Project) Watch(command, scratch string, log io.Writer) *Watch {
-	w := &Watch{Command: command, original: command, module: p.Module, log: log}
+	w := &Watch{Command: command, project: p, log: log}
+	w.project.dir, w.original = p.place(command)
 	if w.dir, w.problem = newFolder(scratch); w.problem != nil {
 		return w
 	}
@@ -44,7 +47,10 @@ func (p Project) Watch(command, scratch string, log io.Writer) *Watch {
 	tap := &testrun.TAP{IsTestFile: func(name string) bool { return LanguageOf(name) != "" && IsTest(name) }}
 	w.observers = append(w.observers, testrun.Observer{Printed: tap})
 	if w.problem = testrun.Install(w.dir, w.observers); w.problem == nil {
-		w.Command = `. "$ASSAY_WATCH/start.sh"; ` + command
+		w.Command = `. "$ASSAY_WATCH/start.sh"; ` + w.original
+		if w.project.dir != "." {
+			w.Command = "cd " + cmdline.Quote("./"+w.project.dir) + " || exit; " + w.Command
+		}
 		w.Env = []string{"ASSAY_WATCH=" + w.dir}
 	}
 	return w
@@ -110,8 +116,8 @@ func (w *Watch) Finish(exitCode int) Report {
 	}
 	results.Ran = results.Ran || runsTests(w.original)
 	report := judge(&results, exitCode, &w.excerpt)
-	report.module = w.module
-	report.relativeTo(root)
+	report.project = w.project
+	report.relativeTo(root, w.project.dir)
 	return report
 }
 

@@ -150,6 +150,26 @@ func All(commands []string) string {
 	return strings.Join(parts, " && ")
 }
 
+// Within is the line that runs a command in a folder.
+func Within(dir, command string) string {
+	if dir == "." || dir == "" || command == "" {
+		return command
+	}
+	if strings.HasPrefix(dir, "-") {
+		dir = "./" + dir
+	}
+	return All(append([]string{"cd " + Quote(dir)}, Chain(command)...))
+}
+
+// Folder takes a line apart that begins with cd and &&. Any other line runs in ".".
+func Folder(line string) (dir, rest string) {
+	first, rest, chained := strings.Cut(line, "&&")
+	if call, ok := Sole(first); ok && chained && len(call.Words) == 2 && call.Words[0] == "cd" && call.Words[1] != "" {
+		return path.Clean(call.Words[1]), strings.TrimSpace(rest)
+	}
+	return ".", line
+}
+
 func Quote(word string) string {
 	plain := func(r rune) bool { return spell.IsAlphanumeric(r) || strings.ContainsRune("_-./:=@+,", r) }
 	if word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !plain(r) }) {

@@ -1,51 +1,87 @@
 package golang
 
 import (
+	"go/version"
 	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/mod/modfile"
 
 	"assay/pipeline/evidence"
-	"assay/pipeline/lang/cmdline"
 	"assay/pipeline/lang/toolchain"
 )
 
 // download falls back on just what the packages import, which the user's module cache may hold when there is no network.
 const download = "go mod download || go list -deps -test ./... >/dev/null"
 
-// Detect has no build gate: go vet and go test each compile every package.
+// Detect has no build gate: go vet and go test each compile every package. Each
+// module of a workspace is a project, and a go.work by itself has no gates.
 func (Go) Detect(s toolchain.Survey) toolchain.Project {
 	p := toolchain.Project{Language: string(Name), Framework: goTest, Runner: "go test", Missing: s.Missing("go")}
-	packages := "./..."
-	if manifest, err := modfile.Parse("go.mod", []byte(toolchain.ReadText(s.Tree, "go.mod")), nil); err == nil && manifest.Module != nil {
-		p.Module = manifest.Module.Mod.Path
-		if len(manifest.Require) > 0 && !s.Has("vendor/modules.txt") {
-			p.Setup = download
+	if s.Has("go.work") && !s.Has("go.mod") {
+		return p
+	}
+	manifest := toolchain.ReadText(s.Tree, "go.mod")
+	p.Module = modfile.ModulePath([]byte(manifest))
+	p.Name = p.Module
+	vendored, linted := s.Has("vendor/modules.txt"), false
+	for outer := &s; outer != nil; outer = outer.Outer {
+		linted = linted || outer.Has(".golangci.*")
+		if work := toolchain.ReadText(outer.Tree, "go.work"); work != "" && isMember(work, outer.Dir, s.Dir) {
+			manifest, vendored = manifest+"\n"+work, outer.Has("vendor/modules.txt")
+		} else if work != "" {
+			p.Vars = []string{"GOWORK=off"}
 		}
-	} else if used := workspacePackages(s); len(used) > 0 {
-		packages, p.Setup = cmdline.Join(used), download
 	}
-	p.AddGate(evidence.TypeCheck, "go vet "+packages)
-	if s.Has(".golangci.*") && s.Installed("golangci-lint") {
-		p.AddGate(evidence.Lint, "golangci-lint run --fix=false --allow-parallel-runners --max-same-issues=0 --max-issues-per-linter=0 "+packages)
+	if needsNewerGo(manifest, "go") {
+		p.Vars = append(p.Vars, "GOTOOLCHAIN=auto")
 	}
-	p.AddGate(evidence.Suite, "go test "+packages)
+	if strings.Contains(manifest, "require") && !vendored {
+		p.Setup = download
+	} else if needsNewerGo(manifest, "go") || needsNewerGo(manifest, "toolchain") {
+		p.Setup = "go version"
+	}
+	if s.Dir != "." && !slices.ContainsFunc(slices.Concat(s.Paths, s.Files, s.Changed), func(file string) bool { return path.Ext(file) == ".go" }) {
+		return toolchain.Project{Language: p.Language, Name: p.Name}
+	}
+	p.AddGate(evidence.TypeCheck, "go vet ./...")
+	if linted && s.Installed("golangci-lint") {
+		p.AddGate(evidence.Lint, "golangci-lint run --fix=false --allow-parallel-runners --max-same-issues=0 --max-issues-per-linter=0 ./...")
+	}
+	p.AddGate(evidence.Suite, "go test ./...")
 	return p
 }
 
-func workspacePackages(s toolchain.Survey) []string {
-	work, err := modfile.ParseWork("go.work", []byte(toolchain.ReadText(s.Tree, "go.work")), nil)
-	if err != nil {
-		return nil
-	}
-	var patterns []string
-	for _, use := range work.Use {
-		patterns = append(patterns, "./"+strings.TrimPrefix(use.Path, "./")+"/...")
-	}
-	return patterns
+// isMember reports whether the text of the go.work in one folder uses the module in another.
+func isMember(text, workDir, dir string) bool {
+	work, err := modfile.ParseWork("go.work", []byte(text), nil)
+	return err != nil || slices.ContainsFunc(work.Use, func(use *modfile.Use) bool { return path.Join(workDir, use.Path) == path.Clean(dir) })
 }
+
+// needsNewerGo reports whether a go or toolchain line names a later version than the one that is installed.
+func needsNewerGo(manifest, directive string) bool {
+	for line := range strings.Lines(manifest) {
+		if words := strings.Fields(line); len(words) > 1 && words[0] == directive && installedGo() != "" &&
+			version.Compare("go"+strings.TrimPrefix(words[1], "go"), installedGo()) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// installedGo is a version such as go1.22.3, or "".
+var installedGo = sync.OnceValue(func() string {
+	ask := exec.Command("go", "env", "GOVERSION")
+	ask.Dir, ask.Env = "/", append(os.Environ(), "GOTOOLCHAIN=local")
+	answer, _ := ask.Output()
+	name, _, _ := strings.Cut(strings.TrimSpace(string(answer)), " ")
+	return name
+})
 
 func userModuleCache() string {
 	if cache := goSetting("GOMODCACHE"); cache != "" {

@@ -65,7 +65,7 @@ func goPackageOf(ref toolchain.TestRef) string {
 		dir = path.Dir(ref.File)
 	}
 	switch dir {
-	case "":
+	case "", "...":
 		return "./..."
 	case ".":
 		return "."

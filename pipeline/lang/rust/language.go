@@ -13,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/lang/cmdline"
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/syntax"
 	"assay/pipeline/lang/toolchain"
@@ -41,18 +42,48 @@ func (Rust) IsTest(file string) bool {
 	return spell.OneOf(spell.Stem(file), "test", "tests") || spell.Under(file, "test", "tests")
 }
 
-// Detect has no build gate: cargo test compiles every target that it runs.
+// Detect has no build gate: cargo test compiles every target that it runs. Each
+// member of a workspace is a project, and a root with no package has no gates.
 func (Rust) Detect(s toolchain.Survey) toolchain.Project {
 	p := toolchain.Project{Language: string(Name), Framework: cargoTest, Runner: cargoTest + " --offline --no-fail-fast", TestDir: "tests", Missing: s.Missing("cargo")}
-	if strings.Contains(toolchain.ReadText(s.Tree, "Cargo.lock"), "\nsource = ") || !s.Has("Cargo.lock") {
-		p.Setup = cargoFetch
+	own := readManifest(s.Tree)
+	if own.Workspace != nil && own.Package.Name == "" {
+		return p
 	}
-	configured := s.Has(traits.RunnerConfigs...) || strings.Contains(toolchain.ReadText(s.Tree, "Cargo.toml"), "lints.clippy")
-	if configured && s.Installed("cargo-clippy") {
-		p.AddGate(evidence.Lint, "cargo clippy --offline --quiet --message-format=short")
+	p.Name, p.Setup = own.Package.Name, cargoFetch
+	p.HasTests = slices.ContainsFunc(s.Paths, func(file string) bool {
+		return strings.HasPrefix(file, "src/") && strings.Contains(toolchain.ReadText(s.Tree, file), "#[test]")
+	})
+	only := ""
+	if own.Workspace != nil && own.Workspace.Defaults != nil {
+		only = " --package " + cmdline.Quote(p.Name)
+	}
+	p.Runner += only
+	if configuresClippy(&s) && s.Installed("cargo-clippy") {
+		p.AddGate(evidence.Lint, "cargo clippy --offline --quiet --no-deps --message-format=short"+only)
 	}
 	p.AddGate(evidence.Suite, p.Runner)
 	return p
+}
+
+func configuresClippy(s *toolchain.Survey) bool {
+	return s != nil && (s.Has(traits.RunnerConfigs...) || strings.Contains(toolchain.ReadText(s.Tree, "Cargo.toml"), "lints.clippy") ||
+		strings.Contains(toolchain.ReadText(s.Tree, "src/lib.rs")+toolchain.ReadText(s.Tree, "src/main.rs"), "deny(clippy::") || configuresClippy(s.Outer))
+}
+
+// cargoManifest is what assay reads of a Cargo.toml.
+type cargoManifest struct {
+	Package   struct{ Name string }
+	Lib       struct{ Name string }
+	Workspace *struct {
+		Defaults []string `toml:"default-members"`
+	}
+}
+
+func readManifest(tree fs.FS) (manifest cargoManifest) {
+	// A manifest that cannot be read names no crate.
+	_ = toml.Unmarshal([]byte(toolchain.ReadText(tree, "Cargo.toml")), &manifest)
+	return manifest
 }
 
 func (Rust) Scaffold(name string) []toolchain.NewFile {
@@ -82,9 +113,7 @@ func (Rust) Compile(string) string { return "" }
 
 // crate is the name by which tests use the project's library.
 func crate(tree fs.FS) string {
-	var manifest struct{ Package, Lib struct{ Name string } }
-	// A manifest that cannot be read names no crate.
-	_ = toml.Unmarshal([]byte(toolchain.ReadText(tree, "Cargo.toml")), &manifest)
+	manifest := readManifest(tree)
 	return strings.ReplaceAll(cmp.Or(manifest.Lib.Name, manifest.Package.Name), "-", "_")
 }
 

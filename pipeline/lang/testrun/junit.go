@@ -13,6 +13,7 @@ import (
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang/cmdline"
 	"assay/pipeline/lang/glob"
+	"assay/pipeline/lang/toolchain"
 )
 
 // maxReport is as much of one XML file as is read.
@@ -27,8 +28,12 @@ func ReadJUnitReports(root, hookDir, command string) Tally {
 	if err != nil {
 		return results
 	}
-	patterns := []string{"*.xml", "reports/*.xml", "test-results/*.xml", "test-reports/*.xml", "build/*.xml",
-		"build/test-results/*/*.xml", "target/surefire-reports/*.xml"}
+	patterns := []string{"*.xml", "reports/*.xml", "test-results/*.xml", "test-reports/*.xml", "build/*.xml"}
+	for _, module := range modules(root) {
+		for _, pattern := range []string{"build/test-results/*/*.xml", "target/surefire-reports/*.xml", "target/failsafe-reports/*.xml"} {
+			patterns = append(patterns, filepath.Join(glob.Quote(module), pattern))
+		}
+	}
 	for _, call := range cmdline.Parse(command) {
 		for _, word := range call.Words {
 			if name := word[strings.LastIndexAny(word, "=:")+1:]; strings.HasSuffix(name, ".xml") {
@@ -51,6 +56,23 @@ func ReadJUnitReports(root, hookDir, command string) Tally {
 		}
 	}
 	return results
+}
+
+// modules lists root, and the folders below it in which Maven or Gradle may have built something.
+func modules(root string) []string {
+	found := []string{root}
+	if manifests, _ := filepath.Glob(filepath.Join(glob.Quote(root), "*.gradle*")); len(manifests) == 0 && !toolchain.Exists(os.DirFS(root), "pom.xml") {
+		return found
+	}
+	for i := 0; i < len(found); i++ {
+		entries, _ := os.ReadDir(found[i])
+		for _, entry := range entries {
+			if name := entry.Name(); entry.IsDir() && name[0] != '.' && !slices.Contains([]string{"src", "build", "target", "node_modules"}, name) {
+				found = append(found, filepath.Join(found[i], name))
+			}
+		}
+	}
+	return found
 }
 
 type junitNote struct {

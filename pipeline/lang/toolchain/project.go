@@ -15,6 +15,10 @@ type Hints struct {
 	// Language and Files are the spec's. They decide between several languages.
 	Language string
 	Files    []string
+	// Changed are the files that are known to change, or are planned to.
+	Changed []string
+	// Everything counts every project as affected.
+	Everything bool
 	// Installed reports whether a program is on the PATH. Nil means that all are.
 	Installed func(tool string) bool
 	// Worktree shows what git does not, such as node_modules and .venv.
@@ -23,10 +27,23 @@ type Hints struct {
 
 // Project is a detected toolchain. Language is empty for any other project.
 type Project struct {
+	// Dir is its folder in the repository, and is filled in by the caller.
+	Dir string
+	// Name is what other projects call it. A folder inside a project of the same family is a project only if it has one.
+	Name string
+	// HasTests need be set only for tests that are in no test file.
+	HasTests bool
+	// Vars are NAME=value for each of its commands.
+	Vars []string
+	// Limits are sentences that say what cannot work.
+	Limits []string
+
 	Language  string
 	Framework string
 	// Setup fetches dependencies, and is the only command that needs the network.
 	Setup string
+	// Build follows Setup, with no network.
+	Build string
 	Gates []evidence.Gate
 	// Missing lists the programs without which nothing can be checked.
 	Missing []string
@@ -45,13 +62,56 @@ type Project struct {
 	Expected []specs.Signature
 }
 
-// Survey is a project's files while they are being looked over.
+// Survey is a project's files while they are being looked over. All its paths are relative to Dir.
 type Survey struct {
 	Hints
 	Tree  fs.FS
 	Paths []string
-	// Tests are the test files of the family that is being asked.
+	// Tests are the test files of the family that is being asked, without those of the projects inside.
 	Tests []string
+	// Dir is the project's folder in the repository.
+	Dir string
+	// Outer is the nearest project of the same family around this one, if there is one.
+	Outer *Survey
+}
+
+// Sub is the survey of a folder.
+func (s Survey) Sub(dir string) Survey {
+	inside := func(files []string) (kept []string) {
+		for _, file := range files {
+			if below, ok := Below(dir, file); ok {
+				kept = append(kept, below)
+			}
+		}
+		return kept
+	}
+	s.Dir, s.Paths, s.Tests, s.Files, s.Changed = path.Join(s.Dir, dir), inside(s.Paths), inside(s.Tests), inside(s.Files), inside(s.Changed)
+	if s.Tree = SubTree(s.Tree, dir); s.Worktree != nil {
+		s.Worktree = SubTree(s.Worktree, dir)
+	}
+	return s
+}
+
+// SubTree is a folder of a tree, or the tree itself for a name that is no clean path.
+func SubTree(tree fs.FS, dir string) fs.FS {
+	if sub, err := fs.Sub(tree, dir); err == nil {
+		return sub
+	}
+	return tree
+}
+
+// Below gives a name relative to the folder dir, if it is that folder or is in it.
+func Below(dir, name string) (string, bool) {
+	if dir == "." {
+		return name, true
+	}
+	if name == dir {
+		return ".", true
+	}
+	if len(name) > len(dir) && name[len(dir)] == '/' && strings.HasPrefix(name, dir) {
+		return name[len(dir)+1:], true
+	}
+	return "", false
 }
 
 // Has reports whether any of the patterns matches a tracked file.
