@@ -9,7 +9,6 @@ import (
 
 	"assay/agents"
 	"assay/pipeline/config"
-	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
 	"assay/worktree"
@@ -49,12 +48,8 @@ func (w *worker) attach() error {
 	if err := w.handover.followBranch(w.ctx); err != nil || state.Baseline == nil {
 		return err
 	}
-	if w.project, err = w.detector().detect(state.Base()); err != nil {
+	if err := w.followChange(); err != nil {
 		return err
-	}
-	// Gates change with the configuration and with assay, and a commit is compared only with a base that ran the same.
-	if !slices.EqualFunc(state.Baseline.Gates, w.project.Gates, func(ran evidence.GateResult, g evidence.Gate) bool { return ran.Gate == g }) {
-		return w.stage(run.Action{Stage: run.StageBaseline})
 	}
 	// The checkout holds nothing of an earlier set-up but dependencies, and these stages can lead to commands before the next.
 	if action, _ := run.Next(w.state()); slices.Contains([]run.Stage{run.StagePlan, run.StageChecks, run.StageImplement, run.StageReview}, action.Stage) {

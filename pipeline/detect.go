@@ -11,13 +11,14 @@ import (
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
 	"assay/pipeline/run"
+	"assay/pipeline/trial"
 	"assay/worktree"
 )
 
 // detector finds the project in a run's commits.
 type detector struct {
 	ctx    context.Context
-	repo   *worktree.Repo
+	repo   *trial.Commits
 	state  run.State
 	config config.Config
 	// dir is a checkout, which shows what git does not, such as installed dependencies.
@@ -59,14 +60,57 @@ func (d detector) projectAt(commit string) (lang.Project, error) {
 	if err != nil {
 		return lang.Project{}, err
 	}
+	changed, err := d.changed()
+	if err != nil {
+		return lang.Project{}, err
+	}
 	contract := d.state.Contract
-	hints := lang.Hints{Language: cmp.Or(contract.Language, d.state.Language), Files: contract.Files, Worktree: os.DirFS(d.dir), Installed: installed}
+	hints := lang.Hints{Changed: changed, Language: cmp.Or(contract.Language, d.state.Language), Files: contract.Files, Worktree: os.DirFS(d.dir), Installed: installed}
 	project := projectOf(d.config, tree, hints)
 	if d.bringsSettings() {
 		detected := lang.Detect(tree, tree.Paths(), hints).Gates
 		project.Gates = slices.Concat(project.Gates, slices.DeleteFunc(detected, func(g evidence.Gate) bool { return slices.Contains(project.Gates, g) }))
 	}
 	return project, nil
+}
+
+// tip is the latest commit of the change, or "" while there is none.
+func (d detector) tip() string { return cmp.Or(d.state.Verify, d.state.Head) }
+
+// changed lists the files that the plan names, and those that differ from the base.
+func (d detector) changed() (files []string, err error) {
+	if d.state.Plan != nil {
+		files = slices.Clone(d.state.Plan.Files())
+	}
+	paths, err := d.repo.Paths(d.ctx, d.state.Base(), cmp.Or(d.tip(), d.state.Base()))
+	for _, p := range paths {
+		files = append(files, p.Name, cmp.Or(p.From, p.Name))
+	}
+	return slices.Compact(files), err
+}
+
+// followChange finds the projects that the change reaches by now. A commit is compared only with
+// a base that ran its gates, so the base is measured again for any more. Gates also change with the configuration.
+func (w *worker) followChange() error {
+	known := slices.Clone(w.project.Gates)
+	for _, gate := range w.state().Baseline.Gates {
+		known = append(known, gate.Gate)
+	}
+	if err := w.findProject(w.state().Base()); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(w.project.Gates, func(gate evidence.Gate) bool { return !slices.Contains(known, gate) }) {
+		if err := w.stage(run.Action{Stage: run.StageBaseline}); err != nil {
+			return err
+		}
+	}
+	d := w.detector()
+	if d.tip() == w.state().Base() || len(w.Config.Gates) > 0 {
+		return nil
+	}
+	later, err := d.projectAt(d.tip())
+	w.project = w.project.Including(later)
+	return err
 }
 
 // bringsSettings reports whether a commit under judgement adds assay's settings.
@@ -82,7 +126,7 @@ func projectOf(settings config.Config, tree *worktree.Tree, hints lang.Hints) la
 	project := lang.Detect(tree, tree.Paths(), hints)
 	project.Setup = cmp.Or(settings.Setup, project.Setup)
 	if len(settings.Gates) > 0 {
-		project.Gates = settings.Gates
+		project.Gates, project.Limits = settings.Gates, nil
 	}
 	return project
 }

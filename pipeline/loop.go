@@ -115,6 +115,11 @@ func (w *worker) loop(slots chan struct{}) error {
 		if !more {
 			return nil
 		}
+		if action.Stage == run.StageChecks || action.Stage == run.StageTest {
+			if err := w.followChange(); err != nil || w.state().Stop != nil {
+				return err
+			}
+		}
 		if err := w.stage(action); err != nil {
 			return err
 		}
@@ -145,7 +150,7 @@ func draftContract(w *worker) (run.Event, error) { return w.reviser.draftContrac
 type messageFunc func(subject string, criteria []string) string
 
 func (w *worker) detector() detector {
-	return detector{w.ctx, w.repo, w.state(), w.Config, w.checkout.Dir()}
+	return detector{w.ctx, w.commits, w.state(), w.Config, w.checkout.Dir()}
 }
 
 func (w *worker) merger() merge.Merger {

@@ -158,6 +158,11 @@ func (all candidates) leading(hints Hints) *candidate {
 	if first := slices.Concat(named.only(declared), named, owners(hints.Changed).only(declared)); len(first) > 0 {
 		return first[0]
 	}
+	for _, file := range slices.Concat(hints.Files, hints.Changed) {
+		if c := all.innermost(file); c != nil && c.Dir != "." && !IsDoc(file) {
+			return all.only(func(other *candidate) bool { return other.Dir == c.Dir }).chief()
+		}
+	}
 	wanted := all.only(func(c *candidate) bool { return c.Language != "" && c.Language == hints.Language })
 	if len(wanted.only(func(c *candidate) bool { return len(c.own) > 0 })) > 0 {
 		return wanted.chief()

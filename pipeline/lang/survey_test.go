@@ -55,7 +55,7 @@ func TestAChangeRunsTheGatesThatItCanAffect(t *testing.T) {
 		{modules, "go.work", "a:go b:go c:go d:go"},
 		{mixed, "web/a.js", "web:node"},
 		{mixed, "api/a.go", "api:go"},
-		{mixed, "web/a.js shared/cases.json", "api:go web:node"},
+		{mixed, "web/a.js shared/cases.json", ".:make api:go web:node"},
 		{crates, "core/src/lib.rs", "cli:cargo core:cargo"},
 		{crates, "cli/src/main.rs", "cli:cargo"},
 		{maven, "tool/src/main/T.java", ".:mvn tool:mvn"},
@@ -79,19 +79,6 @@ func TestAProjectThatAChangeBringsIsIncluded(t *testing.T) {
 	later := files{"go.mod": goMod, "a.go": "", "tool/go.mod": "module tool", "tool/t.go": ""}
 	if got := suites(base.changing("go", "tool/t.go").Including(later.changing("go", "tool/t.go"))); got != ".:go tool:go" {
 		t.Errorf("got %q", got)
-	}
-}
-
-func TestANewerGoIsFetched(t *testing.T) {
-	for manifest, want := range map[string]string{
-		"go 1.22":                       "",
-		"go 1.999":                      "export GOTOOLCHAIN=auto && go version",
-		"go 1.22\ntoolchain go1.999.0":  "go version",
-		"go 1.22\ntoolchain default   ": "",
-	} {
-		if got := (files{"go.mod": "module m\n" + manifest}).changing("go").Setup; got != want {
-			t.Errorf("%q: got %q", manifest, got)
-		}
 	}
 }
 

@@ -56,6 +56,7 @@ type ran struct {
 // execute runs a command of the project's or the spec's in the sandbox, and reads its tests.
 func (r runner) execute(command string) (ran, error) {
 	var report lang.Report
+	r.project = r.project.For(command)
 	execution, exit, err := r.runWarm(command, func(log io.Writer) (proc.Exit, error) {
 		if err := errors.Join(os.RemoveAll(r.scratch), os.MkdirAll(r.scratch, 0o700)); err != nil {
 			return proc.Exit{}, err

@@ -68,17 +68,23 @@ func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms
 	if s.Results, err = b.try(r, candidate, terms.Checks, true); err != nil || s.Results.AnyFailed() {
 		return s, err
 	}
-	near := nearTests(change)
-	command := b.Project.Select(near)
-	if len(near) == 0 || command == "" || len(command) > longestCommand {
-		return s, nil
+	for _, near := range lang.ByPart(b.Project, nearTests(change), func(ref lang.TestRef) lang.TestRef { return ref }) {
+		command := b.Project.Select(near)
+		if command == "" || len(command) > longestCommand {
+			continue
+		}
+		if err := b.lay(ctx, candidate, terms.Checks); err != nil {
+			return s, err
+		}
+		if err := r.build(); err != nil {
+			return s, err
+		}
+		done, err := r.execute(command)
+		if s.Errors = append(s.Errors, b.regressions(done, terms.Released)...); err != nil {
+			return s, err
+		}
 	}
-	if err := b.lay(ctx, candidate, terms.Checks); err != nil {
-		return s, err
-	}
-	done, err := r.execute(command)
-	s.Errors = append(s.Errors, b.regressions(done, terms.Released)...)
-	return s, err
+	return s, nil
 }
 
 // longestCommand stays under the longest argument that Linux passes to a shell.

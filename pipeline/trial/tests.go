@@ -2,6 +2,7 @@ package trial
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -52,11 +53,17 @@ func (done ran) credit(check evidence.Check) (evidence.Result, bool) {
 	return result, ok
 }
 
-// runTests runs the checks that are tests in one command, then alone each that it did not report.
+// runTests runs the checks that are tests in one command for each project, then alone each that it did not report.
 func (r runner) runTests(checks []evidence.Check, found evidence.Results) error {
-	if len(checks) == 0 {
-		return nil
+	for _, together := range lang.ByPart(r.project, checks, refOf) {
+		if err := errors.Join(r.build(), r.runTogether(together, found)); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (r runner) runTogether(checks []evidence.Check, found evidence.Results) error {
 	var refs []lang.TestRef
 	for _, check := range checks {
 		refs = append(refs, refOf(check))
@@ -131,15 +138,17 @@ func (r runner) runCommand(check evidence.Check) (evidence.Result, error) {
 	return done.Result, err
 }
 
-// build makes what the spec's commands may expect to find.
+// build makes what checks may expect to find.
 func (r runner) build() error {
-	i := slices.IndexFunc(r.project.Gates, func(g evidence.Gate) bool { return g.Kind == evidence.Build })
-	if i < 0 || r.checkout.built {
-		return nil
+	for _, gate := range r.project.Gates {
+		if gate.Kind == evidence.Build && !r.checkout.built {
+			if _, err := r.execute(gate.Command); err != nil {
+				return err
+			}
+		}
 	}
 	r.checkout.built = true
-	_, err := r.execute(r.project.Gates[i].Command)
-	return err
+	return nil
 }
 
 // gateRun is every gate on one tree.
