@@ -150,6 +150,10 @@ func (a *app) typeIn(msg tea.Msg) tea.Cmd {
 			a.prompt = nil
 			return answer.apply(a)
 		}
+	case scope == inHome && pasted && !a.readOnly:
+		opened := openForm(a)
+		a.form.typeIn(msg)
+		return opened
 	case scope == inEditor, scope == inPicker && pasted:
 		a.form.typeIn(msg)
 	}

@@ -75,7 +75,7 @@ func TestARefusalGivesWayToTheRunsEnd(t *testing.T) {
 	drive(t, writing, func(d *driver) {
 		d.press("r")
 		d.update(partial(t))
-		d.expect("is not verified")
+		d.expect("AC-003 is failing")
 	})
 }
 
@@ -196,7 +196,7 @@ func TestStartingARun(t *testing.T) {
 }
 
 func TestAnyKeysInAnyOrderKeepTheFrameSound(t *testing.T) {
-	presses := strings.Fields("enter enter esc esc tab ctrl+d a c r R e E W I A m + x D d 1 2 3 / n N f [ ] w h l z j k g G ? q M")
+	presses := strings.Fields("enter enter esc esc tab ctrl+d a c r R e E W I A m + x D d 1 2 3 4 5 u L / n N f [ ] w h l z j k g G ? q M")
 	random := rand.New(rand.NewPCG(3, 4))
 	tells := []func(testing.TB) *story{partial, writing, flagged, manyCriteria, awaitingApproval}
 	drive(t, nil, func(d *driver) {

@@ -49,7 +49,9 @@ type binding struct {
 	onRow bool
 	// inWorktree refuses the key once the run has given its worktree back.
 	inWorktree bool
-	// useful narrows when the footer offers a key that is allowed.
+	// remedies are what the key does for a run. The footer offers it when one of them can help.
+	remedies []report.Remedy
+	// useful says when the footer offers any other key.
 	useful func(*app) bool
 	// decide is the action of a key with a command, and do that of any other.
 	decide decision
@@ -58,15 +60,22 @@ type binding struct {
 
 var errWatching = errors.New("this screen only watches: run `assay` to act on runs")
 
-// offered is cheap enough for every frame: it uses the refusals that came with the snapshot.
-func (b binding) offered(a *app) bool {
-	if b.label == "" {
-		return false
+// offered lists the keys for the footer: the remedies, the best first, and then what else is of use.
+func (m keymap) offered(a *app) (offered keymap) {
+	if r, ok := a.front().(*runScreen); ok && r.loaded && !a.readOnly {
+		for _, remedy := range r.remedies(r.selected()) {
+			if b := m.keyFor(remedy); !b.onRow || r.selected().faulty() {
+				offered = append(offered, b)
+			}
+		}
 	}
-	if b.command != "" && (a.readOnly || !a.run.allowed[b.command]) {
-		return false
+	for _, b := range m.within(a.front().scope()) {
+		useful := b.useful == nil && b.command == "" || b.useful != nil && b.useful(a)
+		if useful && b.label != "" && (b.command == "" || !a.readOnly) && !slices.ContainsFunc(offered, func(o binding) bool { return o.help == b.help }) {
+			offered = append(offered, b)
+		}
 	}
-	return b.useful == nil || b.useful(a)
+	return offered
 }
 
 // refusal says why a key does not apply to the run as it stands.
@@ -119,9 +128,8 @@ func (m keymap) find(key string) (binding, bool) {
 	return binding{}, false
 }
 
-// keyOf names the first key that leads to a command.
-func (m keymap) keyOf(command run.CommandKind) string {
-	return m[slices.IndexFunc(m, func(b binding) bool { return b.command == command })].keys[0]
+func (m keymap) keyFor(remedy report.Remedy) binding {
+	return m[slices.IndexFunc(m, func(b binding) bool { return slices.Contains(b.remedies, remedy) })]
 }
 
 // footer names the keys for as long as they fit.

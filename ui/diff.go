@@ -3,11 +3,16 @@ package ui
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/charmbracelet/x/ansi"
+
+	"assay/pipeline/run"
+	"assay/ui/report"
 )
 
 // Syntax colours cost time by the byte, so a very long diff or line goes without.
@@ -16,74 +21,54 @@ const (
 	maxColouredLine = 400
 )
 
-// diffFile is one file of a unified diff. Its lines start at the first hunk, or say why there is none.
-type diffFile struct {
-	name           string
-	added, removed int
-	lines          []string
+func (l look) diffStat(file report.Change) string {
+	return l.Good.Render(fmt.Sprintf("+%d", file.Added)) + " " + l.Bad.Render(fmt.Sprintf("-%d", file.Removed))
 }
 
-func parseDiff(text string) []diffFile {
-	var files []diffFile
-	inHunk := false
-	for line := range strings.Lines(text) {
-		line = strings.TrimSuffix(line, "\n")
-		if names, ok := strings.CutPrefix(line, "diff --git "); ok {
-			if at := strings.LastIndex(names, " b/"); at >= 0 {
-				names = names[at+len(" b/"):]
-			}
-			files, inHunk = append(files, diffFile{name: names}), false
-			continue
-		}
-		inHunk = inHunk || strings.HasPrefix(line, "@@")
-		word, _, _ := strings.Cut(line, " ")
-		if len(files) == 0 || !inHunk && (word == "index" || word == "---" || word == "+++") {
-			continue
-		}
-		file := &files[len(files)-1]
-		file.lines = append(file.lines, line)
-		if strings.HasPrefix(line, "+") {
-			file.added++
-		} else if strings.HasPrefix(line, "-") {
-			file.removed++
-		}
-	}
-	return files
-}
-
-func (l look) diffStat(file diffFile) string {
-	return l.Good.Render(fmt.Sprintf("+%d", file.added)) + " " + l.Bad.Render(fmt.Sprintf("-%d", file.removed))
-}
-
-// diffOf lays out a diff with a section for each file.
-func diffOf(load func() (string, error)) layout {
+// diffOf lays out a diff: the list of its files, then a section for each.
+func diffOf(state run.State, load func() (string, error)) layout {
 	return func(l look, width int) (document, error) {
 		text, err := load()
-		if err != nil {
-			return document{}, err
+		changes := report.Changes(state, text)
+		if err != nil || len(changes) == 0 {
+			return document{rows: []string{" Nothing has changed yet."}}, err
 		}
-		var doc document
-		for _, file := range parseDiff(text) {
-			doc.sections = append(doc.sections, section{name: oneLine(file.name), row: len(doc.rows)})
-			doc.rows = append(doc.rows, l.rule(oneLine(file.name), "", l.diffStat(file), width, false))
-			var lexer chroma.Lexer
-			if len(doc.rows)+len(file.lines) < maxColouredRows {
-				lexer = lexers.Match(path.Base(file.name))
-			}
-			doc.rows = append(append(doc.rows, l.diffRows(file, lexer, width)...), "")
+		doc := document{rows: l.fileList(changes, width), sections: []section{{}}}
+		var files []laidFile
+		for _, file := range changes {
+			doc.rows = append(doc.rows, "")
+			doc.sections = append(doc.sections, section{name: oneLine(file.File), row: len(doc.rows)})
+			doc.rows = append(doc.rows, l.rule(oneLine(file.File), "", l.diffStat(file), width, false))
+			files = append(files, doc.addFile(l, file, width))
 		}
-		if len(doc.rows) == 0 {
-			doc.rows = []string{" Nothing has changed yet."}
-		}
+		doc.stops = stopsOf(state, files)
 		return doc, nil
 	}
 }
 
-func (l look) diffRows(file diffFile, lexer chroma.Lexer, width int) []string {
+func (l look) fileList(changes []report.Change, width int) (rows []string) {
+	longest := 0
+	for _, file := range changes {
+		longest = max(longest, ansi.StringWidth(oneLine(file.File)))
+	}
+	for _, file := range changes {
+		facts := l.Muted.Render(oneLine(file.Purpose()))
+		if untested := file.Untested(); untested != "" {
+			facts = l.Warn.Render(l.Glyphs.Attention+" "+untested) + "  " + facts
+		}
+		rows = append(rows, " "+l.fit(oneLine(file.File), min(longest, width/2))+"  "+l.fit(l.diffStat(file), 10)+" "+facts)
+	}
+	return rows
+}
+
+func (doc *document) addFile(l look, file report.Change, width int) laidFile {
 	const gutter = 8
-	var rows []string
-	number := 0
-	for _, line := range file.lines {
+	var lexer chroma.Lexer
+	if len(doc.rows)+len(file.Lines) < maxColouredRows {
+		lexer = lexers.Match(path.Base(file.File))
+	}
+	laid, number := laidFile{Change: file}, 0
+	for _, line := range file.Lines {
 		line = paragraph(line)
 		margin, code := spaces(gutter), l.Muted.Render(line)
 		switch {
@@ -94,16 +79,23 @@ func (l look) diffRows(file diffFile, lexer chroma.Lexer, width int) []string {
 			margin, code = l.Bad.Bold(true).Render("      - "), l.Bad.Render(line[1:])
 		case strings.HasPrefix(line, "+"):
 			margin, code = l.Good.Bold(true).Render(fmt.Sprintf("%5d + ", number)), l.syntax(lexer, line[1:])
+			if slices.Contains(file.Unrun, number) {
+				margin = l.Warn.Bold(true).Render(fmt.Sprintf("%s%4d + ", l.Glyphs.Attention, number))
+				if !slices.Contains(file.Unrun, number-1) {
+					doc.unrun = append(doc.unrun, len(doc.rows)-1)
+				}
+			}
 			number++
 		case strings.HasPrefix(line, " "):
 			margin, code = l.Muted.Render(fmt.Sprintf("%5d   ", number)), l.syntax(lexer, line[1:])
 			number++
 		}
+		laid.rows = append(laid.rows, len(doc.rows))
 		for _, row := range wrap(code, width-gutter) {
-			rows, margin = append(rows, margin+row), spaces(gutter)
+			doc.rows, margin = append(doc.rows, margin+row), spaces(gutter)
 		}
 	}
-	return rows
+	return laid
 }
 
 func (l look) syntax(lexer chroma.Lexer, code string) string {

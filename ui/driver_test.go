@@ -20,11 +20,12 @@ import (
 
 type fakeBackend struct {
 	sync.Mutex
-	runs     []run.Summary
-	feed     chan run.Snapshot
-	diff     string
-	commands []run.Command
-	requests []run.Request
+	runs      []run.Summary
+	feed      chan run.Snapshot
+	diff      string
+	languages []string
+	commands  []run.Command
+	requests  []run.Request
 	// delay and refusal are how Do answers.
 	delay   time.Duration
 	refusal error
@@ -47,6 +48,7 @@ func (f *fakeBackend) Runs() ([]run.Summary, error) {
 func (f *fakeBackend) Watch(context.Context, string) <-chan run.Snapshot { return f.feed }
 func (f *fakeBackend) Specs() []string                                   { return []string{"docs/limit.md", "docs/empty.md"} }
 func (f *fakeBackend) Models() ([]string, error)                         { return []string{"coder:9b", "coder:30b"}, nil }
+func (f *fakeBackend) Languages() []string                               { return f.languages }
 func (f *fakeBackend) Diff(string) (string, error)                       { return f.diff, nil }
 
 func (f *fakeBackend) Start(r run.Request) (string, error) {
@@ -73,6 +75,9 @@ func (f *fakeBackend) done() []run.Command {
 func (f *fakeBackend) Preview(r run.Request) (specs.Contract, error) {
 	if r.Spec == "docs/empty.md" {
 		return specs.Contract{}, errors.New("compile docs/empty.md: it has no acceptance criteria; add some")
+	}
+	if r.Text != "" && !strings.HasPrefix(r.Text, "#") {
+		return specs.Contract{}, specs.ErrProse
 	}
 	return limiterContract(), nil
 }

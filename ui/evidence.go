@@ -37,6 +37,9 @@ func (r *runScreen) evidencePane(l look, width, height int) []string {
 	detail := oneLine(it.id())
 	if it.row != nil {
 		detail += " " + l.status(*it.row)
+		if _, _, word := l.standingOf(*it.row); word != string(it.row.Status) && !it.row.Pending {
+			detail += l.Muted.Render(fmt.Sprintf(" (%q in reports)", it.row.Status))
+		}
 	}
 	return append([]string{l.rule("Evidence", detail, note, width, r.focus == onEvidence)}, block(rows, height-1)...)
 }
@@ -59,11 +62,11 @@ func (r *runScreen) evidence(l look, width int) []string {
 
 func (r *runScreen) describeRow(s *sheet, row evidence.Row) {
 	l, criterion := s.look, row.Criterion
-	s.add("spec", l.Strong.Render(withoutTicks(criterion.Text))+"  "+l.Muted.Render(strings.TrimSpace(oneLine(criterion.Label+" "+report.Cite(criterion.Source)))))
+	s.add("spec", l.inline(criterion.Text)+"  "+l.Muted.Render(strings.TrimSpace(oneLine(criterion.Label+" "+report.Cite(criterion.Source)))))
 	if row.Status == evidence.Verified || row.Pending {
-		s.add("note", oneLine(row.Reason))
+		s.add("note", oneLine(reasonOf(row)))
 	} else {
-		s.add("why", l.join(oneLine(row.Reason), "likely cause: "+l.Warn.Render(string(row.Cause))))
+		s.add("why", l.join(oneLine(row.Reason), l.Warn.Render(causes[row.Cause])))
 		s.add("next", oneLine(row.Next))
 	}
 	for _, proof := range row.Proofs {
@@ -92,19 +95,27 @@ func (r *runScreen) describeRow(s *sheet, row evidence.Row) {
 
 func (r *runScreen) describeProof(s *sheet, proof evidence.Proof) {
 	l, check := s.look, proof.Check
-	s.add("check", l.join(oneLine(check.Name()), oneLine(check.File), l.Muted.Render("from the "+string(check.Origin))))
-	s.add("before", l.result(check.Base))
+	s.add("check", l.join(oneLine(check.Name()), oneLine(check.File), l.Muted.Render(origins[check.Origin])))
+	if check.WasRed() {
+		s.add("before", l.Good.Render(l.Glyphs.Pass)+" it failed before the change, as it should")
+	} else if check.Base != nil {
+		s.add("before", string(check.Base.Outcome)+" before the change")
+	}
 	s.add("after", l.result(proof.Result))
 	if best := r.State.Best; best != nil {
 		if stub, ok := best.Trial.Stubs[check.ID]; ok {
-			s.add("on a stub", string(stub.Outcome)+l.Muted.Render(" (it must fail on a wrong constant answer)"))
+			verdict := l.Warn.Render(l.Glyphs.Attention) + " on code that gives a wrong answer: " + string(stub.Outcome)
+			if stub.Outcome == evidence.Failed {
+				verdict = l.Good.Render(l.Glyphs.Pass) + " it catches code that gives a wrong answer"
+			}
+			s.add("strength", verdict)
 		}
 	}
 }
 
 func (l look) result(result *evidence.Result) string {
 	if result == nil {
-		return l.Muted.Render("not run")
+		return l.Muted.Render("not run yet")
 	}
 	outcome := l.Bad.Render(l.Glyphs.Fail + " " + string(result.Outcome))
 	if result.Outcome == evidence.Passed {

@@ -16,7 +16,7 @@ import (
 	"assay/ui/report"
 )
 
-// form starts a run: pick or write a spec, see its contract, choose a model.
+// form starts a run: pick or write a spec, see its contract, choose a model and a language.
 type form struct {
 	backend Backend
 	step    scope
@@ -32,11 +32,14 @@ type form struct {
 	models    []string
 	model     int
 	modelsErr error
+	// languages are offered only for an empty repository, and begin with "" too.
+	languages []string
+	language  int
 	starting  bool
 }
 
 func newForm(backend Backend, l look) *form {
-	f := &form{backend: backend, step: inPicker, editor: textarea.New(), models: []string{""}}
+	f := &form{backend: backend, step: inPicker, editor: textarea.New(), models: []string{""}, languages: []string{""}}
 	f.editor.Prompt, f.editor.ShowLineNumbers, f.editor.MaxHeight, f.editor.MaxWidth = " ", false, 0, 0
 	f.editor.Placeholder = "A title, what to build, and its acceptance criteria. Plain prose works too."
 	f.editor.SetStyles(textarea.Styles{Focused: textarea.StyleState{Placeholder: l.Muted}})
@@ -76,7 +79,7 @@ func (f *form) resize(w window) tea.Cmd {
 
 func (f *form) pick() tea.Cmd {
 	if int(f.cursor) < len(f.specs) {
-		return f.preview(run.Request{Spec: f.specs[f.cursor]})
+		return f.preview(run.Request{Spec: f.specs[f.cursor]}, false)
 	}
 	f.step = inEditor
 	return nil
@@ -95,30 +98,42 @@ func (f *form) typeIn(msg tea.Msg) {
 
 func (f *form) finish() tea.Cmd {
 	if text := strings.ReplaceAll(f.editor.Value(), tabMark, "\t"); strings.TrimSpace(text) != "" {
-		return f.preview(run.Request{Text: text})
+		return f.preview(run.Request{Text: text}, false)
 	}
 	return nil
 }
 
-func (f *form) preview(request run.Request) tea.Cmd {
-	pane := &reader{title: "Contract"}
+// preview shows what a request compiles to. startAtOnce goes on from there, unless a language is to be chosen.
+func (f *form) preview(request run.Request, startAtOnce bool) tea.Cmd {
+	pane := &reader{title: "New run"}
 	f.step, f.request, f.contract, f.compiled = inContract, request, pane, false
 	return func() tea.Msg {
 		contract, err := f.backend.Preview(request)
+		var languages []string
+		if contract.Language == "" {
+			languages = f.backend.Languages()
+		}
 		return action(func(a *app) tea.Cmd {
 			if f.contract != pane {
 				return nil
 			}
-			pane.layout, f.compiled = previewOf(contract, err)
+			pane.layout, f.compiled = previewOf(request, contract, err)
+			f.languages, f.language = append([]string{""}, languages...), 0
+			if startAtOnce && len(languages) == 0 {
+				return tea.Batch(f.resize(a.window), f.start())
+			}
 			return f.resize(a.window)
 		})
 	}
 }
 
-func previewOf(contract specs.Contract, err error) (page layout, runnable bool) {
+func previewOf(request run.Request, contract specs.Contract, err error) (page layout, runnable bool) {
 	switch {
 	case errors.Is(err, specs.ErrProse):
-		return markdown("This spec is free prose. When the run starts, a model drafts its criteria, and code keeps only those that quote it."), true
+		return func(l look, width int) (document, error) {
+			return document{rows: inset("\n"+l.Strong.Render(paragraph(cmp.Or(request.Text, request.Spec)))+"\n\n"+
+				"This has no acceptance criteria, so a model drafts them from your words when the run starts.", width)}, nil
+		}, true
 	case err != nil:
 		return func(look, int) (document, error) { return document{}, err }, false
 	}
@@ -133,13 +148,19 @@ func (f *form) turnModel(by int) {
 	}
 }
 
+func (f *form) turnLanguage() {
+	if !f.starting {
+		f.language = (f.language + 1) % len(f.languages)
+	}
+}
+
 func (f *form) start() tea.Cmd {
 	if !f.ready() {
 		return nil
 	}
 	f.starting = true
 	request := f.request
-	request.Model = f.models[f.model]
+	request.Model, request.Language = f.models[f.model], f.languages[f.language]
 	return func() tea.Msg {
 		id, err := f.backend.Start(request)
 		return action(func(a *app) tea.Cmd {
@@ -193,5 +214,10 @@ func (f *form) sentence(l look) string {
 	case f.modelsErr != nil:
 		return l.Warn.Render("No models to choose from: " + oneLine(f.modelsErr.Error()))
 	}
-	return "Model  " + l.Model.Bold(true).Render(oneLine(cmp.Or(f.models[f.model], "the default"))) + l.Muted.Render(fmt.Sprintf("  %d installed", len(f.models)-1))
+	model := "Model " + l.Model.Bold(true).Render(oneLine(cmp.Or(f.models[f.model], "the default"))) + l.Muted.Render(fmt.Sprintf(" (%d installed)", len(f.models)-1))
+	if len(f.languages) == 1 {
+		return model
+	}
+	language := cmp.Or(f.languages[f.language], "as the text says, or else "+f.languages[1])
+	return l.join("New project, language "+l.Model.Bold(true).Render(language), model)
 }

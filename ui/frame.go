@@ -2,10 +2,13 @@ package ui
 
 import (
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"assay/pipeline/run"
+	"assay/ui/report"
 )
 
 // View always gives exactly the window's rows: a header, the screen in front, and the foot.
@@ -33,9 +36,8 @@ func (a *app) foot() []string {
 		rows := a.prompt.view(w.look, w.width)
 		return rows[:min(len(rows), max(w.height-3, 1))]
 	}
-	offered := slices.DeleteFunc(a.keys.within(a.front().scope()), func(b binding) bool { return !b.offered(a) })
 	isError := a.notice.bad || a.run != nil && a.run.stopped(run.Broken)
-	return append(w.sentenceRows(a.sentence(w.look), isError), offered.footer(w.look, w.width))
+	return append(w.sentenceRows(a.sentence(w.look), isError), a.keys.offered(a).footer(w.look, w.width))
 }
 
 func (a *app) sentence(l look) string {
@@ -45,15 +47,27 @@ func (a *app) sentence(l look) string {
 	case a.notice.text != "":
 		return l.Warn.Render(oneLine(a.notice.text))
 	case a.reader != nil:
-		return ""
+		return a.reader.sentence(l, a.window.width)
 	case a.form != nil:
 		return a.form.sentence(l)
 	case a.run == nil || !a.run.loaded:
 		return ""
 	case a.outbox.holdsUp(a.run):
 		return l.spinner() + " Working on it: " + string(a.outbox.sending.Kind) + "."
-	case a.readOnly || a.run.advice == "":
-		return oneLine(a.run.sentence)
 	}
-	return a.run.advise(l, a.keys.keyOf(a.run.advice))
+	it := a.run.selected()
+	said, advice := oneLine(a.run.account(it)), report.Advice(a.run.remedies(it))
+	if a.readOnly || advice.Kind == "" {
+		return said
+	}
+	key := a.keys.keyFor(advice)
+	if key.onRow && !it.faulty() {
+		advice.Purpose = "on its row " + advice.Purpose
+	}
+	// The key must stay in view, however long the account is.
+	next := ". Press " + l.hint(key.keys[0], advice.Purpose) + "."
+	if a.run.stopped(run.Broken) {
+		return strings.TrimSuffix(said, ".") + next
+	}
+	return l.clip(strings.TrimSuffix(said, "."), max(maxSentenceRows*(a.window.width-12)-ansi.StringWidth(next), minWidth)) + next
 }

@@ -167,12 +167,12 @@ func (h *home) view(l look, width, height int) []string {
 	if h.loaded && len(h.runs) == 0 {
 		return append([]string{l.rule("No runs yet", "", "", width, true)}, l.firstStep(width)...)
 	}
-	rows := l.list(h.cursor, len(h.runs), width, height-2, func(i int) string { return l.runRow(h.runs[i], width-3) })
+	rows := l.list(h.cursor, len(h.runs), width, height-3, func(i int) string { return l.runRow(h.runs[i], width-3) })
 	branch := ""
 	if len(h.runs) > 0 {
 		branch = l.Muted.Render(oneLine(h.runs[h.cursor].Branch))
 	}
-	return slices.Concat([]string{l.rule("Runs", "", count(len(h.runs), "run"), width, true)}, rows, []string{l.rule("", branch, "", width, false)})
+	return slices.Concat([]string{" " + l.hint("w", l.Muted.Render("Type a wish: what do you want built or changed?")), l.rule("Runs", "", count(len(h.runs), "run"), width, true)}, rows, []string{l.rule("", branch, "", width, false)})
 }
 
 func (l look) runRow(s run.Summary, width int) string {
@@ -190,8 +190,8 @@ const sampleSpec = "# Slugs\n\n## Build\n- `Slug(title string) string` in `slug.
 	"- [ ] `Slug(\"Hello, World\")` returns `\"hello-world\"`\n- [ ] Runs of separators collapse"
 
 func (l look) firstStep(width int) []string {
-	rows := append([]string{""}, inset("Press "+l.hint("n", "to pick, type or paste a spec. A few lines are enough:"), width)...)
-	rows = append(rows, "")
+	rows := inset("\nPress "+l.hint("w", "and type a wish, such as: add a --json flag to the list command")+
+		"\n\nOr press "+l.hint("n", "to pick, type or paste a spec. A few lines are enough:")+"\n", width)
 	for line := range strings.SplitSeq(sampleSpec, "\n") {
 		rows = append(rows, "   "+l.Muted.Render(l.Glyphs.Divider)+" "+line)
 	}

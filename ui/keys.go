@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/ui/logview"
 	"assay/ui/report"
@@ -37,37 +36,32 @@ func group(name string, within scope, bindings []binding) []binding {
 
 func keys(names string) []string { return strings.Fields(names) }
 
+func mends(remedies ...report.Remedy) []report.Remedy { return remedies }
+
 func decisionKeys() []binding {
-	failing := func(a *app) bool { return a.run.stopped(run.Finished) && a.run.table.Verdict != evidence.Pass }
-	handedOver := func(a *app) bool { return a.run.stopped(run.HandedOver) }
-	doubtedTest := func(a *app) bool {
-		row := a.run.selected().row
-		return row != nil && row.Origin == evidence.FromModel && row.Status != evidence.Verified && (!row.Pending || a.run.stopped(run.NeedsApproval))
+	live := func(a *app) bool { return a.run.State.Live }
+	approvingTest := func(a *app) bool {
+		_, written := a.run.State.ModelTest(a.run.selected().id())
+		return written && a.run.stopped(run.NeedsApproval)
 	}
 	return []binding{
-		{keys: keys("a"), label: "approve", help: "Approve the plan and checks, or release the listed tests", command: run.Approve, decide: atOnce},
-		{keys: keys("c"), label: "continue", help: "Continue a run that was interrupted", command: run.Resume, decide: atOnce,
-			useful: func(a *app) bool { return a.run.stopped(run.Interrupted) || a.run.stopped(run.Broken) }},
-		{keys: keys("t"), label: "shell", help: "Take over in a shell in the worktree, then verify", command: run.Recheck, inWorktree: true, useful: handedOver, decide: takeOver},
-		{keys: keys("T"), label: "editor", help: "Take over in your editor, then verify", command: run.Recheck, inWorktree: true, useful: handedOver, decide: editCode},
-		{keys: keys("v"), label: "verify", help: "Verify what you changed in the worktree or on the branch", command: run.Recheck, useful: handedOver, decide: atOnce},
-		{keys: keys("r"), label: "retry", help: "Retry: one more round for what fails", command: run.Retry, decide: atOnce,
-			useful: func(a *app) bool { return failing(a) || handedOver(a) || a.run.stopped(run.NeedsRelease) }},
-		{keys: keys("R"), help: "Retry with a hint for the implementer", command: run.Retry, decide: retryWithHint},
-		{keys: keys("e"), label: "escalate", help: "Escalate what fails to a stronger model, or else to you", command: run.Escalate, useful: failing, decide: atOnce},
+		{keys: keys("a"), label: "approve", help: "Approve the plan and checks, or release the listed tests", command: run.Approve, remedies: mends(report.Approve, report.Release), decide: atOnce},
+		{keys: keys("c"), label: "continue", help: "Continue a run that was interrupted", command: run.Resume, remedies: mends(report.Continue), decide: atOnce},
+		{keys: keys("t"), label: "shell", help: "Take over in a shell in the worktree, then verify", command: run.Recheck, inWorktree: true, remedies: mends(report.Shell), decide: takeOver},
+		{keys: keys("T"), label: "editor", help: "Take over in your editor, then verify", command: run.Recheck, inWorktree: true, remedies: mends(report.Editor), decide: editCode},
+		{keys: keys("v"), label: "check again", help: "Run the checks again, with whatever you changed or mended", command: run.Recheck, remedies: mends(report.Recheck), decide: atOnce},
+		{keys: keys("r"), label: "retry", help: "Retry: one more round for what fails", command: run.Retry, remedies: mends(report.Retry), decide: atOnce},
+		{keys: keys("R"), label: "hint", help: "Retry with a hint for the implementer", command: run.Retry, remedies: mends(report.Hint), decide: retryWithHint},
+		{keys: keys("e"), label: "escalate", help: "Escalate what fails to a stronger model, or else to you", command: run.Escalate, remedies: mends(report.Escalate), decide: atOnce},
 		{keys: keys("E"), help: "Escalate the selected row alone", command: run.Escalate, onRow: true, decide: atOnce},
-		{keys: keys("s"), label: "fix spec", help: "Fix the spec in your editor; only what changed is redone", command: run.FixSpec, decide: fixSpec,
-			useful: func(a *app) bool { return a.run.table.Verdict != evidence.Pass }},
-		{keys: keys("W"), label: "waive", help: "Waive the selected finding", command: run.Waive, onRow: true, decide: waive,
-			useful: func(a *app) bool { return a.run.selected().finding != nil && a.run.selected().faulty() }},
-		{keys: keys("i"), label: "edit test", help: "Edit the test that the model wrote for the row", command: run.EditTest, onRow: true, useful: doubtedTest, decide: editTest},
-		{keys: keys("I"), help: "Drop that test; asks first", command: run.DropTest, onRow: true, decide: dropTest},
-		{keys: keys("A"), label: "accept", help: "Accept the row by hand", command: run.Accept, onRow: true, useful: doubtedTest, decide: accept},
-		{keys: keys("m"), label: "merge", help: "Merge, even a PARTIAL; asks first", command: run.Merge, decide: merge,
-			useful: func(a *app) bool { return a.run.table.Verdict == evidence.Pass }},
-		{keys: keys("+"), label: "amend", help: "Amend: ask for a follow-up change", command: run.Amend, decide: amend,
-			useful: func(a *app) bool { return a.run.table.Verdict == evidence.Pass }},
-		{keys: keys("x"), label: "cancel", help: "Cancel a live run; it can be continued", command: run.Cancel, decide: atOnce},
+		{keys: keys("s"), label: "fix spec", help: "Fix the spec in your editor; only what changed is redone", command: run.FixSpec, remedies: mends(report.FixSpec), decide: fixSpec},
+		{keys: keys("W"), label: "waive", help: "Waive the selected finding", command: run.Waive, onRow: true, remedies: mends(report.Waive), decide: waive},
+		{keys: keys("i"), label: "edit test", help: "Edit the test that the model wrote for the row", command: run.EditTest, onRow: true, remedies: mends(report.EditTest), useful: approvingTest, decide: editTest},
+		{keys: keys("I"), label: "drop test", help: "Drop that test; asks first", command: run.DropTest, onRow: true, remedies: mends(report.DropTest), decide: dropTest},
+		{keys: keys("A"), label: "accept", help: "Accept the row by hand", command: run.Accept, onRow: true, remedies: mends(report.Accept), decide: accept},
+		{keys: keys("m"), label: "merge", help: "Merge, even a PARTIAL; asks first", command: run.Merge, remedies: mends(report.Merge), decide: merge},
+		{keys: keys("+"), label: "follow-up", help: "Amend: ask for a follow-up change", command: run.Amend, remedies: mends(report.Amend), decide: amend},
+		{keys: keys("x"), label: "cancel", help: "Cancel a live run; it can be continued", command: run.Cancel, useful: live, decide: atOnce},
 		{keys: keys("D"), help: "Discard the run's branch and worktree; asks first", command: run.Discard, decide: discard},
 	}
 }
@@ -77,7 +71,7 @@ func lookKeys() []binding {
 	return []binding{
 		{keys: keys("enter"), label: "evidence", help: "Show the row's evidence, and move the output to its test", do: onRun((*runScreen).toggleEvidence),
 			useful: func(a *app) bool { return a.run.focus == onTable }},
-		{keys: keys("d"), label: "diff", help: "The diff, by file", useful: browsingRows, do: showDiff},
+		{keys: keys("d"), label: "diff", help: "The diff, by file and by criterion", useful: func(a *app) bool { return browsingRows(a) && a.run.State.Best != nil }, do: showDiff},
 		{keys: keys("5"), label: "transcripts", help: "What each role was shown, thought and did; again for the role before", do: func(a *app) tea.Cmd { return a.run.showWork().apply(a) },
 			useful: func(a *app) bool { return browsingRows(a) && len(a.run.State.Calls) > 0 }},
 		{keys: keys("tab"), label: "pane", help: "Move to the next pane", do: onRun((*runScreen).nextPane)},
@@ -108,16 +102,23 @@ func outputKeys() []binding {
 
 func diffKeys() []binding {
 	several := func(a *app) bool { return len(a.reader.doc.sections) > 1 }
+	toured := func(a *app) bool { return len(a.reader.doc.stops) > 0 }
 	return []binding{
 		{keys: keys("] tab"), label: "next file", help: "Next file", useful: several, do: change(func(a *app) { a.reader.jump(1) }).apply},
-		{keys: keys("[ shift+tab"), label: "previous file", help: "Previous file", useful: several, do: change(func(a *app) { a.reader.jump(-1) }).apply},
+		{keys: keys("[ shift+tab"), help: "Previous file, back to the list of them", do: change(func(a *app) { a.reader.jump(-1) }).apply},
+		{keys: keys("n"), label: "its code", help: "Next hunk of the criterion that was selected", useful: toured, do: onDiff(func(r *reader) event { return r.nextStop(1) })},
+		{keys: keys("N"), help: "Its previous hunk", do: onDiff(func(r *reader) event { return r.nextStop(-1) })},
+		{keys: keys("t"), label: "its test", help: "Its test", useful: toured, do: onDiff((*reader).toTest)},
+		{keys: keys("c"), label: "next criterion", help: "Next criterion", useful: toured, do: onDiff((*reader).nextCriterion)},
+		{keys: keys("u"), label: "not run", help: "Next added lines that no test ran, marked with !", useful: func(a *app) bool { return len(a.reader.doc.unrun) > 0 }, do: onDiff((*reader).toUnrun)},
 	}
 }
 
 func homeKeys() []binding {
 	return []binding{
 		{keys: keys("enter"), label: "open", help: "Open the selected run", useful: func(a *app) bool { return len(a.home.runs) > 0 }, do: openSelected},
-		{keys: keys("n"), label: "new run", help: "Start a new run", useful: func(a *app) bool { return !a.readOnly }, do: openForm},
+		{keys: keys("w"), label: "wish", help: "Type a wish. You see its criteria and plan before any test or code is written", useful: func(a *app) bool { return !a.readOnly }, do: askForWish},
+		{keys: keys("n"), label: "new run", help: "Start a new run from a spec", useful: func(a *app) bool { return !a.readOnly }, do: openForm},
 	}
 }
 
@@ -126,6 +127,7 @@ func formKeys() []binding {
 		{keys: keys("enter"), scope: inPicker, label: "choose", help: "Choose the selected spec", do: onForm((*form).pick)},
 		{keys: keys("ctrl+d"), scope: inEditor, label: "done", help: "Finish a spec that you typed or pasted", do: onForm((*form).finish)},
 		{keys: keys("enter"), scope: inContract, label: "start", help: "Start the run, from its contract", useful: func(a *app) bool { return a.form.ready() }, do: onForm((*form).start)},
+		{keys: keys("L"), scope: inContract, label: "language", help: "Next language, in an empty repository", useful: func(a *app) bool { return len(a.form.languages) > 1 }, do: change(func(a *app) { a.form.turnLanguage() }).apply},
 		{keys: keys("tab right l"), scope: inContract, label: "model", help: "Next installed model", do: change(func(a *app) { a.form.turnModel(1) }).apply},
 		{keys: keys("shift+tab left h"), scope: inContract, help: "Previous installed model", do: change(func(a *app) { a.form.turnModel(-1) }).apply},
 	}

@@ -20,8 +20,8 @@ func (a *app) openRun(id string) tea.Cmd {
 	a.closeRun()
 	ctx, stop := context.WithCancel(a.ctx)
 	a.run, a.lastRun = &runScreen{id: id, stop: stop}, id
-	screen, backend, keys := a.run, a.backend, a.keys
-	return func() tea.Msg { return watched{screen: screen, feed: backend.Watch(ctx, id)}.next(keys) }
+	screen, backend := a.run, a.backend
+	return func() tea.Msg { return watched{screen: screen, feed: backend.Watch(ctx, id)}.next() }
 }
 
 func (a *app) closeRun() {
@@ -44,6 +44,22 @@ func openForm(a *app) tea.Cmd {
 	}
 	a.form = newForm(a.backend, a.window.look)
 	return tea.Batch(a.form.resize(a.window), a.form.listSpecs, a.form.listModels)
+}
+
+func askForWish(a *app) tea.Cmd {
+	if a.readOnly {
+		return failure(errWatching).apply(a)
+	}
+	return ask("What do you want built or changed?", true, func(text string) event { return wish{Text: text} }).apply(a)
+}
+
+// wish is a request in the person's own words.
+type wish run.Request
+
+func (w wish) apply(a *app) tea.Cmd {
+	opened := openForm(a)
+	a.form.editor.SetValue(w.Text)
+	return tea.Batch(opened, a.form.preview(run.Request(w), true))
 }
 
 func back(a *app) tea.Cmd {
@@ -76,8 +92,22 @@ func showReport(a *app) tea.Cmd {
 }
 
 func showDiff(a *app) tea.Cmd {
-	backend, id := a.backend, a.run.id
-	return a.openReader("Diff", diffOf(func() (string, error) { return backend.Diff(id) }))
+	backend, id, criterion := a.backend, a.run.id, a.run.selected().id()
+	cmd := a.openReader("Diff", diffOf(a.run.State, func() (string, error) { return backend.Diff(id) }))
+	if rows := a.run.table.Rows; a.run.selected().row == nil && len(rows) > 0 {
+		criterion = rows[0].Criterion.ID
+	}
+	a.reader.tour.criterion = criterion
+	return cmd
+}
+
+func onDiff(do func(*reader) event) action {
+	return func(a *app) tea.Cmd {
+		if a.reader.doc.sections == nil {
+			return nil
+		}
+		return do(a.reader).apply(a)
+	}
 }
 
 func onForm(do func(*form) tea.Cmd) action { return func(a *app) tea.Cmd { return do(a.form) } }

@@ -11,6 +11,9 @@ import (
 type document struct {
 	rows     []string
 	sections []section
+	// In a diff, stops are the places of each criterion, and unrun the rows at which lines that no test ran begin.
+	stops []stop
+	unrun []int
 }
 
 type section struct {
@@ -27,6 +30,7 @@ type reader struct {
 	layout layout
 	doc    document
 	top    int
+	tour   tour
 	// version tells the latest layout from one for an earlier size.
 	version int
 }
@@ -54,7 +58,7 @@ func (r *reader) scope() scope { return inReader }
 func (r *reader) scroll(by int, in area) {
 	last := len(r.doc.rows) - (in.height - 2)
 	if n := len(r.doc.sections); n > 0 {
-		last = max(last, r.doc.sections[n-1].row)
+		last = max(last, r.doc.sections[n-1].row, min(r.top, len(r.doc.rows)-1))
 	}
 	r.top = max(min(r.top+by, last), 0)
 }
@@ -77,8 +81,8 @@ func (r *reader) jump(by int) {
 
 func (r *reader) view(l look, width, height int) []string {
 	var detail, note, place string
-	if n := len(r.doc.sections); n > 0 {
-		detail, note = r.doc.sections[r.section()].name, fmt.Sprintf("file %d of %d", r.section()+1, n)
+	if at := r.section(); at > 0 {
+		detail, note = r.doc.sections[at].name, fmt.Sprintf("file %d of %d", at, len(r.doc.sections)-1)
 	}
 	if more := len(r.doc.rows) - r.top - (height - 2); more > 0 {
 		place = l.Muted.Render(fmt.Sprintf("%d more below", more))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -53,7 +52,7 @@ func (r *runScreen) view(l look, width, height int) []string {
 	if !r.loaded {
 		return []string{l.rule(oneLine(r.id), "", "", width, false)}
 	}
-	p, t := r.arrange(width, height), timeline{&r.State}
+	p, t := r.arrange(width, height), r.timeline()
 	top := slices.Concat(r.tablePane(l, p.main, p.table), r.evidencePane(l, p.main, p.evidence))
 	if p.wide {
 		top = l.beside(t.sidePane(l, len(top)), sideWidth, top)
@@ -70,7 +69,7 @@ func (r *runScreen) header(l look, width int) string {
 		right = l.Model.Reverse(true).Render(" REPLAY ") + " " + right
 	}
 	worked, usage := s.Worked(), s.Usage()
-	if stage, ok := (timeline{&s}).running(); ok {
+	if stage, ok := r.timeline().running(); ok {
 		worked += time.Since(stage.At) - stage.Took
 	}
 	add := func(side *string, fact string) {
@@ -83,7 +82,6 @@ func (r *runScreen) header(l look, width int) string {
 	if usage.Calls > 0 {
 		add(&right, l.Muted.Render(thousands(usage.PromptTokens+usage.OutputTokens)+" tokens"))
 	}
-	add(&left, l.Muted.Render(fmt.Sprintf("spec %.6s", oneLine(s.Contract.Hash))))
 	add(&left, l.Muted.Render(oneLine(s.Branch)))
 	if s.Replay {
 		add(&left, l.Model.Render("recorded replies, real tests"))
@@ -142,18 +140,4 @@ func (l look) exit(log run.Log, live bool) string {
 
 func (r *runScreen) title(look) string {
 	return standing(r.summary) + ": " + ansi.Truncate(oneLine(r.summary.Title), 60, "") + " - assay"
-}
-
-// advise says why the run stopped, and what the key that helps is for.
-func (d digest) advise(l look, key string) string {
-	purpose := purposes[d.advice]
-	if d.stopped(run.NeedsRelease) {
-		purpose = "to release them"
-	}
-	return strings.TrimSuffix(oneLine(d.sentence), ".") + ". Press " + l.hint(key, purpose) + "."
-}
-
-var purposes = map[run.CommandKind]string{
-	run.Resume: "to continue", run.Approve: "to approve", run.Recheck: "for a shell in the worktree", run.Merge: "to merge",
-	run.FixSpec: "to fix the spec", run.EditTest: "on its row to edit the test", run.Escalate: "to escalate", run.Retry: "to retry",
 }

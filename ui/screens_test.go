@@ -23,6 +23,7 @@ type scene struct {
 var scenes = []scene{
 	{"home_empty", nil, ""},
 	{"home", nil, ""},
+	{"wish", nil, "w paginate"},
 	{"new_pick", nil, "n"},
 	{"new_write", nil, "n G enter"},
 	{"new_contract", nil, "n enter tab"},
@@ -44,6 +45,8 @@ var scenes = []scene{
 	{"hint", partial, "R round"},
 	{"merge_partial", partial, "m"},
 	{"diff", partial, "d"},
+	{"diff_of_a_criterion", partial, "d n"},
+	{"transcript", writing, "5"},
 	{"spec", partial, "1"},
 	{"plan", partial, "2"},
 	{"review", partial, "3"},

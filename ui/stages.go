@@ -18,7 +18,11 @@ var (
 )
 
 // timeline draws the stages that a run has been through.
-type timeline struct{ state *run.State }
+type timeline struct {
+	state *run.State
+	// passed mutes the failures that the run went on to mend.
+	passed bool
+}
 
 // cell sums up some runs of a stage. Its mark is that of the last.
 type cell struct {
@@ -50,6 +54,8 @@ func (t timeline) cell(l look, match func(run.Action) bool) cell {
 			c.mark = l.Warn.Render(l.Glyphs.Attention)
 		case ending.Fallback != "":
 			c.mark = l.Warn.Render(l.Glyphs.Partial)
+		case ending.Failed && t.passed:
+			c.mark = l.Muted.Render(l.Glyphs.Skipped)
 		case ending.Failed:
 			c.mark = l.Bad.Render(l.Glyphs.Fail)
 		default:

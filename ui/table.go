@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/ui/report"
@@ -40,7 +42,7 @@ func itemsOf(s run.State, table evidence.Table) []item {
 		remark("The plan deletes " + strings.Join(s.Deletions(), ", "))
 	}
 	if n := len(table.BaseFailures); n > 0 {
-		remark(fmt.Sprintf("%d already failed on the base: %s", n, strings.Join(table.BaseFailures, ", ")))
+		remark(fmt.Sprintf("%d already failed before the change: %s", n, strings.Join(table.BaseFailures, ", ")))
 	}
 	for _, fallback := range report.Fallbacks(s) {
 		remark(fallback.String())
@@ -78,6 +80,19 @@ func (it item) proof() evidence.Proof {
 	return it.row.Proofs[max(failed, 0)]
 }
 
+func (it item) fails() bool {
+	result := it.proof().Result
+	return it.faulty() && result != nil && result.Outcome != evidence.Passed
+}
+
+// why is the shortest account of why a row stands as it does.
+func (it item) why() string {
+	if it.fails() && it.row.Status == evidence.Generated {
+		return symptom(*it.proof().Result)
+	}
+	return reasonOf(*it.row)
+}
+
 func (it item) log() string {
 	if result := it.proof().Result; result != nil && len(result.Ran) > 0 {
 		return result.Ran[len(result.Ran)-1].Log
@@ -93,8 +108,7 @@ func (r *runScreen) tablePane(l look, width, height int) []string {
 	if len(r.items) >= height {
 		place = l.Muted.Render(fmt.Sprintf("%d/%d", r.cursor+1, len(r.items)))
 	}
-	gistWidth := r.gistWidth(width - 3)
-	rows := l.list(r.cursor, len(r.items), width, height-1, func(i int) string { return l.tableRow(r.items[i], width-3, gistWidth) })
+	rows := l.list(r.cursor, len(r.items), width, height-1, func(i int) string { return r.tableRow(l, r.items[i], width-3) })
 	return append([]string{l.rule("Criteria", place, r.score(l), width, r.focus == onTable)}, rows...)
 }
 
@@ -106,71 +120,28 @@ func (d digest) score(l look) string {
 	return score
 }
 
-const idWidth, statusWidth, originWidth = 7, 13, 7
+const idWidth, statusWidth, originWidth = 7, 13, 18
 
-// gistWidth gives the last column the room that the criteria's texts leave.
-func (d digest) gistWidth(width int) int {
-	return max(width/6, min(width/3, width-idWidth-statusWidth-originWidth-d.longestText-2))
-}
-
-func (l look) tableRow(it item, width, gistWidth int) string {
+// tableRow gives a row's reason up to half of the room. Whose check it is shows only where there is room to spare.
+func (d digest) tableRow(l look, it item, width int) string {
 	switch {
 	case it.finding != nil:
 		return l.fit(oneLine(it.id()), idWidth+2) + l.fit(l.severity(*it.finding), statusWidth-2) + oneLine(it.finding.Message)
 	case it.row == nil:
 		return l.Warn.Render(l.Glyphs.Attention) + " " + oneLine(it.remark)
 	}
-	left := l.fit(oneLine(it.id()), idWidth) + l.fit(l.status(*it.row), statusWidth) + withoutTicks(it.row.Criterion.Text)
-	if width < roomyWidth {
-		return left
+	head, text, origin := l.fit(oneLine(it.id()), idWidth)+l.fit(l.status(*it.row), statusWidth), l.inline(it.row.Criterion.Text), ""
+	if width >= sparingWidth && it.row.Status != evidence.Deferred {
+		origin = l.Muted.Render(l.fit(" "+origins[it.row.Origin], originWidth))
 	}
-	origin := l.Model.Render(string(it.row.Origin))
-	if it.row.Status == evidence.Deferred {
-		origin = ""
-	} else if it.row.Origin == evidence.FromSpec {
-		origin = l.Muted.Render(string(it.row.Origin))
+	why, ink := oneLine(it.why()), l.Muted
+	if it.faulty() {
+		ink, _, _ = l.standingOf(*it.row)
 	}
-	return l.spread(left, " "+l.fit(origin, originWidth)+l.fit(l.gist(it), gistWidth), width)
-}
-
-// withoutTicks drops the backticks of a criterion's text, which only take room.
-func withoutTicks(text string) string { return strings.ReplaceAll(oneLine(text), "`", "") }
-
-// gist is the shortest account of why a row stands as it does.
-func (l look) gist(it item) string {
-	row, proof := it.row, it.proof()
-	switch {
-	case it.faulty() && proof.Result != nil && proof.Result.Outcome != evidence.Passed:
-		return l.Bad.Render(string(proof.Result.Outcome))
-	case row.Pending, row.Reason == "":
-		// A test that is named after its criterion would only repeat the row.
-		if strings.HasPrefix(proof.Check.Name(), row.Criterion.ID) {
-			return l.Muted.Render("its own test")
-		}
-		return l.Muted.Render(oneLine(proof.Check.Name()))
-	case row.Guard && row.Status == evidence.Verified:
-		return l.Muted.Render("guard")
-	case it.faulty():
-		return l.Warn.Render(oneLine(row.Reason))
+	if room := width - idWidth - statusWidth - ansi.StringWidth(origin); why != "" && width >= roomyWidth {
+		text = l.fit(text, min(d.longestText, max(room-ansi.StringWidth(why)-2, room*2/5))) + "  " + ink.Render(why)
 	}
-	return l.Muted.Render(oneLine(row.Reason))
-}
-
-func (l look) status(row evidence.Row) string {
-	style, glyph := l.Bad, l.Glyphs.Fail
-	switch {
-	case row.Pending:
-		return l.Muted.Render(l.Glyphs.Pending + " pending")
-	case row.Status == evidence.Verified:
-		style, glyph = l.Good, l.Glyphs.Pass
-	case row.Status == evidence.Deferred:
-		style, glyph = l.Muted, l.Glyphs.Skipped
-	case row.Status == evidence.Foundation:
-		style, glyph = l.Warn, l.Glyphs.Partial
-	case row.Status == evidence.Blocked:
-		glyph = l.Glyphs.Blocked
-	}
-	return style.Render(glyph + " " + string(row.Status))
+	return l.spread(head+text, origin, width)
 }
 
 func (l look) severity(f evidence.Finding) string {

@@ -31,6 +31,8 @@ type Backend interface {
 	// Preview compiles a spec with no model. It gives specs.ErrProse for free prose.
 	Preview(run.Request) (specs.Contract, error)
 	Models() ([]string, error)
+	// Languages lists those for a new project, and none if the repository has code.
+	Languages() []string
 	Diff(id string) (string, error)
 }
 

@@ -3,8 +3,10 @@ package ui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
@@ -19,29 +21,51 @@ type digest struct {
 	summary  run.Summary
 	sentence string
 	items    []item
-	allowed  map[run.CommandKind]bool
-	advice   run.CommandKind
+	// remediesOf is filled in as rows are selected.
+	remediesOf map[string][]report.Remedy
 	// longestText is the length of the longest criterion.
 	longestText int
 }
 
-func digestOf(snapshot run.Snapshot, keys keymap) digest {
+func digestOf(snapshot run.Snapshot) digest {
 	state := snapshot.State
-	d := digest{Snapshot: snapshot, table: state.Table(), summary: state.Summary(), sentence: state.Sentence(), allowed: map[run.CommandKind]bool{}}
-	d.advice = report.Advice(state, d.table).Kind
-	if gaveUp := report.GaveUp(state); gaveUp != "" && d.stopped(run.Finished) {
-		d.sentence = gaveUp
-	}
+	d := digest{Snapshot: snapshot, table: state.Table(), summary: state.Summary(), sentence: state.Sentence(), remediesOf: map[string][]report.Remedy{}}
 	d.items = itemsOf(state, d.table)
 	for _, row := range d.table.Rows {
-		d.longestText = max(d.longestText, len(row.Criterion.Text))
+		d.longestText = max(d.longestText, ansi.StringWidth(strings.ReplaceAll(row.Criterion.Text, "`", "")))
 	}
-	for _, b := range keys {
-		if _, known := d.allowed[b.command]; b.command != "" && !known {
-			d.allowed[b.command] = run.Allowed(state, run.Command{Kind: b.command}) == nil
-		}
-	}
+	d.remedies(item{})
 	return d
+}
+
+func (d digest) timeline() timeline { return timeline{&d.State, d.table.Verdict == evidence.Pass} }
+
+// remedies are those for an item that stands in the way, and for any other those of the first that does.
+func (d digest) remedies(it item) []report.Remedy {
+	subject := it.id()
+	if !it.faulty() {
+		subject = report.Obstacle(d.table)
+	}
+	if _, known := d.remediesOf[subject]; !known {
+		d.remediesOf[subject] = report.Remedies(d.State, d.table, subject)
+	}
+	return d.remediesOf[subject]
+}
+
+// account says why the run stands as it does. Where an item is to blame, it tells of that.
+func (d digest) account(it item) string {
+	if i := slices.IndexFunc(d.items, item.faulty); !it.faulty() && i >= 0 {
+		it = d.items[i]
+	}
+	switch {
+	case !d.stopped(run.Finished) || d.State.Stop.Message != "" || !it.faulty():
+		return d.sentence
+	case it.row == nil:
+		return it.id() + " stops a PASS: " + it.finding.Message
+	case d.State.GaveUp != "" && it.row.Cause != evidence.CauseEnvironment && it.row.Cause != evidence.CauseSpec:
+		return report.GaveUp(d.State)
+	}
+	return account(it)
 }
 
 func (d digest) stopped(kind run.StopKind) bool { return d.summary.Status == string(kind) }
@@ -63,7 +87,7 @@ func (d digest) tellingLog() (log run.Log, test string) {
 		talk = all[len(all)-1]
 	}
 	log = s.Logs[len(s.Logs)-1]
-	stage, _ := timeline{&s}.running()
+	stage, _ := d.timeline().running()
 	switch decisive := slices.IndexFunc(d.items, func(it item) bool { return it.faulty() && it.log() != "" }); {
 	case s.Live && log.Done && talk.IsTranscript() && talk.Action == stage.Action:
 		return talk, ""
@@ -92,10 +116,10 @@ type watched struct {
 	digest *digest
 }
 
-func (m watched) next(keys keymap) watched {
+func (m watched) next() watched {
 	m.digest = nil
 	if snapshot, ok := <-m.feed; ok {
-		m.digest = new(digestOf(snapshot, keys))
+		m.digest = new(digestOf(snapshot))
 	}
 	return m
 }
@@ -115,6 +139,5 @@ func (m watched) apply(a *app) tea.Cmd {
 		a.notice = notice{}
 	}
 	a.run.show(*m.digest)
-	keys := a.keys
-	return tea.Batch(a.home.announce(m.digest.summary), func() tea.Msg { return m.next(keys) })
+	return tea.Batch(a.home.announce(m.digest.summary), func() tea.Msg { return m.next() })
 }

@@ -34,6 +34,7 @@ func decideCommands(in *invocation) []*cobra.Command {
 	}
 	return []*cobra.Command{
 		plain(run.Resume, "Go on with a run, and verify what you changed in its worktree"),
+		plain(run.Recheck, "Run the checks again, whether or not anything has changed"),
 		retry, escalate,
 		plain(run.Approve, "Approve a waiting plan, or release the old tests that a run lists"),
 		rulingCommand(in, run.Accept, "CRITERION", "Accept by hand a row that no command can check"),

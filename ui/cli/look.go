@@ -22,13 +22,37 @@ func lookCommands(in *invocation) []*cobra.Command {
 		{Use: "runs", Short: "List this repository's runs", Args: cobra.NoArgs, RunE: in.withService(func(service *pipeline.Service, _ []string) error { return listRuns(service, in.console) })},
 		in.onRun("show", "Print a run's table", func(_ *pipeline.Service, state run.State) error { return in.console.printRun(state) }),
 		logsCommand(in),
-		in.onRun("diff", "Print what a run changes", func(service *pipeline.Service, state run.State) error {
-			diff, err := service.Diff(state.ID)
-			return errors.Join(err, verbatim(strings.NewReader(diff)))
-		}),
+		diffCommand(in),
 		in.onRun("watch", "Follow a run from another terminal", func(service *pipeline.Service, state run.State) error { return in.driver(service).watch(state) }),
 		exportCommand(in),
 	}
+}
+
+func diffCommand(in *invocation) *cobra.Command {
+	var row string
+	var files bool
+	command := in.onRun("diff", "Print what a run changes", func(service *pipeline.Service, state run.State) error {
+		if _, known := state.Contract.Criterion(row); row != "" && !known {
+			return usageError{fmt.Errorf("the spec has no criterion %s. `assay show` lists them", row)}
+		}
+		diff, err := service.Diff(state.ID)
+		if err != nil {
+			return err
+		}
+		changes := slices.DeleteFunc(report.Changes(state, diff), func(c report.Change) bool {
+			return row != "" && !slices.Contains(c.Criteria, row) && !slices.Contains(c.Tests, row)
+		})
+		if files || in.flags.json {
+			return result(in.console, changes, report.Files(changes))
+		}
+		for _, change := range changes {
+			err = errors.Join(err, verbatim(strings.NewReader(change.Text)))
+		}
+		return err
+	})
+	command.Flags().StringVar(&row, "row", "", "only the code and the test of this `criterion`")
+	command.Flags().BoolVar(&files, "files", false, "list the files, each with its criteria and the lines that no test ran")
+	return command
 }
 
 func logsCommand(in *invocation) *cobra.Command {

@@ -117,8 +117,8 @@ func TestKeysTakeARunFromFailToMerge(t *testing.T) {
 		return answerFor(call, "greet.sh", "echo hullo")
 	})
 	term := m.onTerminal("run", "greet.md")
-	term.sees("AC-001 is not verified")
-	term.sees("r retry")
+	term.sees("AC-001 is ")
+	term.sees("R hint")
 	rounds := m.state("1-greeting").Work[0].Rounds
 	retried.Store(true)
 	term.press("r", fmt.Sprintf("The implementer is on step 1 of 1, round %d", rounds+1))

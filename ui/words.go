@@ -1,0 +1,91 @@
+package ui
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"assay/pipeline/evidence"
+)
+
+// standingOf says what happened to a row. Reports and JSON keep the names of the statuses.
+func (l look) standingOf(row evidence.Row) (style lipgloss.Style, glyph, word string) {
+	switch {
+	case row.Pending:
+		return l.Muted, l.Glyphs.Pending, "to do"
+	case row.Status == evidence.Verified:
+		return l.Good, l.Glyphs.Pass, "verified"
+	case row.Status == evidence.Deferred:
+		return l.Muted, l.Glyphs.Skipped, "left out"
+	case row.Status == evidence.Foundation:
+		return l.Warn, l.Glyphs.Partial, "groundwork"
+	case row.Criterion.Blocked != "":
+		return l.Bad, l.Glyphs.Blocked, "blocked"
+	case row.Status == evidence.Blocked:
+		return l.Bad, l.Glyphs.Blocked, "not built"
+	case (item{row: &row}).fails():
+		return l.Bad, l.Glyphs.Fail, "failing"
+	}
+	return l.Warn, l.Glyphs.Attention, "not proved"
+}
+
+func (l look) status(row evidence.Row) string {
+	style, glyph, word := l.standingOf(row)
+	return style.Render(glyph + " " + word)
+}
+
+var causes = map[evidence.Cause]string{
+	evidence.CauseCode:        "The code is most likely wrong.",
+	evidence.CauseTest:        "Its test is most likely at fault.",
+	evidence.CauseCodeOrTest:  "Either the code or its test is wrong.",
+	evidence.CauseSpec:        "The spec needs a change.",
+	evidence.CauseEnvironment: "The cause is on this machine, not in the code.",
+	evidence.CauseContext:     "The model lacked something that it asked for.",
+	evidence.CauseModel:       "This model could not do it.",
+}
+
+var origins = map[evidence.Origin]string{
+	evidence.FromSpec: "from the spec", evidence.FromModel: "a model wrote it", evidence.FromPerson: "accepted by hand",
+}
+
+var outcomes = map[evidence.Outcome]string{
+	evidence.Skipped: "its test was skipped", evidence.Unfinished: "its test never finished", evidence.NoBuild: "it does not build",
+	evidence.NoTool: "its check needs a program that is missing", evidence.Flaky: "its test both passed and failed",
+}
+
+// reasonOf is a row's reason without the manual's terms.
+func reasonOf(row evidence.Row) string {
+	switch {
+	case row.Pending:
+		return ""
+	case row.Guard && row.Status == evidence.Verified:
+		return strings.NewReplacer("guard: ", "", "it did not fail on the base", "not seen to fail before the change").Replace(row.Reason)
+	}
+	return row.Reason
+}
+
+// testsPlace begins a line of a runner's output with a file and a line, which a row has no room for.
+var testsPlace = regexp.MustCompile(`^\S+:\d+(:\d+)?: `)
+
+// symptom is the line that best says how a check failed: the first that its test, or else its command, printed.
+func symptom(result evidence.Result) string {
+	text := ""
+	for _, test := range result.Tests {
+		text = cmp.Or(text, test.Message)
+	}
+	for line := range strings.Lines(cmp.Or(text, result.Detail)) {
+		if line = strings.TrimSpace(line); line != "" && !strings.ContainsAny(line[:1], "-=#") && result.Outcome == evidence.Failed {
+			return testsPlace.ReplaceAllString(line, "")
+		}
+	}
+	return cmp.Or(outcomes[result.Outcome], "its check "+string(result.Outcome))
+}
+
+// account leads with what happened to a row that is not verified.
+func account(it item) string {
+	_, _, word := look{}.standingOf(*it.row)
+	why, _, _ := strings.Cut(it.why(), "\n")
+	return it.id() + " is " + word + ": " + strings.TrimRight(why, ".") + ". " + causes[it.row.Cause]
+}
