@@ -24,8 +24,8 @@ type objection struct {
 	Fix   string `json:"fix"`
 }
 
-// Review gives opinions on the criteria with these IDs. An objection that
-// quotes no added line is dropped, which leaves its criterion without an opinion.
+// Review gives opinions on the criteria and the requirements with these IDs. An objection that
+// quotes no added line, nor the words of its requirement, is dropped, which leaves no opinion.
 func (t *Team) Review(ctx context.Context, seat Seat, brief Brief, criteria []string, diff string) ([]evidence.Opinion, error) {
 	changed := readDiff(diff)
 	if !t.roles[Reviewer].grant.reads(theDiff) {
@@ -49,10 +49,17 @@ func (t fullForm) review(ctx context.Context, seat Seat, brief Brief, criteria [
 func (t *Team) reviewBatch(ctx context.Context, seat Seat, brief Brief, ids []string, changed change) ([]evidence.Opinion, error) {
 	reviewer := t.roles[Reviewer]
 	verdict := either(enum(met), object(required("quote", anyText), required("fix", anyText)))
+	requirements, listed := map[string]string{}, []string(nil)
+	for _, item := range brief.Contract.Requirements {
+		if slices.Contains(ids, item.ID) {
+			requirements[item.ID], listed = item.Text, append(listed, item.ID+": "+item.Text)
+		}
+	}
+	also := bullets("Judge each of these requirements too, by its ID. Where the change leaves one undone, quote the requirement's own words:", listed)
 	q := question{
 		role: reviewer, replyTokens: 200 + 90*len(ids), tries: 2,
 		schema: object(each(ids, func(id string) property { return required(id, verdict) })...).raw(),
-		parts:  []part{contractPart(brief.Contract.Slice(ids), seat.Model), changed.part(mostDiff), fixed(reviewer.instruction())},
+		parts:  []part{contractPart(brief.Contract.Slice(ids), seat.Model), changed.part(mostDiff), fixed(paragraphs(also, reviewer.instruction()))},
 	}
 	var sound []evidence.Opinion
 	_, err := ask(ctx, seat, q, func(answer llm.Reply) ([]evidence.Opinion, error) {
@@ -64,10 +71,12 @@ func (t *Team) reviewBatch(ctx context.Context, seat Seat, brief Brief, ids []st
 		var unanswered []string
 		for _, id := range ids {
 			if verdicts[id] == nil {
-				unanswered = append(unanswered, id)
+				if requirements[id] == "" {
+					unanswered = append(unanswered, id)
+				}
 				continue
 			}
-			opinion, problem := readOpinion(id, verdicts[id], changed.added())
+			opinion, problem := readOpinion(id, verdicts[id], changed.added(), requirements[id])
 			if err = errors.Join(err, problem); problem == nil {
 				sound = append(sound, opinion)
 			}
@@ -83,7 +92,7 @@ func (t *Team) reviewBatch(ctx context.Context, seat Seat, brief Brief, ids []st
 	return sound, err
 }
 
-func readOpinion(id string, verdict json.RawMessage, added []string) (evidence.Opinion, error) {
+func readOpinion(id string, verdict json.RawMessage, added []string, requirement string) (evidence.Opinion, error) {
 	if strings.EqualFold(string(verdict), quoted(met)) {
 		return evidence.Opinion{Criterion: id, Met: true}, nil
 	}
@@ -92,6 +101,9 @@ func readOpinion(id string, verdict json.RawMessage, added []string) (evidence.O
 		return evidence.Opinion{}, fmt.Errorf(`%s needs "met", or a quote and a fix`, id)
 	}
 	line, found := quotedLine(o.Quote, added)
+	if words := oneLine(strings.ReplaceAll(o.Quote, "`", "")); identifier().MatchString(words) && strings.Contains(strings.ReplaceAll(requirement, "`", ""), words) {
+		line, found = words, true
+	}
 	if !found {
 		return evidence.Opinion{}, fmt.Errorf("the quote for %s is not a line that the change adds", id)
 	}

@@ -40,10 +40,11 @@ func decisionsOf(earlier run.State) []evidence.Decision {
 	return slices.DeleteFunc(slices.Clone(earlier.Decisions), func(d evidence.Decision) bool { return d.Lapsed || !d.ByPerson })
 }
 
-// objectionsOf lower the rows that the reviewer of that run lowered.
+// objectionsOf are what the reviewer of that run held against its rows and its requirements.
 func objectionsOf(earlier run.State) []evidence.Finding {
-	var findings []evidence.Finding
-	for _, row := range earlier.Table().Rows {
+	table := earlier.Table()
+	findings := slices.DeleteFunc(table.Findings, func(f evidence.Finding) bool { return f.Rule != evidence.RuleUnmet })
+	for _, row := range table.Rows {
 		if row.Status == evidence.Generated && row.Objected() {
 			findings = append(findings, evidence.Finding{
 				Rule: "objection", Severity: evidence.Error, Taints: true, Criterion: row.Criterion.ID,

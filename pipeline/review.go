@@ -23,7 +23,7 @@ func (w *worker) review() (run.Event, error) {
 		event.Ended.Fallback = "no review: the best attempt has no code for this step"
 		return event, nil
 	}
-	opinions, err := w.team.Review(w.ctx, seat, brief, state.Plan.Due(step), diff)
+	opinions, err := w.team.Review(w.ctx, seat, brief, state.UnderReview(step), diff)
 	if errors.Is(err, agents.ErrUnusable) {
 		event.Ended.Fallback = "no usable review: " + err.Error()
 		return event, nil

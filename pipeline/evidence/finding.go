@@ -27,6 +27,10 @@ type Finding struct {
 	// Taints marks an error that makes passing checks worthless, such as a
 	// changed test or special-cased inputs. It lowers Criterion, or every row.
 	Taints bool `json:"taints,omitempty"`
+	// Cause is set when the fault does not lie in the code.
+	Cause Cause `json:"cause,omitempty"`
+	// Requirement is the ID of the requirement that the finding is about.
+	Requirement string `json:"requirement,omitempty"`
 	// Test is the name of the existing test that the finding is about.
 	Test   string `json:"test,omitempty"`
 	Waived bool   `json:"waived,omitempty"`
@@ -37,8 +41,8 @@ func Errors(findings []Finding) []Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Severity != Error || f.Waived })
 }
 
-// Opinion is the reviewer's word on one criterion. It is never evidence. One
-// that is not Met quotes a real line of the change, or it is not kept.
+// Opinion is the reviewer's word on one criterion or requirement, whose ID is its Criterion. It is never
+// evidence. One that is not Met quotes a real line of the change or the requirement, or it is not kept.
 type Opinion struct {
 	Criterion string `json:"criterion"`
 	Met       bool   `json:"met"`

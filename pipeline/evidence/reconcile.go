@@ -44,7 +44,7 @@ func Reconcile(d Dossier) Table {
 		table.Rows = append(table.Rows, d.row(criterion, proofs[criterion.ID], errs))
 	}
 	d.holdGuards(table.Rows)
-	table.Verdict = table.verdict()
+	table.Verdict, table.Requirements = table.verdict(), d.requirements(table)
 	return table
 }
 
@@ -71,7 +71,7 @@ func (d Dossier) decision(kind DecisionKind, subject string) (Decision, bool) {
 }
 
 func (d Dossier) findings() []Finding {
-	all := slices.Clone(d.Findings)
+	all := slices.Concat(d.Findings, d.unmet())
 	if d.fresh() {
 		all = append(all, d.Trial.Findings...)
 	}

@@ -29,12 +29,9 @@ func (r Row) as(status Status, why doubt) Row {
 }
 
 func (d Dossier) row(criterion specs.Criterion, proofs []Proof, errs []Finding) Row {
-	row := Row{Criterion: criterion, Proofs: proofs, Origin: FromSpec}
+	row := Row{Criterion: criterion, Proofs: proofs, Origin: FromSpec, Opinion: d.opinion(criterion.ID)}
 	if len(proofs) == 0 && criterion.Check == specs.CheckNone || slices.ContainsFunc(proofs, Proof.byModel) {
 		row.Origin = FromModel
-	}
-	if i := slices.IndexFunc(d.Opinions, func(o Opinion) bool { return o.Criterion == criterion.ID }); i >= 0 {
-		row.Opinion = &d.Opinions[i]
 	}
 	if criterion.Blocked != "" {
 		if _, accepted := d.decision(Accept, criterion.ID); !accepted {

@@ -77,9 +77,10 @@ func (r Row) every(ok func(Outcome) bool) bool {
 
 // Table is the reconciliation of a contract with the evidence.
 type Table struct {
-	Verdict  Verdict
-	Rows     []Row
-	Findings []Finding
+	Verdict      Verdict
+	Rows         []Row
+	Findings     []Finding
+	Requirements []Requirement
 	// BaseFailures names the tests and gates that already failed on the base.
 	BaseFailures []string
 }

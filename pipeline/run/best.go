@@ -40,7 +40,7 @@ func (s *fold) codeChanged(attempt Attempt) {
 			return len(beyond) > 0 || slices.ContainsFunc(s.Plan.FilesOf(id), func(f string) bool { return slices.Contains(files, f) })
 		}
 		s.Work[attempt.Step].Code = s.Code
-		s.Opinions = s.withoutOpinions(s.Plan.Due(attempt.Step))
+		s.Opinions = s.withoutOpinions(s.UnderReview(attempt.Step))
 	} else {
 		for i := range s.Work {
 			s.Work[i].Code = s.Code

@@ -116,7 +116,10 @@ func (s *fold) revise(next Revision) {
 		return (d.Kind == evidence.Accept || d.Kind == evidence.DropTest) && reworded(d.Subject)
 	})
 	s.Frozen.Checks = slices.DeleteFunc(slices.Clone(s.Frozen.Checks), func(c evidence.Check) bool { return reworded(c.Criterion) })
-	s.Opinions = slices.DeleteFunc(slices.Clone(s.Opinions), func(o evidence.Opinion) bool { return reworded(o.Criterion) })
+	s.Opinions = slices.DeleteFunc(slices.Clone(s.Opinions), func(o evidence.Opinion) bool {
+		_, isCriterion := old.Criterion(o.Criterion)
+		return !isCriterion || reworded(o.Criterion)
+	})
 	s.Plan, s.Work, s.Fresh = nil, nil, false
 }
 
@@ -165,7 +168,7 @@ func (s *fold) advance(e Event) {
 	}
 	if e.Review != nil {
 		s.Work[e.Review.Step].ReviewedFor = s.codeOf(e.Review.Step)
-		s.Opinions = slices.Concat(s.withoutOpinions(s.Plan.Due(e.Review.Step)), e.Review.Opinions)
+		s.Opinions = slices.Concat(s.withoutOpinions(s.UnderReview(e.Review.Step)), e.Review.Opinions)
 	}
 	if e.Delivery != nil {
 		s.Delivery, s.Head = *e.Delivery, e.Delivery.Commit
@@ -198,7 +201,11 @@ func (s *fold) rebase(r Rebased) {
 	if r.Onto != "" && r.Onto != s.Start {
 		s.Start, s.Baseline, s.Fresh, s.Own, s.Placed = r.Onto, nil, false, nil, nil
 	}
+	// A rebase takes in a person's untried edits, and the implementer may have settled its conflicts.
+	rewritten := s.Pending != nil && s.Pending.By != ByAssay || len(s.Stages) > 0 && s.Stages[len(s.Stages)-1].Usage.Calls > 0
 	for i := range s.Work {
-		s.Work[i].Tip = nil
+		if s.Work[i].Tip = nil; rewritten {
+			s.Work[i].ReviewedFor = ""
+		}
 	}
 }

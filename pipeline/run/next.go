@@ -48,7 +48,10 @@ func due(s State, stage Stage) (Action, bool) {
 		}
 		return action, s.Pending != nil
 	case StageMerge:
-		return action, s.Merging != nil
+		if s.Merging != nil {
+			return steps{s, s.Table()}.beforeMerge(), true
+		}
+		return action, false
 	case StageDocument:
 		return action, !s.Unapproved() && s.DocumentedFor != s.Contract.Hash && s.Table().Verdict == evidence.Pass
 	}

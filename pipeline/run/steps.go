@@ -19,12 +19,36 @@ func (s steps) next() (Action, bool) {
 		if work.Rounds < work.Limit && !s.settled(i) {
 			return Action{StageImplement, i, work.Rounds + 1}, true
 		}
-		unreviewed := work.ReviewedFor != s.codeOf(i) && len(s.Plan.Due(i)) > 0
-		if unreviewed && (work.Tip != nil || s.table.Verdict == evidence.Pass) {
+		if s.unreviewed(i) && (work.Tip != nil || s.table.Verdict == evidence.Pass) {
 			return Action{StageReview, i, work.Rounds}, true
 		}
 	}
 	return Action{}, false
+}
+
+func (s steps) unreviewed(step int) bool {
+	return s.Work[step].ReviewedFor != s.codeOf(step) && len(s.UnderReview(step)) > 0
+}
+
+// beforeMerge gives the review that a PASS still lacks, or else the merge.
+func (s steps) beforeMerge() Action {
+	for i, work := range s.Work {
+		if s.unreviewed(i) && s.table.Verdict == evidence.Pass {
+			return Action{StageReview, i, work.Rounds}
+		}
+	}
+	return Action{Stage: StageMerge}
+}
+
+// UnderReview lists the IDs of a step's criteria and, once no step is still to come, of the requirements that have none.
+func (s State) UnderReview(step int) []string {
+	ids := slices.Clone(s.Plan.Due(step))
+	if last := len(s.Work) - 1; step == last || s.Work[last].begun() {
+		for _, item := range evidence.Uncovered(s.Contract) {
+			ids = append(ids, item.ID)
+		}
+	}
+	return ids
 }
 
 // settled reports whether more code from the implementer could do a step no good.

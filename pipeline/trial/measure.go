@@ -177,6 +177,9 @@ func (t trial) audit(found *evidence.Trial, m measurement) error {
 		}
 	}
 	findings, excuses := t.validate(change, t.terms), t.excuses(m.found)
+	if !t.terms.Partial {
+		findings = append(findings, missingNames(t.Contract, change)...)
+	}
 	change.Contract = &t.Contract
 	change, renames := rules.CarryRenames(change)
 	excuses.Renamed = renames.In
