@@ -62,7 +62,7 @@ var errWatching = errors.New("this screen only watches: run `assay` to act on ru
 
 // offered lists the keys for the footer: the remedies, the best first, and then what else is of use.
 func (m keymap) offered(a *app) (offered keymap) {
-	if r, ok := a.front().(*runScreen); ok && r.loaded && !a.readOnly {
+	if r, ok := a.front().(*runScreen); ok && r.loaded && !a.readOnly && r.focus != onOutput {
 		for _, remedy := range r.remedies(r.selected()) {
 			if b := m.keyFor(remedy); !b.onRow || r.selected().faulty() {
 				offered = append(offered, b)

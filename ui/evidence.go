@@ -66,7 +66,7 @@ func (r *runScreen) describeRow(s *sheet, row evidence.Row) {
 	if row.Status == evidence.Verified || row.Pending {
 		s.add("note", oneLine(reasonOf(row)))
 	} else {
-		s.add("why", l.join(oneLine(row.Reason), l.Warn.Render(causes[row.Cause])))
+		s.add("why", l.join(oneLine(reasonOf(row)), l.Warn.Render(causes[row.Cause])))
 		s.add("next", oneLine(row.Next))
 	}
 	for _, proof := range row.Proofs {

@@ -74,7 +74,7 @@ func lookKeys() []binding {
 		{keys: keys("d"), label: "diff", help: "The diff, by file and by criterion", useful: func(a *app) bool { return browsingRows(a) && a.run.State.Best != nil }, do: showDiff},
 		{keys: keys("5"), label: "transcripts", help: "What each role was shown, thought and did; again for the role before", do: func(a *app) tea.Cmd { return a.run.showWork().apply(a) },
 			useful: func(a *app) bool { return browsingRows(a) && len(a.run.State.Calls) > 0 }},
-		{keys: keys("tab"), label: "pane", help: "Move to the next pane", do: onRun((*runScreen).nextPane)},
+		{keys: keys("tab"), label: "pane", help: "Move to the next pane", useful: func(a *app) bool { return !a.run.zoomed }, do: onRun((*runScreen).nextPane)},
 		{keys: keys("1"), label: "spec", help: "The spec, as it was compiled", useful: browsingRows, do: shows("Spec", report.SpecPage)},
 		{keys: keys("2"), label: "plan", help: "The plan and its checks", useful: browsingRows, do: shows("Plan", report.PlanPage)},
 		{keys: keys("3"), label: "review", help: "The review", useful: browsingRows, do: shows("Review", report.ReviewPage)},
@@ -85,12 +85,12 @@ func lookKeys() []binding {
 func outputKeys() []binding {
 	focused := func(a *app) bool { return a.run.focus == onOutput }
 	return []binding{
+		{keys: keys("["), label: "earlier", help: "The command or transcript before, back through the rounds", useful: focused, do: onRun(func(r *runScreen) { r.stepLog(-1) })},
+		{keys: keys("]"), label: "later", help: "The command or transcript after", useful: focused, do: onRun(func(r *runScreen) { r.stepLog(1) })},
 		{keys: keys("/"), label: "search", help: "Search", useful: focused, do: search},
 		{keys: keys("n"), help: "Next match", do: moves(logview.Again(1))},
 		{keys: keys("N"), help: "Previous match", do: moves(logview.Again(-1))},
-		{keys: keys("f"), label: "failure", help: "Next failure", useful: focused, do: moves(logview.NextFailure)},
-		{keys: keys("["), label: "earlier", help: "The command or transcript before, back through the rounds", useful: focused, do: onRun(func(r *runScreen) { r.stepLog(-1) })},
-		{keys: keys("]"), label: "later", help: "The command or transcript after", useful: focused, do: onRun(func(r *runScreen) { r.stepLog(1) })},
+		{keys: keys("f"), label: "failure", help: "Next failure", useful: func(a *app) bool { return focused(a) && a.run.output.page.Failures > 0 }, do: moves(logview.NextFailure)},
 		{keys: keys("w"), label: "wrap", help: "Wrap long lines, or cut them", useful: focused, do: moves(logview.ToggleWrap)},
 		{keys: keys("left h"), help: "Move left over cut lines", do: moves(logview.Pan(-8))},
 		{keys: keys("right l"), help: "Move right over cut lines", do: moves(logview.Pan(8))},

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
 	"assay/ui/report"
@@ -122,7 +120,7 @@ func (d digest) score(l look) string {
 
 const idWidth, statusWidth, originWidth = 7, 13, 18
 
-// tableRow gives a row's reason up to half of the room. Whose check it is shows only where there is room to spare.
+// tableRow gives a row's reason most of the room, if it needs that. Whose check it is shows only where there is room to spare.
 func (d digest) tableRow(l look, it item, width int) string {
 	switch {
 	case it.finding != nil:
@@ -131,15 +129,16 @@ func (d digest) tableRow(l look, it item, width int) string {
 		return l.Warn.Render(l.Glyphs.Attention) + " " + oneLine(it.remark)
 	}
 	head, text, origin := l.fit(oneLine(it.id()), idWidth)+l.fit(l.status(*it.row), statusWidth), l.inline(it.row.Criterion.Text), ""
-	if width >= sparingWidth && it.row.Status != evidence.Deferred {
-		origin = l.Muted.Render(l.fit(" "+origins[it.row.Origin], originWidth))
+	room := width - idWidth - statusWidth
+	if d.longestText+2+d.longestWhy+originWidth <= room && it.row.Status != evidence.Deferred {
+		origin = l.Muted.Render(origins[it.row.Origin] + " ")
 	}
 	why, ink := oneLine(it.why()), l.Muted
 	if it.faulty() {
 		ink, _, _ = l.standingOf(*it.row)
 	}
-	if room := width - idWidth - statusWidth - ansi.StringWidth(origin); why != "" && width >= roomyWidth {
-		text = l.fit(text, min(d.longestText, max(room-ansi.StringWidth(why)-2, room*2/5))) + "  " + ink.Render(why)
+	if why != "" && width >= roomyWidth {
+		text = l.fit(text, min(d.longestText, max(room-d.longestWhy-2, room*2/5))) + "  " + ink.Render(why)
 	}
 	return l.spread(head+text, origin, width)
 }

@@ -66,7 +66,10 @@ func (r *runScreen) transcriptFrame(l look) (detail, note, place string) {
 	detail = l.join(l.Model.Render(oneLine(log.Role)), roundOf(log.Action))
 	p := r.Progress
 	if !r.State.Live || p.Phase == "" || at < len(all)-1 {
-		return detail, "", l.Muted.Render(fmt.Sprintf("transcript %d of %d", at+1, len(all)))
+		if at > 0 {
+			place = "after the " + oneLine(all[at-1].Role)
+		}
+		return detail, "", l.Muted.Render(strings.TrimSuffix(fmt.Sprintf("transcript %d of %d, %s", at+1, len(all), place), ", "))
 	}
 	if p.Candidates > 1 {
 		detail = l.join(detail, fmt.Sprintf("candidate %d of %d", p.Candidate, p.Candidates))

@@ -23,16 +23,17 @@ type digest struct {
 	items    []item
 	// remediesOf is filled in as rows are selected.
 	remediesOf map[string][]report.Remedy
-	// longestText is the length of the longest criterion.
-	longestText int
+	// These are the widths of the longest criterion, and of the longest reason.
+	longestText, longestWhy int
 }
 
 func digestOf(snapshot run.Snapshot) digest {
 	state := snapshot.State
 	d := digest{Snapshot: snapshot, table: state.Table(), summary: state.Summary(), sentence: state.Sentence(), remediesOf: map[string][]report.Remedy{}}
 	d.items = itemsOf(state, d.table)
-	for _, row := range d.table.Rows {
-		d.longestText = max(d.longestText, ansi.StringWidth(strings.ReplaceAll(row.Criterion.Text, "`", "")))
+	for _, it := range d.items[:len(d.table.Rows)] {
+		d.longestText = max(d.longestText, ansi.StringWidth(strings.ReplaceAll(it.row.Criterion.Text, "`", "")))
+		d.longestWhy = max(d.longestWhy, ansi.StringWidth(it.why()))
 	}
 	d.remedies(item{})
 	return d
@@ -137,6 +138,11 @@ func (m watched) apply(a *app) tea.Cmd {
 	if a.run.State.Live && !m.digest.State.Live && !a.notice.bad {
 		// Why the run stopped matters more than the answer to a key pressed while it worked.
 		a.notice = notice{}
+	}
+	if id := m.digest.State.ID; id != "" && id != a.run.id {
+		// A run goes by its number until its spec is drafted.
+		delete(a.home.live, a.run.id)
+		a.run.id, a.lastRun = id, id
 	}
 	a.run.show(*m.digest)
 	return tea.Batch(a.home.announce(m.digest.summary), func() tea.Msg { return m.next() })

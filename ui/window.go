@@ -10,9 +10,8 @@ import (
 
 const (
 	minWidth, minHeight = 40, 10
-	// At roomyWidth rows gain their less important columns, and at sparingWidth the least.
+	// roomyWidth is where rows gain their less important columns.
 	roomyWidth      = 70
-	sparingWidth    = 100
 	maxSentenceRows = 3
 	tickEvery       = 125 * time.Millisecond
 	// wheelAsArrows is the mode in which a terminal sends the wheel as arrow keys,

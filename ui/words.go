@@ -55,30 +55,33 @@ var outcomes = map[evidence.Outcome]string{
 	evidence.NoTool: "its check needs a program that is missing", evidence.Flaky: "its test both passed and failed",
 }
 
+var plainTerms = strings.NewReplacer("guard: ", "", "it did not fail on the base", "not seen to fail before the change", "on the base", "before the change")
+
 // reasonOf is a row's reason without the manual's terms.
 func reasonOf(row evidence.Row) string {
-	switch {
-	case row.Pending:
+	if row.Pending {
 		return ""
-	case row.Guard && row.Status == evidence.Verified:
-		return strings.NewReplacer("guard: ", "", "it did not fail on the base", "not seen to fail before the change").Replace(row.Reason)
 	}
-	return row.Reason
+	return plainTerms.Replace(row.Reason)
 }
 
-// testsPlace begins a line of a runner's output with a file and a line, which a row has no room for.
-var testsPlace = regexp.MustCompile(`^\S+:\d+(:\d+)?: `)
+var (
+	raised = regexp.MustCompile(`(?m)^\s*\w*(?:Error|Exception)\b[^:\n]*: .+`)
+	// telling passes over the rules and headings in a runner's output.
+	telling = regexp.MustCompile(`(?m)^\s*[^-=#\s].*`)
+	// preamble is what a row has no room for.
+	preamble = regexp.MustCompile(`^\s*(?:\S+:\d+(?::\d+)?: |AssertionError[^:]*: (?:assert )?)?`)
+)
 
-// symptom is the line that best says how a check failed: the first that its test, or else its command, printed.
+// symptom is the line that best says how a check failed: its error, or else the first that it printed.
 func symptom(result evidence.Result) string {
 	text := ""
 	for _, test := range result.Tests {
 		text = cmp.Or(text, test.Message)
 	}
-	for line := range strings.Lines(cmp.Or(text, result.Detail)) {
-		if line = strings.TrimSpace(line); line != "" && !strings.ContainsAny(line[:1], "-=#") && result.Outcome == evidence.Failed {
-			return testsPlace.ReplaceAllString(line, "")
-		}
+	text = cmp.Or(text, result.Detail)
+	if line := cmp.Or(raised.FindString(text), telling.FindString(text)); line != "" && result.Outcome == evidence.Failed {
+		return preamble.ReplaceAllString(line, "")
 	}
 	return cmp.Or(outcomes[result.Outcome], "its check "+string(result.Outcome))
 }

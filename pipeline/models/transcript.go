@@ -137,7 +137,8 @@ func describeCall(call llm.ToolCall) string {
 		return call.Name + " " + call.Arguments
 	}
 	head, blocks := call.Name, ""
-	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+	// Backwards, a path comes first, and old text before new.
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(arguments))) {
 		var text string
 		_ = json.Unmarshal(arguments[name], &text) // Any other value is shown as its JSON.
 		if text = cmp.Or(text, string(arguments[name])); strings.Contains(text, "\n") {

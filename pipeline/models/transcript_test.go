@@ -42,7 +42,7 @@ func TestATranscriptShowsEachThingOnceAndNoTextCanPassForAHeading(t *testing.T) 
 == It says
 | Let me
 | == see.
-| edit  line: 3  path: a.go
+| edit  path: a.go  line: 3
 | new:
 |   a
 |   b
