@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"errors"
+	"strings"
 	"sync"
 
 	"assay/pipeline/run"
@@ -26,15 +27,21 @@ func newLive() *live {
 	return &live{workers: map[string]*worker{}, unrecorded: map[string]error{}, changed: make(chan struct{}), slots: make(chan struct{}, mostAtOnce)}
 }
 
+// numberOf is the part of a run's ID that it has from the start.
+func numberOf(id string) string {
+	number, _, _ := strings.Cut(id, "-")
+	return number
+}
+
 func (l *live) workerOf(id string) *worker {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.workers[id]
+	return l.workers[numberOf(id)]
 }
 
 // launch lets a run go on in the background. The worker gives up its journal when it ends.
 func (l *live) launch(w *worker) {
-	id := w.state().ID
+	id := numberOf(w.state().ID)
 	l.mu.Lock()
 	l.workers[id] = w
 	l.mu.Unlock()
@@ -53,7 +60,7 @@ func (l *live) launch(w *worker) {
 func (l *live) withFault(state run.State) run.State {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if fault := l.unrecorded[state.ID]; fault != nil && state.Stop == nil && !state.Live {
+	if fault := l.unrecorded[numberOf(state.ID)]; fault != nil && state.Stop == nil && !state.Live {
 		state.Stop = &run.Stop{Kind: run.Broken, Message: fault.Error()}
 	}
 	return state

@@ -70,7 +70,7 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 	w := s.newWorker(writer, s.repo)
 	spec := run.Spec{Path: found.Path, Digest: digest(found.Text)}
 	if prose {
-		if err = storeProse(w.journal, number, origin, found.Document, spec); err == nil {
+		if err = storeProse(w.journal, number, origin, found.Document, spec); err == nil && !request.Watched {
 			// The loop meets any fault but bad input again, and records it.
 			if drafting := w.stage(run.Action{Stage: run.StageSpec}); errors.As(drafting, &InputError{}) {
 				err = drafting

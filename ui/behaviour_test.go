@@ -186,6 +186,7 @@ func TestStartingARun(t *testing.T) {
 	} {
 		drive(t, nil, func(d *driver) {
 			play(d)
+			want.Watched = true
 			d.update(writing(t))
 			d.expect("RUNNING")
 			if !slices.Equal(d.backend.requests, []run.Request{want}) {

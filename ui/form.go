@@ -160,7 +160,7 @@ func (f *form) start() tea.Cmd {
 	}
 	f.starting = true
 	request := f.request
-	request.Model, request.Language = f.models[f.model], f.languages[f.language]
+	request.Model, request.Language, request.Watched = f.models[f.model], f.languages[f.language], true
 	return func() tea.Msg {
 		id, err := f.backend.Start(request)
 		return action(func(a *app) tea.Cmd {
@@ -210,7 +210,7 @@ func (f *form) sentence(l look) string {
 	case f.step != inContract:
 		return ""
 	case f.starting:
-		return l.spinner() + " Starting the run. A spec in free prose is drafted first, which takes a while."
+		return l.spinner() + " Starting the run."
 	case f.modelsErr != nil:
 		return l.Warn.Render("No models to choose from: " + oneLine(f.modelsErr.Error()))
 	}

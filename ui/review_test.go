@@ -110,7 +110,7 @@ func TestAWishStartsFromTheHomeScreen(t *testing.T) {
 		drive(t, nil, func(d *driver) {
 			d.backend.languages = languages
 			d.press(keys)
-			want := run.Request{Text: "paginate"}
+			want := run.Request{Text: "paginate", Watched: true}
 			if languages != nil {
 				want.Language = "Python"
 			}

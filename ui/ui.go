@@ -23,7 +23,7 @@ type Backend interface {
 	Runs() ([]run.Summary, error)
 	// Watch gives the latest state at once and on each change, until ctx ends.
 	Watch(ctx context.Context, id string) <-chan run.Snapshot
-	// Start may block while a prose spec is drafted. The run goes on in the background.
+	// Start lets the run go on in the background.
 	Start(run.Request) (id string, err error)
 	// Do records a command and lets the run go on in the background. Merge and discard block.
 	Do(id string, c run.Command) error

@@ -47,6 +47,8 @@ type Request struct {
 	Spec, Text, Model string
 	// Language is that of a new project, in an empty repository.
 	Language string
+	// Watched has prose drafted in the background, where a person can see it, and not before the run starts.
+	Watched bool
 }
 
 // Allowed says why a command does not apply now, or returns nil. With an empty

@@ -61,7 +61,13 @@ func Remedies(s run.State, table evidence.Table, subject string) []Remedy {
 
 func remedies(s run.State, table evidence.Table, subject string) []Remedy {
 	switch run.StopKind(s.Status()) {
-	case run.Interrupted, run.Broken:
+	case run.Broken:
+		if s.Contract.Hash == "" && len(s.Calls) > 0 {
+			// The analyst's replies were of no use, and going on would only read them again.
+			return []Remedy{Retry, Escalate}
+		}
+		return []Remedy{Continue}
+	case run.Interrupted:
 		return []Remedy{Continue}
 	case run.NeedsApproval:
 		return []Remedy{Approve, FixSpec}
