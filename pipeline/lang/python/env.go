@@ -1,9 +1,7 @@
 package python
 
 import (
-	"cmp"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -22,9 +20,15 @@ func (Python) Env(p toolchain.Project, dir, cache string) toolchain.Env {
 			"PIP_CACHE_DIR=" + filepath.Join(cache, "pip"),
 			"PIP_DISABLE_PIP_VERSION_CHECK=1",
 			"UV_CACHE_DIR=" + filepath.Join(cache, "uv"),
+			"UV_PYTHON_INSTALL_DIR=" + filepath.Join(toolchain.Downloads(cache), "python"),
+			"UV_LINK_MODE=copy",
+			// The run commands of uv and Hatch take the environment that set-up made.
+			"UV_NO_SYNC=1",
+			"HATCH_ENV_TYPE_VIRTUAL_PATH=" + filepath.Join(dir, ".venv"),
 		},
 	}
-	if bin := pyenvBin(dir); bin != "" && p.Language == string(Name) {
+	// A shim takes longer to find the interpreter than that takes to start.
+	if bin := pyenvBin(pinnedVersion(dir)); bin != "" && p.Language == string(Name) {
 		env.Path = append(env.Path, bin)
 	}
 	if len(p.Roots) > 0 {
@@ -40,23 +44,3 @@ func (Python) Env(p toolchain.Project, dir, cache string) toolchain.Env {
 func (Python) Readable(toolchain.Project) []string { return nil }
 
 func (Python) Compile(string) string { return "" }
-
-// pyenvBin is the folder of the interpreter that pyenv would choose in dir, if
-// python3 is pyenv's. Its shim takes longer to find it than Python takes to start.
-func pyenvBin(dir string) string {
-	program, err := exec.LookPath("python3")
-	root, shimmed := strings.CutSuffix(program, "/shims/python3")
-	if err != nil || !shimmed {
-		return ""
-	}
-	version := os.Getenv("PYENV_VERSION")
-	for ; version == "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		version = toolchain.ReadText(os.DirFS(dir), ".python-version")
-	}
-	installed := os.DirFS(root)
-	bin := "versions/" + strings.TrimSpace(cmp.Or(version, toolchain.ReadText(installed, "version"))) + "/bin"
-	if !toolchain.Exists(installed, bin+"/python3") {
-		return ""
-	}
-	return filepath.Join(root, bin)
-}

@@ -2,7 +2,6 @@
 package python
 
 import (
-	"fmt"
 	"strings"
 
 	"assay/pipeline/lang/spell"
@@ -31,11 +30,4 @@ func (Python) Traits() toolchain.Traits { return traits }
 func (Python) IsTest(file string) bool {
 	stem := spell.Stem(file)
 	return strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test") || spell.OneOf(stem, "test", "tests", "conftest") || spell.Under(file, "test", "tests")
-}
-
-func (Python) Scaffold(name string) []toolchain.NewFile {
-	return []toolchain.NewFile{
-		{Path: ".gitignore", Text: "__pycache__/\n.pytest_cache/\n.venv/\n"},
-		{Path: "pyproject.toml", Text: fmt.Sprintf("[project]\nname = %q\nversion = \"0.1.0\"\n", name)},
-	}
 }

@@ -15,6 +15,7 @@ import (
 const (
 	pytest   = "pytest"
 	unittest = "unittest"
+	django = "django"
 )
 
 //go:embed hooks
@@ -33,16 +34,21 @@ func (Python) Runner(call cmdline.Invocation) (framework string, at int) {
 		if name := path.Base(words[0]); name == pytest || name == unittest {
 			return name
 		}
+		if startsDjangoTests(words) {
+			return django
+		}
 		return ""
 	})
 }
 
-func (y Python) NamedTest(_ toolchain.Project, call cmdline.Invocation) (toolchain.TestRef, bool) {
+func (y Python) NamedTest(p toolchain.Project, call cmdline.Invocation) (toolchain.TestRef, bool) {
 	switch framework, at := y.Runner(call); framework {
 	case pytest:
 		return namedPytest(call.Words[at+1:])
 	case unittest:
-		return namedUnittest(call.Words[at+1:])
+		return namedUnittest(call.Words[at+1:], ".")
+	case django:
+		return namedUnittest(call.Words[at+2:], importRoot(p))
 	}
 	return toolchain.TestRef{}, false
 }
@@ -50,6 +56,12 @@ func (y Python) NamedTest(_ toolchain.Project, call cmdline.Invocation) (toolcha
 func (Python) Select(p toolchain.Project, refs []toolchain.TestRef) string {
 	if p.Framework == unittest {
 		return p.Runner + " " + cmdline.Join(toolchain.Collect(refs, unittestName))
+	}
+	if p.Framework == django {
+		return p.Runner + " " + cmdline.Join(toolchain.Collect(refs, func(ref toolchain.TestRef) string {
+			ref.File = strings.TrimPrefix(ref.File, importRoot(p)+"/")
+			return unittestName(ref)
+		}))
 	}
 	return selectPytest(p, refs)
 }
@@ -74,7 +86,7 @@ func namedPytest(args []string) (toolchain.TestRef, bool) {
 	return ref, ref.Name != ""
 }
 
-func namedUnittest(args []string) (toolchain.TestRef, bool) {
+func namedUnittest(args []string, root string) (toolchain.TestRef, bool) {
 	names := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	if len(names) != 1 {
 		return toolchain.TestRef{}, false
@@ -84,7 +96,7 @@ func namedUnittest(args []string) (toolchain.TestRef, bool) {
 	if class < 1 || !strings.HasPrefix(parts[class+1], "test") || !spell.StartsUpper(parts[class]) {
 		return toolchain.TestRef{}, false
 	}
-	return toolchain.TestRef{File: path.Join(parts[:class]...) + ".py", Name: strings.Join(parts[class:], "::")}, true
+	return toolchain.TestRef{File: path.Join(root, path.Join(parts[:class]...)) + ".py", Name: strings.Join(parts[class:], "::")}, true
 }
 
 // selectPytest names files and filters them when it is given several tests,
@@ -103,4 +115,12 @@ func selectPytest(p toolchain.Project, refs []toolchain.TestRef) string {
 func unittestName(ref toolchain.TestRef) string {
 	module := strings.ReplaceAll(strings.TrimSuffix(ref.File, ".py"), "/", ".")
 	return strings.TrimLeft(module+"."+strings.ReplaceAll(ref.Name, "::", "."), ".-")
+}
+
+// importRoot is the folder that Django's labels start from.
+func importRoot(p toolchain.Project) string {
+	if len(p.Roots) > 0 && strings.Contains(p.Runner, p.Roots[0]+"/manage.py") {
+		return p.Roots[0]
+	}
+	return "."
 }

@@ -114,7 +114,7 @@ func (w writer) class(function string) string {
 		}
 	}
 	methods := slices.DeleteFunc(slices.Clone(w.Model.Tests), func(t syntax.Test) bool { return !strings.Contains(t.Name, ".") })
-	if w.Project.Framework != unittest && (function == "" || 2*len(methods) <= len(w.Model.Tests)) {
+	if !w.needsClass() && (function == "" || 2*len(methods) <= len(w.Model.Tests)) {
 		return ""
 	}
 	name := spell.PascalCase(cmp.Or(function, spell.Stem(w.Target)))
@@ -130,17 +130,20 @@ func isTestClass(source testgen.Source, class syntax.Decl) bool {
 		slices.ContainsFunc(source.Tests, func(t syntax.Test) bool { return class.Span.Contains(t.Span) })
 }
 
+// needsClass reports whether the runner finds only the methods of a TestCase.
+func (w writer) needsClass() bool { return w.Project.Framework == unittest || w.Project.Framework == django }
+
 // isUnittest reports whether a class, which may be new, asserts with methods.
 func (w writer) isUnittest(class string) bool {
 	if d, ok := w.Host.Declaration(class); ok {
 		return strings.Contains(d.Signature, "TestCase") || strings.Contains(w.Host.Cut(d.Span), "self.assert")
 	}
-	return w.Project.Framework == unittest || strings.Contains(w.Model.Text, "TestCase):")
+	return w.needsClass() || strings.Contains(w.Model.Text, "TestCase):")
 }
 
 // opening is the first lines of a test, and the imports that they need.
 func (w writer) opening(name string) (lines, imports []string) {
-	if name, _, _ = strings.Cut(name, "["); w.Project.Framework == unittest && !strings.Contains(name, "::") {
+	if name, _, _ = strings.Cut(name, "["); w.needsClass() && !strings.Contains(name, "::") {
 		name = w.class("") + "::" + name
 	}
 	class, function, inClass := strings.Cut(name, "::")
@@ -154,6 +157,9 @@ func (w writer) opening(name string) (lines, imports []string) {
 	base := ""
 	if _, bound := w.Host.Binding("TestCase"); bound && w.isUnittest(class) {
 		base = "(TestCase)"
+	} else if w.Project.Framework == django {
+		// Django's gives each test a database of its own.
+		base, imports = "(TestCase)", []string{"from django.test import TestCase"}
 	} else if w.isUnittest(class) {
 		base, imports = "(unittest.TestCase)", []string{"import unittest"}
 	}
