@@ -15,7 +15,7 @@ import (
 const (
 	pytest   = "pytest"
 	unittest = "unittest"
-	django = "django"
+	django   = "django"
 )
 
 //go:embed hooks

@@ -16,7 +16,7 @@ var (
 	setupSection = regexp.MustCompile(`(?m)^\[(?:options|options\.extras_require|testenv)\].*(?:\n(?:[^\[\n].*)?)*`)
 	setupValue   = regexp.MustCompile(`(?m)^(?:install_requires|tests_require|tests?|testing|deps) *=(.*(?:\n[ \t]+.*)*)`)
 	packageName  = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*\s*($|[\[<>=!~;(]|@ *(git\+|https:))`)
-	setupName = regexp.MustCompile(`(?m)^name *= *([\w.-]+)$|\bname *= *["']([\w.-]+)["'],`)
+	setupName    = regexp.MustCompile(`(?m)^name *= *([\w.-]+)$|\bname *= *["']([\w.-]+)["'],`)
 )
 
 func setuptoolsName(tree fs.FS) string {

@@ -131,7 +131,9 @@ func isTestClass(source testgen.Source, class syntax.Decl) bool {
 }
 
 // needsClass reports whether the runner finds only the methods of a TestCase.
-func (w writer) needsClass() bool { return w.Project.Framework == unittest || w.Project.Framework == django }
+func (w writer) needsClass() bool {
+	return w.Project.Framework == unittest || w.Project.Framework == django
+}
 
 // isUnittest reports whether a class, which may be new, asserts with methods.
 func (w writer) isUnittest(class string) bool {

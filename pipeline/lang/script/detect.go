@@ -4,20 +4,28 @@ import (
 	"cmp"
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang/cmdline"
+	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/toolchain"
 )
 
 type packageJSON struct {
-	Type            string            `json:"type"`
-	Scripts         map[string]string `json:"scripts"`
-	Dependencies    map[string]string `json:"dependencies"`
-	DevDependencies map[string]string `json:"devDependencies"`
+	Name            string                `json:"name"`
+	Main            string                `json:"main"`
+	PackageManager  string                `json:"packageManager"`
+	Exports         json.RawMessage       `json:"exports"`
+	Workspaces      json.RawMessage       `json:"workspaces"`
+	Directories     struct{ Test string } `json:"directories"`
+	Type            string                `json:"type"`
+	Scripts         map[string]string     `json:"scripts"`
+	Dependencies    map[string]string     `json:"dependencies"`
+	DevDependencies map[string]string     `json:"devDependencies"`
 }
 
 func readPackage(tree fs.FS, dir string) (manifest packageJSON) {
@@ -26,88 +34,110 @@ func readPackage(tree fs.FS, dir string) (manifest packageJSON) {
 	return manifest
 }
 
+// all has the dependencies of the code and those for its development.
+func (m packageJSON) all() map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, m.Dependencies)
+	maps.Copy(all, m.DevDependencies)
+	return all
+}
+
 func (m packageJSON) needs(name string) bool {
 	return m.Dependencies[name] != "" || m.DevDependencies[name] != ""
 }
 
 func (l Script) Detect(s toolchain.Survey) toolchain.Project {
 	manifest, tests := readPackage(s.Tree, "."), s.Tests
-	p := toolchain.Project{Language: string(l.traits.Name), Missing: s.Missing("node"), TestDir: toolchain.TestDir(tests), TestMark: testMark(tests)}
+	root, dir := workspaceOf(s)
+	p := toolchain.Project{Language: string(l.traits.Name), Name: manifest.Name, TestDir: toolchain.TestDir(tests), TestMark: testMark(tests)}
+	if top := readPackage(root.Tree, "."); dir != "." {
+		if framework, _ := top.scriptedRunner(); framework != "" && manifest.testGates() == nil {
+			// With no name it is no project, so the root's runner has its tests.
+			p.Name = ""
+		}
+		manifest.DevDependencies = packageJSON{Dependencies: top.DevDependencies, DevDependencies: manifest.DevDependencies}.all()
+	}
+	install := installerOf(root)
 	framework, runner := manifest.runner()
+	if framework == nodeTest && install.tool == "bun" && manifest.testGates() == nil {
+		framework, runner = bunTest, "bun test"
+	}
 	measured := coverageOf(s.Tree, manifest, framework)
-	p.Framework, p.Runner = framework, runner+measured.off
-	if p.Framework == mocha && len(tests) == 0 {
-		p.TestDir = "test"
+	p.Framework, p.Runner, p.Missing = framework, install.launched(runner)+measured.off, s.Missing(engine(framework))
+	if len(tests) == 0 && (framework == mocha || manifest.Directories.Test != "") {
+		p.TestDir = path.Clean(cmp.Or(manifest.Directories.Test, "test"))
 	}
-	if lacksPackages(s, manifest) {
-		p.Setup = installCommand(s)
-		p.Missing = append(p.Missing, s.Missing(strings.Fields(p.Setup)[0])...)
+	installs := lacksPackages(root)
+	if installs && dir == "." {
+		p.Setup, p.Build, p.Missing = install.fetch, install.build, spell.SortedSet(append(p.Missing, s.Missing(install.tool)...))
 	}
-	usable := func(tool, pkg string) bool {
-		return s.Provided("node_modules/.bin/"+tool) || p.Setup != "" && manifest.needs(pkg)
+	for _, command := range builds(s, install.run) {
+		p.AddGate(evidence.Build, command)
 	}
 	scripted := manifest.testGates()
-	unlessScripted := func(kind evidence.GateKind, command string) {
-		if !slices.ContainsFunc(scripted, func(gate evidence.Gate) bool {
-			return gate.Kind == kind && programOf(gate.Command) == programOf(command)
-		}) {
-			p.AddGate(kind, command)
-		}
+	if len(memberPatterns(s)) > 0 {
+		// Each member has gates of its own.
+		scripted = slices.DeleteFunc(scripted, func(gate evidence.Gate) bool { return fansOut(gate.Command) })
 	}
-	if s.Has("tsconfig.json") && usable("tsc", "typescript") {
-		unlessScripted(evidence.TypeCheck, "tsc --noEmit --pretty false --composite false --incremental false")
-	}
-	if s.Has("eslint.config.*", ".eslintrc*") && usable("eslint", "eslint") {
-		unlessScripted(evidence.Lint, "eslint --quiet .")
-	} else if s.Has("biome.json*") && usable("biome", "@biomejs/biome") {
-		unlessScripted(evidence.Lint, "biome lint --reporter=github .")
+	usable := func(tool, pkg string) bool {
+		return s.Provided("node_modules/.bin/"+tool) || root.Provided("node_modules/.bin/"+tool) || installs && manifest.needs(pkg)
 	}
 	var suite []string
-	for _, gate := range scripted {
+	for _, gate := range append(configuredGates(s, scripted, usable), scripted...) {
 		if gate.Kind == evidence.Suite {
-			suite = append(suite, measured.spare(gate.Command, framework))
-		} else if !slices.Contains(p.Gates, gate) {
+			suite = append(suite, install.launched(measured.spare(gate.Command, framework)))
+		} else if gate.Command = install.launched(gate.Command); !slices.Contains(p.Gates, gate) {
 			p.Gates = append(p.Gates, gate)
 		}
 	}
-	p.AddGate(evidence.Suite, cmp.Or(cmdline.All(suite), p.Runner))
+	if len(suite)+len(tests) > 0 || dir == "." && len(memberPatterns(s)) == 0 {
+		p.AddGate(evidence.Suite, cmp.Or(cmdline.All(suite), p.Runner))
+	}
 	return p
 }
 
+// configuredGates are the type checker and the linter that a project has settings for, unless its test script starts them.
+func configuredGates(s toolchain.Survey, scripted []evidence.Gate, usable func(tool, pkg string) bool) (gates []evidence.Gate) {
+	for _, known := range []struct {
+		kind         evidence.GateKind
+		pkg, command string
+		settings     []string
+	}{
+		{evidence.TypeCheck, "typescript", "tsc --noEmit --pretty false --composite false --incremental false", []string{"tsconfig.json"}},
+		{evidence.TypeCheck, "flow-bin", "flow check", []string{".flowconfig"}},
+		{evidence.Lint, "eslint", "eslint --quiet .", []string{"eslint.config.*", ".eslintrc*"}},
+		{evidence.Lint, "@biomejs/biome", "biome lint --reporter=github .", []string{"biome.json*"}},
+	} {
+		tool := programOf(known.command)
+		if s.Has(known.settings...) && usable(tool, known.pkg) && !slices.ContainsFunc(gates, func(g evidence.Gate) bool { return g.Kind == known.kind }) {
+			gates = append(gates, evidence.Gate{Kind: known.kind, Command: known.command})
+		}
+	}
+	return slices.DeleteFunc(gates, func(gate evidence.Gate) bool {
+		return slices.ContainsFunc(scripted, func(g evidence.Gate) bool {
+			return g.Kind == gate.Kind && programOf(g.Command) == programOf(gate.Command)
+		})
+	})
+}
+
+// engine is the program that a runner's tests run in.
+func engine(framework string) string {
+	if framework == bunTest {
+		return "bun"
+	}
+	return "node"
+}
+
+// testMark is the one that most of the tests have.
 func testMark(tests []string) string {
-	if len(tests) > 0 && strings.Contains(path.Base(tests[len(tests)/2]), ".spec.") {
+	if names := strings.Join(tests, " "); strings.Count(names, ".spec.") > strings.Count(names, ".test.") {
 		return ".spec"
 	}
 	return ".test"
 }
 
-func lacksPackages(s toolchain.Survey, manifest packageJSON) bool {
-	for _, group := range []map[string]string{manifest.Dependencies, manifest.DevDependencies} {
-		for name := range group {
-			if s.Worktree == nil || !toolchain.Exists(s.Worktree, path.Join("node_modules", name)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// installCommand never writes a lock file.
-func installCommand(s toolchain.Survey) string {
-	switch {
-	case s.Has("pnpm-lock.yaml") && s.Installed("pnpm"):
-		return "pnpm install --frozen-lockfile"
-	case s.Has("yarn.lock") && s.Installed("yarn"):
-		return "yarn install --frozen-lockfile"
-	case s.Has("package-lock.json"):
-		return "npm install --no-save --no-audit --no-fund"
-	default:
-		return "npm install --no-package-lock --no-audit --no-fund"
-	}
-}
-
-// runner finds the framework, and how the project's scripts start it.
-func (m packageJSON) runner() (framework, command string) {
+// scriptedRunner finds the framework that the project's scripts start, and how they do.
+func (m packageJSON) scriptedRunner() (framework, command string) {
 	var commands []string
 	for _, gate := range m.testGates() {
 		commands = append(commands, gate.Command)
@@ -118,6 +148,14 @@ func (m packageJSON) runner() (framework, command string) {
 				return framework, bareRunner(call, framework, at)
 			}
 		}
+	}
+	return "", ""
+}
+
+// runner goes by the scripts, and then by the dependencies.
+func (m packageJSON) runner() (framework, command string) {
+	if framework, command = m.scriptedRunner(); framework != "" {
+		return framework, command
 	}
 	if m.needs(vitest) {
 		return vitest, "vitest run"
@@ -140,8 +178,10 @@ func bareRunner(c cmdline.Invocation, framework string, at int) string {
 	}
 	if framework == vitest {
 		kept = append(kept, "run")
+	} else if framework == bunTest {
+		kept = append(kept, "test")
 	}
-	withValue := []string{"--import", "--require", "-r", "--loader", "--experimental-loader", "--config", "-c", "--env", "--environment", "--ui", "--timeout", "--conditions", "--env-file", "--node-arg"}
+	withValue := []string{"--import", "--require", "-r", "--loader", "--experimental-loader", "--config", "-c", "--env", "--environment", "--ui", "--timeout", "--conditions", "--env-file", "--node-arg", "--preload"}
 	for i := at + 1; i < len(c.Words); i++ {
 		word := c.Words[i]
 		name, _, joined := strings.Cut(word, "=")

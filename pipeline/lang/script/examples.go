@@ -40,7 +40,7 @@ var (
 
 	// assertions are those of the runners that bring their own.
 	assertions = map[string]asserting{
-		jest: jestExpect, vitest: jestExpect,
+		jest: jestExpect, vitest: jestExpect, bunTest: jestExpect,
 		ava:  {same: "t.is($1, $2)", equal: "t.deepEqual($1, $2)", throwsClass: "t.throws($1, {instanceOf: $2})", throwsMessage: "t.throws($1, {message: $2})"},
 		tape: {same: "t.equal($1, $2)", equal: "t.deepEqual($1, $2)", throwsClass: "t.throws($1, $2)", throwsMessage: "t.throws($1, $2)", end: "t.end();"},
 		tap:  {same: "t.equal($1, $2)", equal: "t.strictSame($1, $2)", throwsClass: "t.throws($1, $2)", throwsMessage: "t.throws($1, $2)", end: "t.end();"},

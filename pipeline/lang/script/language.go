@@ -62,9 +62,16 @@ func isTest(file string) bool {
 }
 
 func (Script) Env(_ toolchain.Project, dir, cache string) toolchain.Env {
+	downloads := toolchain.Downloads(cache)
 	return toolchain.Env{
 		Path: []string{filepath.Join(dir, "node_modules/.bin")},
-		Vars: []string{"npm_config_cache=" + filepath.Join(cache, "npm"), "npm_config_update_notifier=false"},
+		Vars: []string{
+			"npm_config_cache=" + filepath.Join(downloads, "npm"), "npm_config_update_notifier=false",
+			"YARN_GLOBAL_FOLDER=" + filepath.Join(downloads, "yarn"), "COREPACK_HOME=" + filepath.Join(downloads, "corepack"),
+			"npm_config_store_dir=" + filepath.Join(downloads, "pnpm"), "npm_config_package_import_method=clone-or-copy",
+			// With no network, pnpm must not fetch another version of itself, or install before it runs a script.
+			"npm_config_manage_package_manager_versions=false", "pnpm_config_verify_deps_before_run=false",
+		},
 	}
 }
 

@@ -36,7 +36,7 @@ func (w writer) head(names []string) string {
 		text += w.load("assert", "node:assert/strict")
 	}
 	if len(w.Model.Tests) == 0 {
-		if binding, ok := map[string]string{vitest: "{ expect, test }", nodeTest: "test", ava: "test", tape: "test", tap: "{ test }"}[w.framework]; ok {
+		if binding, ok := map[string]string{vitest: "{ expect, test }", bunTest: "{ expect, test }", nodeTest: "test", ava: "test", tape: "test", tap: "{ test }"}[w.framework]; ok {
 			text += w.load(binding, w.framework)
 		}
 	}

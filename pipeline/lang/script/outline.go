@@ -2,6 +2,7 @@ package script
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ func (l Script) Outline(s *syntax.Source, file string, fragment bool) error {
 	} else if l.typed() {
 		loader = api.LoaderTS
 	}
-	if err := checkScript(s.Text, file, loader, fragment); err != nil {
+	if err := checkScript(s.Text, file, loader, fragment); err != nil && (l.typed() || !flowSyntax.MatchString(s.Text)) {
 		return err
 	}
 	tokens, err := lexScript(s, loader != api.LoaderTS)
@@ -41,12 +42,20 @@ func (l Script) Outline(s *syntax.Source, file string, fragment bool) error {
 	return nil
 }
 
+// flowSyntax marks a file with Flow's types, which esbuild cannot read. It is held to its tokens and brackets alone.
+var flowSyntax = regexp.MustCompile(`(?m)^\s*(//|/?\*+) *@flow\b|^(import|export) type(of)? `)
+
 func checkScript(text, file string, loader api.Loader, fragment bool) error {
 	if strings.Contains(path.Base(file), ".d.") && loader == api.LoaderTS {
 		// A declaration file is ambient throughout, which esbuild learns only from a block.
 		text = `declare module "a" {` + strings.Replace(text, "#!/", "///", 1) + "\n}"
 	}
-	result := api.Transform(text, api.TransformOptions{Loader: loader, JSX: api.JSXPreserve, LogLevel: api.LogLevelSilent})
+	options := api.TransformOptions{Loader: loader, JSX: api.JSXPreserve, LogLevel: api.LogLevelSilent}
+	result := api.Transform(text, options)
+	if slices.ContainsFunc(result.Errors, func(problem api.Message) bool { return strings.Contains(problem.Text, "experimental decorators") }) {
+		options.TsconfigRaw = `{"compilerOptions": {"experimentalDecorators": true}}`
+		result = api.Transform(text, options)
+	}
 	for _, problem := range result.Errors {
 		if fragment && (spell.HasSuffix(problem.Text, "not declared in this file", "in an enclosing class", "already been declared") ||
 			spell.HasPrefix(problem.Text, "Multiple exports", `Unexpected "super"`)) {

@@ -10,6 +10,9 @@ const nodeManifest = `{
   "name": %q,
   "version": "0.1.0",
   "type": "module",
+  "directories": {
+    "test": "test"
+  },
   "scripts": {
     "test": %q
   }%s
@@ -37,12 +40,14 @@ const typescriptConfig = `{
 
 func (l Script) Scaffold(name string) []toolchain.NewFile {
 	ignoreModules := toolchain.NewFile{Path: ".gitignore", Text: "node_modules/\n"}
+	readme := toolchain.Readme(name, "npm install", "npm test")
 	if !l.typed() {
-		return []toolchain.NewFile{ignoreModules, {Path: "package.json", Text: fmt.Sprintf(nodeManifest, name, "node --test", "")}}
+		return []toolchain.NewFile{ignoreModules, readme, {Path: "package.json", Text: fmt.Sprintf(nodeManifest, name, "node --test", "")}}
 	}
 	const script = "node --import tsx --test $(find . -name node_modules -prune -o -name '*.test.ts' -print)"
 	return []toolchain.NewFile{
 		ignoreModules,
+		readme,
 		{Path: "package.json", Text: fmt.Sprintf(nodeManifest, name, script, typescriptTools)},
 		{Path: "tsconfig.json", Text: typescriptConfig},
 	}

@@ -16,6 +16,7 @@ import (
 
 const (
 	nodeTest = "node:test"
+	bunTest  = "bun:test"
 	jest     = "jest"
 	vitest   = "vitest"
 	mocha    = "mocha"
@@ -30,6 +31,7 @@ var packaged = []string{vitest, jest, mocha, ava, tape, tap}
 // filters are the options with which each runner selects tests by a pattern. The first is the one that assay uses.
 var filters = map[string][]string{
 	nodeTest: {"--test-name-pattern"},
+	bunTest:  {"--test-name-pattern", "-t"},
 	jest:     {"--testNamePattern", "-t"},
 	vitest:   {"--testNamePattern", "-t"},
 	mocha:    {"--grep", "-g"},
@@ -42,7 +44,7 @@ var hooks embed.FS
 func (Script) Observe(string) testrun.Observer {
 	return testrun.Observer{
 		Hooks: hooks,
-		Shims: map[string]string{"node": "node.sh"},
+		Shims: map[string]string{"node": "node.sh", "bun": "bun.sh"},
 		Start: `export NODE_OPTIONS="--require \"$ASSAY_WATCH/node/preload.cjs\"${NODE_OPTIONS:+ $NODE_OPTIONS}"`,
 	}
 }
@@ -60,6 +62,8 @@ func frameworkOf(words []string) string {
 	switch {
 	case (name == "node" || name == "tsx") && slices.ContainsFunc(words, isNodeTestFlag):
 		return nodeTest
+	case name == "bun" && len(words) > 1 && words[1] == "test":
+		return bunTest
 	case slices.Contains(packaged, name):
 		return name
 	}

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"strings"
+
 	"assay/pipeline/lang/lex"
 	"assay/pipeline/lang/syntax"
 )
@@ -77,7 +79,7 @@ func (s stream) skipModifiers(i int) int {
 			}
 		case s.Is(i, "export") && s.Is(i+1, "default"):
 			i += 2
-		case s.Is(i, "export", "declare", "abstract", "async", "static", "public", "private", "protected", "readonly", "override", "get", "set") &&
+		case s.Is(i, "export", "opaque", "declare", "abstract", "async", "static", "public", "private", "protected", "readonly", "override", "get", "set") &&
 			(s.At(i+1).Class == lex.Word || s.Is(i+1, "*", "@")):
 			i++
 		default:
@@ -113,7 +115,7 @@ func (s stream) breaksBefore(i int, inClass bool) bool {
 
 // skipAngles passes over type parameters at i, if there are any.
 func (s stream) skipAngles(i int) int {
-	if !s.Is(i, "<") || s.File.Language != TypeScriptName {
+	if !s.Is(i, "<") || s.File.Language != TypeScriptName && !strings.Contains(s.Text[:min(len(s.Text), 2000)], "@flow") {
 		return i
 	}
 	for j, depth := i, 0; j < len(s.Lexemes) && s.At(j).Class != lex.Closer && !s.Is(j, ";", "&&", "||"); j = s.Next(j) {

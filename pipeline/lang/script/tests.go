@@ -18,6 +18,10 @@ const unit = "  "
 
 // TestPath is in the project's folder of tests.
 func (Script) TestPath(p toolchain.Project, target, name string) string {
+	stem := spell.Stem(target)
+	if suffix, named := strings.CutPrefix(name, spell.SnakeCase(stem)); named && strings.Contains(stem, ".") {
+		name = stem + suffix
+	}
 	return path.Join(testgen.Folder(p, target), strings.ReplaceAll(name, "_", "-")+p.TestMark+scriptExtension(target))
 }
 
@@ -68,7 +72,7 @@ func (Script) TestWriter(site testgen.Site) testgen.Writer {
 		}
 	}
 	w.typed = strings.Contains(extension, "ts")
-	w.esm = IsESM(site.Tree, site.Target) || w.framework == vitest
+	w.esm = IsESM(site.Tree, site.Target) || w.framework == vitest || w.framework == bunTest
 	if lines := site.Host.ImportLines(); lines != "" {
 		w.esm = strings.Contains("\n"+lines, "\nimport ")
 	}
