@@ -112,6 +112,9 @@ func (t *Team) planQuestion(seat Seat, brief Brief, places []locate.Place) quest
 	if slices.ContainsFunc(criteria, func(k specs.Criterion) bool { return k.Priority != specs.Must }) {
 		more = append(more, optionalSection)
 	}
+	if len(sources(brief.Paths)) <= 1 && len(places) == 0 {
+		more = append(more, newSection)
+	}
 	return question{
 		role: planner, schema: planSchema(criteria, len(places)).raw(), replyTokens: 600 + 60*len(criteria), temperature: 0.1, tries: 3,
 		parts: []part{

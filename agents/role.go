@@ -19,6 +19,7 @@ const (
 	replySection    section = "Reply"
 	tinySection     section = "Tiny"
 	optionalSection section = "Optional"
+	newSection      section = "New"
 	removeSection   section = "Remove"
 	replaceSection  section = "Replace"
 	askSection      section = "Ask"

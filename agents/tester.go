@@ -33,6 +33,10 @@ type TestOrder struct {
 	Nearest string
 	// Others are the next nearest, the best first.
 	Others []locate.Place
+	// Shared are the helpers that the tests written before it, for the same file, have declared.
+	Shared string
+	// Support is the file that the runner loads before each test of the folder.
+	Support string
 	// Previous is an earlier test, and Problem why it is to be written again.
 	Previous, Problem string
 	Read              TestReader
@@ -78,7 +82,9 @@ func (t fullForm) writeTest(ctx context.Context, seat Seat, brief Brief, order T
 	q := question{role: tester, replyTokens: 1500, temperature: 0.2, tries: 3, complete: hasWholeTest(order.Path, order.Read)}
 	q.parts = append(testerParts(seat, brief, order.Places),
 		shown("The nearest existing test, as a model. Its helpers are there to use if it is in the same file:", order.Nearest, mostNearestTest),
+		shown("The runner loads this before the test:", order.Support, mostNearestTest),
 		usagePart(seat.Model, brief, order),
+		shown("The file has this set-up from your other tests. Use it as it is, and do not repeat it:", order.Shared, mostEarlierTest),
 		fixed("The criterion to test:\n"+criterionText(order.Criterion)),
 		fixed("The test goes into "+order.Path+", and begins:\n"+fence(language, paragraphs(order.Header, order.Unnamed))),
 		shown("Your earlier test, to be written again:", order.Previous, mostEarlierTest),
@@ -101,6 +107,8 @@ func (t *Team) writeShortTest(ctx context.Context, seat Seat, brief Brief, order
 	example := ""
 	if order.Nearest != "" {
 		example = "An existing test:\n" + fence(language, clip(order.Nearest, mostShown/2))
+	} else if order.Support != "" {
+		example = "The runner loads this before the test:\n" + fence(language, clip(order.Support, mostShown))
 	}
 	q.parts = testerParts(seat, brief, order.Places)
 	q.parts[len(q.parts)-1].most = mostShown

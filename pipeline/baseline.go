@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -30,7 +31,11 @@ func (w *worker) baseline() (run.Event, error) {
 	if err := w.findProject(event.Baseline.Commit); err != nil {
 		return event, err
 	}
-	measured, err := measureBase(w.ctx, w.bench(), event.Baseline.Commit)
+	bench := w.bench()
+	if bench.Project.IsEmpty() {
+		bench.Project.Gates = nil
+	}
+	measured, err := measureBase(w.ctx, bench, event.Baseline.Commit)
 	measured.Revision = event.Revision
 	return measured, err
 }
@@ -73,8 +78,10 @@ func scaffold(r reviser, message messageFunc, event *run.Event) error {
 	}
 	var files []patch.File
 	for _, f := range lang.Scaffold(language, state.Contract.Slug()) {
-		if !exists(tree, f.Path) {
+		if old, err := fs.ReadFile(tree, f.Path); err != nil {
 			files = append(files, patch.File{Path: f.Path, Text: f.Text})
+		} else if _, section, ok := strings.Cut(f.Text, "\n\n"); ok && lang.IsDoc(f.Path) {
+			files = append(files, patch.File{Path: f.Path, Text: strings.TrimRight(string(old), "\n") + "\n\n" + section})
 		}
 	}
 	event.Baseline.Commit, err = r.repo.Commit(r.ctx, worktree.NewCommit{Parent: state.Start, From: state.Start, Files: files, Message: message("Start a "+language+" project", nil)})

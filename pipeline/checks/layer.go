@@ -47,7 +47,11 @@ func (l Layer) Lay(tree fs.FS, checks []evidence.Check) ([]patch.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		if _, old := read(l.Base, path); after != before {
+		_, old := read(l.Base, path)
+		if !old {
+			after = lang.Rehome(tree, path, after)
+		}
+		if after != before {
 			files = append(files, patch.File{Path: path, Text: after, Delete: after == "" && existed && !old})
 		}
 	}
@@ -176,7 +180,13 @@ func finish(writer lang.TestWriter, path, text, name string) (string, error) {
 }
 
 func (l Layer) writer(target, file string) lang.TestWriter {
-	return l.Project.Expecting(signaturesOf(l.State)).TestWriter(l.home(), l.Paths, target, file)
+	expected := slices.Clone(signaturesOf(l.State))
+	if l.State.Plan != nil {
+		for _, planned := range l.State.Plan.Files() {
+			expected = append(expected, specs.Signature{File: planned})
+		}
+	}
+	return l.Project.Expecting(expected).TestWriter(l.home(), l.Paths, target, file)
 }
 
 // home leaves out the files that are made afresh.

@@ -37,6 +37,7 @@ type slot struct {
 	nearest locate.Place
 	// others are the tests that come next in nearness, in any file.
 	others []locate.Place
+	shared sharing
 }
 
 // slotFor is false when the project's runner can test none of a criterion's files.
@@ -150,13 +151,18 @@ func (m Maker) namesIn(s *slot) (function string, declared []string) {
 
 func (s slot) order() agents.TestOrder {
 	header, opening := s.writer.Begin(s.name, s.uses)
-	order := agents.TestOrder{Criterion: s.criterion, Path: s.file, Header: header, Opening: opening, Places: s.places, Others: s.others, Read: s.read}
+	order := agents.TestOrder{Criterion: s.criterion, Path: s.file, Header: header, Opening: opening, Places: s.places, Others: s.others, Shared: s.shared.setUp(), Read: s.read}
 	if order.Unnamed = opening; !s.fixed {
 		_, order.Unnamed = s.writer.Begin(s.writer.Name(s.function, unnamed), nil)
 	}
 	host, near := readTests(s.home, s.file), readTests(s.home, s.nearest.File)
 	if i := slices.IndexFunc(near.Tests, func(t lang.Test) bool { return t.Span.EndLine >= s.nearest.Line }); i >= 0 {
 		order.Nearest = fragmentText(near, near.NameOf(near.Tests[i]))
+	}
+	for _, file := range s.names.paths {
+		if path.Dir(file) == path.Dir(s.file) && lang.IsTest(file) && lang.IsRunnerConfig(file) {
+			order.Support, _ = read(s.home, file)
+		}
 	}
 	// A long list of imports that the file has anyway would only cost tokens.
 	if head, err := testfile.Read(s.file, header); err == nil && len(host.Imports) > mostShownImports {
@@ -209,10 +215,10 @@ func (s slot) read(code string, leastAssertions int) (agents.Test, error) {
 	if reply, err = reply.Fragment(reply.NameOf(test), known); err != nil {
 		return agents.Test{}, err
 	}
-	if helpers := reply.Helpers(); len(helpers) > 0 && lang.TraitsOf(s.file).FolderIsPackage {
-		return agents.Test{}, fmt.Errorf("%s is declared at the top level, where it could collide with another test file; move it inside the test", helpers[0])
-	}
 	if reply, err = s.named(reply); err != nil {
+		return agents.Test{}, err
+	}
+	if reply, err = s.shared.complete(reply); err != nil {
 		return agents.Test{}, err
 	}
 	source, err := s.withImports(reply)

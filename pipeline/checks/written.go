@@ -27,10 +27,12 @@ type writing struct {
 	redo map[string]string
 	// slots holds the place of each test that was written in this stage, by criterion.
 	slots map[string]slot
+	// written holds the test that each criterion has so far.
+	written map[string]evidence.Check
 }
 
 func newWriting(m Maker, names *names, event *run.Event) *writing {
-	w := &writing{maker: m, names: names, event: event, redo: map[string]string{}, slots: map[string]slot{}}
+	w := &writing{maker: m, names: names, event: event, redo: map[string]string{}, slots: map[string]slot{}, written: writtenBy(m.State.Frozen.Checks)}
 	if m.State.Fresh {
 		w.redo = m.State.Suspects()
 	}
@@ -80,6 +82,7 @@ func (w *writing) test(criterion specs.Criterion) (evidence.Check, bool, error) 
 }
 
 func (w *writing) write(check evidence.Check, s slot, previous, problem string) (evidence.Check, error) {
+	s.shared = w.sharing(s)
 	order := s.order()
 	order.Previous, order.Problem = previous, problem
 	test, err := w.maker.Tester.WriteTest(order)
@@ -91,6 +94,7 @@ func (w *writing) write(check evidence.Check, s slot, previous, problem string) 
 	w.slots[check.Criterion] = s
 	check.File, check.Test, check.Base = s.file, test.Name, nil
 	check.Source, err = w.maker.format(s.target, s.file, test.Name, test.Source)
+	w.written[check.Criterion] = check
 	return check, err
 }
 

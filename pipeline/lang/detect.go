@@ -3,6 +3,7 @@ package lang
 import (
 	"cmp"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -50,12 +51,14 @@ type Part struct {
 
 	kind string
 	// loose is set for code that no manifest accounts for.
-	loose bool
+	loose   bool
+	hasCode bool
 }
 
 // Detect finds the projects among a repository's paths, and those that a change to the hinted files can affect.
 func Detect(tree fs.FS, paths []string, hints Hints) Project {
 	all := survey(toolchain.Survey{Hints: hints, Tree: tree, Paths: paths, Dir: "."})
+	all.importSiblings()
 	lead := all.leading(hints)
 	if lead == nil {
 		return Project{Limits: []string{noProject}}
@@ -97,7 +100,9 @@ func (p *Project) include(part Part) {
 		if gate.Kind != evidence.Build || at < 0 {
 			at = len(p.Gates)
 		}
-		p.Gates = slices.Insert(slices.Clone(p.Gates), at, gate)
+		if !slices.Contains(p.Gates, gate) {
+			p.Gates = slices.Insert(slices.Clone(p.Gates), at, gate)
+		}
 	}
 	p.Missing, p.Limits = spell.SortedSet(slices.Concat(p.Missing, part.Missing)), slices.Concat(p.Limits, part.Limits)
 }
@@ -121,6 +126,11 @@ func (p Project) HasTests(gate evidence.Gate) bool {
 	return slices.ContainsFunc(p.Parts, func(part Part) bool { return part.Affected && part.HasTests })
 }
 
+// IsEmpty reports whether the projects have no code yet, so that their gates have nothing to measure.
+func (p Project) IsEmpty() bool {
+	return len(p.Parts) > 0 && !slices.ContainsFunc(p.Parts, func(part Part) bool { return part.hasCode || part.Language == "" })
+}
+
 // Title names the part in a sentence.
 func (part Part) Title() string {
 	title := "the " + cmp.Or(TraitsNamed(part.Language).Title, part.kind) + " project"
@@ -133,7 +143,12 @@ func (part Part) Title() string {
 func (part Part) gates() []evidence.Gate {
 	gates := slices.Clone(part.Gates)
 	for i := range gates {
-		gates[i].Command = cmdline.Within(part.Dir, gates[i].Command)
+		dir, rest := cmdline.Folder(gates[i].Command)
+		if gates[i].Kind != evidence.Build {
+			dir, rest = ".", gates[i].Command
+		}
+		// A sibling's build then reads the same for each part that needs it.
+		gates[i].Command = cmdline.Within(path.Join(part.Dir, dir), rest)
 	}
 	return gates
 }

@@ -75,8 +75,8 @@ func (k kind) candidate(s toolchain.Survey, own []string) *candidate {
 func (k kind) examine(c *candidate) {
 	c.survey.Tests = slices.DeleteFunc(slices.Clone(c.own), func(file string) bool { return !IsTest(file) })
 	c.Project = k.detect(*c.survey)
-	c.Dir = c.survey.Dir
-	c.HasTests = c.HasTests || slices.ContainsFunc(c.survey.Tests, func(file string) bool { return !isFixture(file) })
+	c.Dir, c.hasCode = c.survey.Dir, slices.ContainsFunc(c.own, func(file string) bool { return !IsRunnerConfig(file) })
+	c.HasTests = c.HasTests || slices.ContainsFunc(c.survey.Tests, func(file string) bool { return !isFixture(file) && !IsRunnerConfig(file) })
 }
 
 // folders lists those that hold a manifest, outermost first.

@@ -27,6 +27,20 @@ type TestSupport interface {
 	TestWriter(site testgen.Site) TestWriter
 }
 
+// rehomer is a language whose test files must agree with the code beside them.
+type rehomer interface {
+	Rehome(tree fs.FS, file, text string) string
+}
+
+// Rehome makes the text of a test file that was written before the code agree with that code, as a tree has it.
+func Rehome(tree fs.FS, file, text string) string {
+	language, _ := Of(file)
+	if r, ok := language.(rehomer); ok {
+		return r.Rehome(tree, file, text)
+	}
+	return text
+}
+
 // Expecting tells writers of functions that are yet to be written, so that they
 // can write a plain comparison where they would otherwise need a general helper.
 func (p Project) Expecting(signatures []specs.Signature) Project {

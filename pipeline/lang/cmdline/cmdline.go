@@ -186,7 +186,7 @@ func Join(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
-var launchers = []string{"env", "cross-env", "npx", "pnpm", "yarn", "exec", "uv", "poetry", "run", "c8", "nyc", "node", "coverage"}
+var launchers = []string{"env", "cross-env", "npx", "pnpm", "yarn", "exec", "uv", "poetry", "pdm", "hatch", "bunx", "run", "c8", "nyc", "node", "coverage"}
 
 // Program looks past launchers such as npx for the words that recognise gives a
 // name to. It returns that name, and the index of the first of those words.

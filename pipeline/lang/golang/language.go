@@ -29,5 +29,5 @@ func (Go) IsTest(file string) bool { return strings.HasSuffix(file, "_test.go") 
 
 // Scaffold gives the module a domain, which keeps a name such as "sort" apart from the standard library.
 func (Go) Scaffold(name string) []toolchain.NewFile {
-	return []toolchain.NewFile{{Path: "go.mod", Text: "module example.com/" + name + "\n\ngo 1.22\n"}}
+	return []toolchain.NewFile{{Path: "go.mod", Text: "module example.com/" + name + "\n\ngo 1.22\n"}, toolchain.Readme(name, "go build ./...", "go test ./...")}
 }

@@ -3,6 +3,9 @@ package golang
 import (
 	"cmp"
 	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +14,7 @@ import (
 	"assay/pipeline/lang/syntax"
 	"assay/pipeline/lang/testgen"
 	"assay/pipeline/lang/toolchain"
+	"assay/specs"
 )
 
 // TestPath is beside the code.
@@ -50,6 +54,9 @@ type writer struct {
 // TestWriter writes in the package of the site's file.
 func (Go) TestWriter(site testgen.Site) testgen.Writer {
 	w := writer{Site: site, pkg: goPackageName(site.Tree, site.Target)}
+	if _, err := fs.Stat(site.Tree, site.Target); err != nil && slices.ContainsFunc(site.Project.Expected, w.makesProgram) {
+		w.pkg = "main"
+	}
 	if w.isOutside() {
 		w.qualifier = w.pkg + "."
 		if i := slices.IndexFunc(site.Host.Imports, w.isTarget); i >= 0 {
@@ -57,6 +64,31 @@ func (Go) TestWriter(site testgen.Site) testgen.Writer {
 		}
 	}
 	return w
+}
+
+// makesProgram reports whether something that is planned makes the target's folder a program.
+func (w writer) makesProgram(s specs.Signature) bool {
+	return s.File != "" && path.Dir(s.File) == path.Dir(w.Target) && (s.Name == "main" || path.Base(s.File) == "main.go")
+}
+
+// Rehome puts a new test file into the package that the code beside it has turned out to be in.
+func (Go) Rehome(tree fs.FS, file, text string) string {
+	clause := func(text string) *ast.Ident {
+		if source, err := parser.ParseFile(token.NewFileSet(), "", text, parser.PackageClauseOnly); err == nil && !strings.Contains(text, "//go:build ignore") {
+			return source.Name
+		}
+		return nil
+	}
+	own := clause(text)
+	entries, _ := fs.ReadDir(tree, path.Dir(file))
+	for _, entry := range entries {
+		if name := entry.Name(); own != nil && !strings.HasSuffix(own.Name, "_test") && path.Ext(name) == ".go" && !(Go{}).IsTest(name) {
+			if code := clause(toolchain.ReadText(tree, path.Join(path.Dir(file), name))); code != nil {
+				return text[:own.Pos()-1] + code.Name + text[own.End()-1:]
+			}
+		}
+	}
+	return text
 }
 
 func (w writer) isOutside() bool { return w.Host.Package == w.pkg+"_test" }

@@ -21,6 +21,7 @@ func (Python) Detect(s toolchain.Survey) toolchain.Project {
 	needed := runner == "" && (requiresPytest(s, settings+readAll(s.Tree, "setup.py", "hatch.toml")) || !allUnittest(s, tests))
 	env, manifest := environmentOf(s, needed), readPyproject(s.Tree)
 	p.Setup, p.Name = env.setup, cmp.Or(manifest.Project.Name, manifest.Tool.Poetry.Name, setuptoolsName(s.Tree))
+	p.Requires = required(s, manifest)
 	if !hasVirtualEnv(s) {
 		p.Missing = append(s.Missing("python3"), strings.Fields(env.missing)...)
 	}
@@ -48,7 +49,9 @@ func (Python) Detect(s toolchain.Survey) toolchain.Project {
 			p.TestDir = "tests"
 		}
 	}
-	p.AddGate(evidence.Suite, runner)
+	if len(tests) > 0 || manifest.Tool.UV.Workspace == nil {
+		p.AddGate(evidence.Suite, runner)
+	}
 	return p
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang/cmdline"
+	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/toolchain"
 )
 
@@ -134,6 +135,16 @@ func generatesVersion(s toolchain.Survey) bool {
 func needsInstalling(s toolchain.Survey) bool {
 	return s.Has("pyproject.toml", "setup.py") && (generatesVersion(s) ||
 		installedOnly.MatchString(buildSettings(s)+readAll(s.Tree, "*/__init__.py", "src/*/__init__.py", "*/*version*.py", "src/*/*version*.py")))
+}
+
+var requiredName = regexp.MustCompile(`(?m)^(?:-e +)?(?:file:)?(?:[\w.-]*/)*(\w[\w.-]*)`)
+
+// required names the packages that a project asks for, and the last part of each path that it installs.
+func required(s toolchain.Survey, m pyproject) (names []string) {
+	for _, match := range requiredName.FindAllStringSubmatch(strings.Join(slices.Concat(m.packages(), setuptoolsPackages(s.Tree), []string{requirements(s)}), "\n"), -1) {
+		names = append(names, spell.SnakeCase(match[1]))
+	}
+	return names
 }
 
 // lists reports whether some requirements, one a line, name a package.

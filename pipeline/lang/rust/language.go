@@ -94,6 +94,7 @@ func (Rust) Scaffold(name string) []toolchain.NewFile {
 		{Path: ".gitignore", Text: "/target\n/Cargo.lock\n"},
 		{Path: "Cargo.toml", Text: fmt.Sprintf("[package]\nname = %q\nversion = \"0.1.0\"\nedition = \"2021\"\n", name)},
 		{Path: "src/lib.rs", Text: "//! The " + name + " library.\n"},
+		toolchain.Readme(name, "cargo build", "cargo test"),
 	}
 }
 

@@ -19,7 +19,10 @@ type installer struct {
 	launcher string
 }
 
-var pinnedPnpm = regexp.MustCompile(`^pnpm@[\d.]+`)
+var (
+	pinnedPnpm = regexp.MustCompile(`^pnpm@[\d.]+`)
+	oldLock    = regexp.MustCompile(`^lockfileVersion: '?[56]\.`)
+)
 
 // installerOf falls back on npm wherever that can read the manifests.
 func installerOf(s toolchain.Survey) installer {
@@ -40,7 +43,11 @@ func installerOf(s toolchain.Survey) installer {
 		if s.Has("pnpm-lock.yaml") {
 			i.fetch = " install --ignore-scripts --frozen-lockfile"
 		}
-		program := "npm_config_manage_package_manager_versions=true pnpm"
+		program := "pnpm"
+		if oldLock.MatchString(toolchain.ReadText(s.Tree, "pnpm-lock.yaml")) {
+			// Only the version that the project names can read it.
+			program = "npm_config_manage_package_manager_versions=true pnpm"
+		}
 		if i.build = "pnpm --recursive rebuild"; !s.Installed("pnpm") {
 			program = "npx --yes " + cmp.Or(pinnedPnpm.FindString(manifest.PackageManager), "pnpm@10")
 			i.tool, i.run, i.build = "npm", npmRun, "npx --offline"+strings.TrimPrefix(program, "npx")+" --recursive rebuild"

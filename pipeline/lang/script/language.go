@@ -62,7 +62,7 @@ func isTest(file string) bool {
 }
 
 func (Script) Env(_ toolchain.Project, dir, cache string) toolchain.Env {
-	downloads := toolchain.Downloads(cache)
+	downloads := cache
 	return toolchain.Env{
 		Path: []string{filepath.Join(dir, "node_modules/.bin")},
 		Vars: []string{

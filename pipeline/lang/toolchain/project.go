@@ -53,6 +53,8 @@ type Project struct {
 	Module string
 	// Roots are the folders that Python imports from, before any other.
 	Roots []string
+	// Requires names, in snake case, the packages and folders that it depends on. Those that are in the repository join Roots.
+	Requires []string
 	// TestDir is where tests are kept. Empty means beside the code.
 	TestDir string
 	// TestMark is .test or .spec, as in the project's JavaScript test files.

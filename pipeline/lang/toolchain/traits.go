@@ -2,7 +2,11 @@
 // each other of a project and its tests. It knows no language.
 package toolchain
 
-import "assay/pipeline/lang/syntax"
+import (
+	"strings"
+
+	"assay/pipeline/lang/syntax"
+)
 
 // Traits are the plain facts about a language.
 type Traits struct {
@@ -43,6 +47,11 @@ type Traits struct {
 
 // NewFile is a file to be written.
 type NewFile struct{ Path, Text string }
+
+// Readme is a new project's first page, with the commands that install and test it.
+func Readme(name string, commands ...string) NewFile {
+	return NewFile{Path: "README.md", Text: "# " + name + "\n\n## Development\n\n```sh\n" + strings.Join(commands, "\n") + "\n```\n"}
+}
 
 // Env is what a language adds to the environment of every command.
 type Env struct {

@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 from assay_events import WATCH, begin, emit, relative
 
 os.environ["PYTEST_PLUGINS"] = os.environ.get("PYTEST_PLUGINS", "").partition(",")[2]
@@ -46,6 +47,17 @@ class Recorder:
             emit("broken", self.locate(report.nodeid)[0], message=explain(report))
         elif report.skipped:
             emit("test", *self.locate(report.nodeid), "skipped", explain(report))
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item, nextitem):
+        """An error of pytest's own, as when it cannot print a failure, fails one test and does not hide the rest."""
+        outcome = yield
+        error = outcome.excinfo and outcome.excinfo[1]
+        if isinstance(error, Exception) and not isinstance(error, pytest.exit.Exception):
+            emit("test", *self.locate(item.nodeid), "failed", "pytest could not report this test: %r" % error)
+            item.session.testsfailed += 1
+            item.session._setupstate.teardown_exact(nextitem)
+            outcome.force_result(True)
 
     def pytest_runtest_logstart(self, nodeid):
         emit("start", *self.locate(nodeid))
