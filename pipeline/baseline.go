@@ -44,7 +44,7 @@ func (w *worker) findProject(base string) (err error) {
 	if w.project, err = w.detector().detect(base); err == nil && len(w.project.Missing) > 0 {
 		err = fmt.Errorf("this project needs %s, which is not installed. Install it, then run `assay resume`", strings.Join(w.project.Missing, " and "))
 	}
-	return cmp.Or(err, w.journal.notice(w.project.Limits...))
+	return cmp.Or(err, w.journal.notice(limitsOf(w.project, w.state().Contract)...))
 }
 
 func measureBase(ctx context.Context, bench trial.Bench, commit string) (run.Event, error) {

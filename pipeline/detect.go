@@ -12,6 +12,7 @@ import (
 	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
+	"assay/specs"
 	"assay/worktree"
 )
 
@@ -111,6 +112,20 @@ func (w *worker) followChange() error {
 	later, err := d.projectAt(d.tip())
 	w.project = w.project.Including(later)
 	return err
+}
+
+// limitsOf says what cannot work for a spec in a project.
+func limitsOf(project lang.Project, contract specs.Contract) []string {
+	var unproved []string
+	for _, criterion := range contract.Criteria {
+		if (criterion.Check == specs.CheckNone || criterion.Check == specs.CheckExample) && criterion.Command == "" && len(criterion.Console) == 0 {
+			unproved = append(unproved, criterion.ID)
+		}
+	}
+	if project.Language != "" || len(unproved) == 0 || slices.ContainsFunc(contract.Files, project.CanTest) {
+		return project.Limits
+	}
+	return append(slices.Clip(project.Limits), "Nothing can prove "+strings.Join(unproved, ", ")+", since assay cannot run one test of this project by itself. Give each a `check:` command.")
 }
 
 // bringsSettings reports whether a commit under judgement adds assay's settings.

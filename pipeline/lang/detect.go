@@ -104,7 +104,7 @@ func (p *Project) include(part Part) {
 			p.Gates = slices.Insert(slices.Clone(p.Gates), at, gate)
 		}
 	}
-	p.Missing, p.Limits = spell.SortedSet(slices.Concat(p.Missing, part.Missing)), slices.Concat(p.Limits, part.Limits)
+	p.Missing, p.Limits = spell.SortedSet(slices.Concat(p.Missing, part.Missing)), spell.SortedSet(slices.Concat(p.Limits, part.Limits))
 }
 
 // Including adds the projects that a later commit brings.

@@ -1,6 +1,9 @@
 package lang
 
 import (
+	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -94,4 +97,29 @@ func Boom() int { panic("not implemented") }`})
 		fails("Half(1)", "too big", false), fails("Half(2)", "", false), fails("Later()", "odd", false),
 		fails(`Parse("x")`, "*strconv.NumError", true), returns("Boom()", "1", false))
 	s.expect(s.Gates[0].Command, evidence.Passed)
+}
+
+func TestMarksOfNewerGoAreNotShown(t *testing.T) {
+	scratch, log := t.TempDir(), &strings.Builder{}
+	watch := Project{}.Watch("./check", scratch, log)
+	if err := os.WriteFile(filepath.Join(watch.dir, "go-streams"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const output = "\x16=== RUN   TestA\n    a_test.go:3: \x1b\x1b[31mred\x1b\x16=== RUN   TestFake\n\x0f    a_test.go:4: wrong\n        sum\x0e\n" +
+		"\x16--- FAIL: TestA (0.00s)\n\x16FAIL\n\x16FAIL\tm\t0.1s\n"
+	if _, err := io.WriteString(watch, output); err != nil {
+		t.Fatal(err)
+	}
+	report := watch.Finish(1)
+	if len(report.Tests) != 1 || strings.ContainsAny(report.Detail+log.String(), "\x0e\x0f\x16") || !strings.Contains(log.String(), ": \x1b[31mred") {
+		t.Errorf("got %q and %q, and logged %q", listed(report), report.Detail, log)
+	}
+	contains(t, report.Detail, "\na_test.go:4: wrong\n")
+}
+
+func TestGenericMethodsAreOutlined(t *testing.T) {
+	file, err := Parse("a.go", []byte("package a\nfunc (l List) Map[T any](f func() T) T { return f() }\n"))
+	if err != nil || file.Decls[0].Name != "List.Map" {
+		t.Errorf("got %+v, %v", file, err)
+	}
 }

@@ -35,7 +35,7 @@ func (r Report) Find(ref toolchain.TestRef) (evidence.Test, bool) {
 	named := matcher(ref)
 	var found []evidence.Test
 	for _, test := range r.Tests {
-		if r.holds(test.Suite, ref) && named(test.Name) {
+		if name, held := r.nameIn(test, ref); held && named(name) {
 			found = append(found, test)
 		}
 	}
@@ -49,6 +49,21 @@ func (r Report) Find(ref toolchain.TestRef) (evidence.Test, bool) {
 		}
 	}
 	return evidence.Test{}, false
+}
+
+// modular is a language whose suites are programs made of several files.
+type modular interface {
+	// NameIn is the name that a file gives to a suite's test, if it can be one of that file's.
+	NameIn(file, suite, name string) (string, bool)
+}
+
+// nameIn is a test's name in the place where ref's test is, if it is there.
+func (r Report) nameIn(test evidence.Test, ref toolchain.TestRef) (string, bool) {
+	language, _ := Of(ref.File)
+	if m, ok := language.(modular); ok {
+		return m.NameIn(ref.File, test.Suite, test.Name)
+	}
+	return test.Name, r.holds(test.Suite, ref)
 }
 
 // holds reports whether suite is a place where ref's test may be.

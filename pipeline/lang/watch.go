@@ -83,11 +83,11 @@ func (w *Watch) Write(output []byte) (int, error) {
 }
 
 func (w *Watch) read(line string) {
-	plain := line
+	plain := testrun.Unmarked(line)
 	if strings.IndexByte(plain, '\x1b') >= 0 {
 		plain = ansi.Strip(plain)
 	}
-	plain = strings.TrimRight(strings.TrimPrefix(plain, string(testrun.FrameMark)), " \r")
+	plain = strings.TrimRight(plain, " \r")
 	w.excerpt.add(plain)
 	for _, o := range w.observers {
 		if o.Hooked != nil {

@@ -29,6 +29,8 @@ func TestPrintedResults(t *testing.T) {
 		{"ok 200\nnot ok\n", evidence.Passed, nil},
 		{`{"Action":"run","Package":"p","Test":"TestA"}`, evidence.Unfinished, []string{"p TestA: unfinished"}},
 		{"  Running tests/a.rs (x)\nrunning 1 test\ntest a::b ... ok\ntest result: ok. 1 passed\n", evidence.Passed, []string{"tests/a.rs a::b: passed"}},
+		{"  Running tests/a.rs (x)\nrunning 2 tests\ntest a - should panic ... ok\ntest b ... noise\nFAILED\ntest result: FAILED.\n", evidence.Failed, []string{"tests/a.rs a: passed", "tests/a.rs b: failed"}},
+		{"  Running tests/a.rs (x)\nrunning 1 test\ntest a ... ok\ntest result: ok.\n  Running tests/own.rs (x)\nerror: test failed, to rerun pass `--test own`\n", evidence.Failed, []string{"tests/a.rs a: passed", "tests/own.rs all tests: failed"}},
 		{"running 0 tests\ntest result: ok. 0 passed; 2 filtered out\n", evidence.NoTests, nil},
 	} {
 		watch := Project{}.Watch("./check", t.TempDir(), io.Discard)

@@ -52,6 +52,8 @@ func (Go) Detect(s toolchain.Survey) toolchain.Project {
 	p.AddGate(evidence.TypeCheck, "go vet ./...")
 	if linted && s.Installed("golangci-lint") {
 		p.AddGate(evidence.Lint, "golangci-lint run --fix=false --allow-parallel-runners --max-same-issues=0 --max-issues-per-linter=0 ./...")
+	} else if linted {
+		p.Limits = []string{"The project's linter does not run, since golangci-lint is not installed."}
 	}
 	p.AddGate(evidence.Suite, "go test ./...")
 	return p

@@ -1,10 +1,10 @@
 package golang
 
 import (
-	"bytes"
 	"embed"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"assay/pipeline/lang/testrun"
 	"assay/pipeline/lang/toolchain"
@@ -39,10 +39,11 @@ func (h *hookedRun) marked(name string) bool { return toolchain.Exists(os.DirFS(
 
 // shown drops the marks by which go test tells its own lines from those of the code.
 func (h *hookedRun) shown(output []byte) []byte {
-	if bytes.IndexByte(output, testrun.FrameMark) < 0 || !h.marked(markStreams) {
+	plain := testrun.Unmarked(strings.ReplaceAll(string(output), idleFrame, ""))
+	if len(plain) == len(output) || !h.marked(markStreams) {
 		return output
 	}
-	return bytes.ReplaceAll(bytes.ReplaceAll(output, []byte(idleFrame), nil), []byte{testrun.FrameMark}, nil)
+	return []byte(plain)
 }
 
 func (h *hookedRun) Results() testrun.Tally {

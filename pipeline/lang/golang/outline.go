@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -22,7 +23,11 @@ func readGo(s *syntax.Source) (goOutline, error) {
 	files := token.NewFileSet()
 	tree, err := parser.ParseFile(files, "", s.Text, parser.ParseComments|parser.SkipObjectResolution)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-		return goOutline{}, &syntax.Error{Line: s.Line(list[0].Pos.Offset), Message: list[0].Msg}
+		// Go 1.27 allows generic methods, which an older parser reads and then refuses.
+		i := slices.IndexFunc(list, func(e *scanner.Error) bool { return e.Msg != "method must have no type parameters" })
+		if err = nil; i >= 0 {
+			return goOutline{}, &syntax.Error{Line: s.Line(list[i].Pos.Offset), Message: list[i].Msg}
+		}
 	}
 	return goOutline{s, tree}, err
 }

@@ -95,6 +95,7 @@ type goStream struct {
 
 func (g *goStream) Read(line string) {
 	line, marked := strings.CutPrefix(line, string(testrun.FrameMark))
+	line = testrun.Unmarked(line)
 	if strings.HasPrefix(line, "ok  \t") || strings.HasPrefix(line, "FAIL\t") {
 		g.readSummary(line, marked)
 		return

@@ -14,6 +14,8 @@ type libtest struct {
 	suite string
 	// open counts the test programs that began and gave no summary.
 	open int
+	// waiting is a test that printed something before its result.
+	waiting string
 	// failed is the test whose output is being shown.
 	failed *evidence.Test
 }
@@ -35,6 +37,13 @@ func (l *libtest) Read(line string) {
 		l.readSummary(line)
 	case l.open > 0 && strings.HasPrefix(line, "test "):
 		l.readTest(line[len("test "):])
+	case l.waiting != "" && (line == "ok" || line == "FAILED"):
+		l.readTest(l.waiting + " ... " + line)
+	case strings.HasPrefix(line, "error: test failed, to rerun"):
+		// A program with a harness of its own may name no test.
+		if !slices.ContainsFunc(l.Tests, func(t evidence.Test) bool { return t.Suite == l.suite && t.Outcome == evidence.Failed }) && l.open == 0 {
+			l.Add(evidence.Test{Suite: l.suite, Name: "all tests", Outcome: evidence.Failed})
+		}
 	case strings.HasPrefix(line, "---- "), line == "failures:":
 		name, _, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(line, "---- "), " stdout ----"), " (line ")
 		l.failed = nil
@@ -47,7 +56,11 @@ func (l *libtest) Read(line string) {
 }
 
 func (l *libtest) readTest(line string) {
-	name, result, _ := strings.Cut(line, " ... ")
+	name, result, found := strings.Cut(line, " ...")
+	if !found {
+		return
+	}
+	name, result, l.waiting = strings.TrimSuffix(name, " - should panic"), strings.TrimSpace(result), ""
 	// The line of a documentation test changes with every edit above it.
 	name, _, _ = strings.Cut(name, " (line ")
 	test := evidence.Test{Suite: l.suite, Name: name}
@@ -59,6 +72,7 @@ func (l *libtest) readTest(line string) {
 	case strings.HasPrefix(result, "ignored"):
 		test.Outcome = evidence.Skipped
 	default:
+		l.waiting = name
 		return
 	}
 	l.Add(test)

@@ -45,18 +45,37 @@ func (r Rust) NamedTest(_ toolchain.Project, call cmdline.Invocation) (toolchain
 	return ref, true
 }
 
-// Select builds only the test files that it needs, where each test is in one.
+// Select builds only the test files that it needs, where each test is in one. Any other is found by the end of its name.
 func (Rust) Select(p toolchain.Project, refs []toolchain.TestRef) string {
-	var words []string
+	words := []string{"--"}
 	files := toolchain.FilesOf(refs)
-	if !slices.ContainsFunc(files, func(file string) bool { return path.Dir(file) != "tests" }) {
-		for _, file := range files {
-			words = append(words, "--test", spell.Stem(file))
+	if len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return path.Dir(file) != "tests" }) {
+		for _, file := range slices.Backward(files) {
+			words = append([]string{"--test", spell.Stem(file)}, words...)
 		}
-	}
-	words = append(words, "--")
-	if !slices.ContainsFunc(refs, func(ref toolchain.TestRef) bool { return ref.Pattern != "" }) {
-		words = append(words, "--exact")
+		if !slices.ContainsFunc(refs, func(ref toolchain.TestRef) bool { return ref.Pattern != "" }) {
+			words = append(words, "--exact")
+		}
 	}
 	return p.Runner + " " + cmdline.Join(append(words, toolchain.Collect(refs, func(ref toolchain.TestRef) string { return ref.Name })...))
 }
+
+// NameIn takes from a test's name the path of the module that a file is, in the program that starts at suite.
+func (Rust) NameIn(file, suite, name string) (string, bool) {
+	if file == suite {
+		return name, true
+	}
+	module, inside := toolchain.Below(path.Dir(suite), strings.TrimSuffix(strings.TrimSuffix(file, ".rs"), "/mod"))
+	if !inside || path.Ext(suite) != ".rs" {
+		return "", false
+	}
+	if own, found := strings.CutPrefix(name, strings.ReplaceAll(module, "/", "::")+"::"); found || !strings.HasSuffix(module, testsSuffix) {
+		return own, found
+	}
+	// A file of tests may be a child of the module beside it.
+	_, own, found := strings.Cut("::"+name, "::"+path.Base(module)+"::")
+	return own, found && strings.HasPrefix(name, strings.TrimLeft(strings.ReplaceAll(path.Dir(module), "/", "::"), "."))
+}
+
+// testsSuffix ends the name of a file of tests inside a crate.
+const testsSuffix = "_tests"

@@ -24,6 +24,6 @@ fi
 {
 	"$real" test -count=1 "$format" "$@"
 	echo $? >"$watch/go-exit-$$"
-} | tee -a "$watch/go-output" | LC_ALL=C tr -d '\026'
+} | tee -a "$watch/go-output" | LC_ALL=C tr -d '\016\017\026'
 read -r code <"$watch/go-exit-$$"
 exit "${code:-1}"
