@@ -158,6 +158,7 @@ func TestRefusals(t *testing.T) {
 		{criteria("TODO", "**Given** [state], **When** <action>, **Then** ...", "[ ]"), []string{"1 no-criteria", "2 template", "3 template", "4 template"}},
 		{`{"run": 1}`, []string{"1 not-a-spec"}},
 		{strings.Repeat("word ", MaxBytes/4), []string{"1 too-large"}},
+		{strings.Repeat("a\n", maxLines+2), []string{"1 too-large"}},
 		{"a\n" + strings.Repeat("> ", 500) + "x", []string{"2 too-deep"}},
 		{strings.Repeat("- ", 500) + "x", []string{"1 too-deep"}},
 		{"Feature: a\n Scenario: b\n  Given c\n  oops\n", []string{"4 gherkin"}},

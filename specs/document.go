@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -13,6 +12,8 @@ import (
 const (
 	// MaxBytes is the most text that a spec may hold.
 	MaxBytes = 8 << 20
+	// maxLines bounds the memory of parsing. Each list that a line opens counts as one more.
+	maxLines = 200_000
 	// maxNesting is how deep lists and quotes may go.
 	maxNesting = 50
 )
@@ -57,9 +58,15 @@ func (d Document) lines() ([]string, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, d.refuse(1, "empty", "the spec is empty: write a goal and its acceptance criteria")
 	}
-	lines := dedent(strings.Split(text, "\n"))
-	if deep := slices.IndexFunc(lines, func(line string) bool { return nesting(line) > maxNesting }); deep >= 0 {
-		return nil, d.refuse(deep+1, "too-deep", fmt.Sprintf("lists or quotes nest more than %d deep: flatten them", maxNesting))
+	count := strings.Count(text, "\n")
+	lines := dedent(strings.SplitN(text, "\n", maxLines+1))
+	for i, line := range lines {
+		depth := nesting(line)
+		if count += max(depth-1-indentOf(line)/tabWidth, 0); count > maxLines {
+			return nil, d.refuse(1, "too-large", fmt.Sprintf("the spec has over %d lines: split it into several specs", maxLines))
+		} else if depth > maxNesting {
+			return nil, d.refuse(i+1, "too-deep", fmt.Sprintf("lists or quotes nest more than %d deep: flatten them", maxNesting))
+		}
 	}
 	return lines, nil
 }

@@ -9,6 +9,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"assay/specs"
 )
 
 // docxText gives a Word document's headings, lists, tables and paragraphs as
@@ -37,14 +39,22 @@ func docxText(data []byte) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf(damaged, err)
 		}
-		w.read(token)
+		if w.read(token); w.out.Len()+len(w.text) > specs.MaxBytes {
+			return "", errTooMuchText
+		} else if w.depth > deepestElement {
+			return "", fmt.Errorf(damaged, errors.New("it nests too deeply"))
+		}
 	}
 }
 
+// deepestElement bounds the memory that the decoder keeps for open elements.
+const deepestElement = 1000
+
 // wordReader turns the tokens of document.xml into Markdown.
 type wordReader struct {
-	out  strings.Builder
-	text []byte
+	out   strings.Builder
+	text  []byte
+	depth int
 	// prefix marks the open paragraph as a heading or a list item.
 	prefix string
 	// cells is the open table row, and rows counts those before it.
@@ -61,8 +71,10 @@ type wordReader struct {
 func (w *wordReader) read(token xml.Token) {
 	switch token := token.(type) {
 	case xml.StartElement:
+		w.depth++
 		w.start(token)
 	case xml.EndElement:
+		w.depth--
 		w.end(token.Name.Local)
 	case xml.CharData:
 		if w.inText {

@@ -17,12 +17,14 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"assay/specs"
 )
 
 const (
 	maxPages = 2000
-	// pdfMemoryPages is 1 GB in WebAssembly pages.
-	pdfMemoryPages = 1 << 14
+	// pdfMemoryPages is 256 MB in WebAssembly pages.
+	pdfMemoryPages = 1 << 12
 )
 
 // pdfText runs PDFium in WebAssembly, with no access to the disk. The engine is
@@ -68,12 +70,15 @@ func readPages(engine pdfium.Pdfium, data []byte) (string, error) {
 		return "", fmt.Errorf("the PDF has over %d pages; keep the part that is to be built", maxPages)
 	}
 	var lines []printedLine
+	size := 0
 	for i := range count.PageCount {
 		page, err := pageLines(engine, requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}})
 		if err != nil {
 			return "", fmt.Errorf(damaged, err)
 		}
-		lines = append(lines, page...)
+		if lines, size = append(lines, page...), size+textSize(page); size > specs.MaxBytes {
+			return "", errTooMuchText
+		}
 	}
 	text := markHeadings(lines)
 	if strings.TrimSpace(text) == "" {

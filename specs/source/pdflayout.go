@@ -90,15 +90,18 @@ func markHeadings(lines []printedLine) string {
 // bodySize is the size that two thirds of the text does not exceed. The most
 // common size would be that of the code samples in many API documents.
 func bodySize(lines []printedLine) float64 {
-	total := 0
-	for _, line := range lines {
-		total += len(line.text)
-	}
-	seen := 0
+	total, seen := textSize(lines), 0
 	for _, line := range slices.SortedFunc(slices.Values(lines), func(a, b printedLine) int { return cmp.Compare(a.size, b.size) }) {
 		if seen += len(line.text); 3*seen >= 2*total {
 			return line.size
 		}
 	}
 	return 0
+}
+
+func textSize(lines []printedLine) (size int) {
+	for _, line := range lines {
+		size += len(line.text)
+	}
+	return size
 }

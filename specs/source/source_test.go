@@ -147,6 +147,17 @@ func TestEveryKindOfFileGivesTheSameCriteria(t *testing.T) {
 	}
 }
 
+func TestWindowsTextAndEmbeddedPictures(t *testing.T) {
+	for content, want := range map[string]string{
+		"It doesn\x92t say \x93a\xe7\xe3o\x94": "It doesn’t say “ação”",
+		"<html><p>Lends" + strings.Repeat(`<img src="data:image/png;base64,`+strings.Repeat("A", 1<<20)+`">`, 9): "Lends",
+	} {
+		if found, err := fromStdin(content); err != nil || found.Text != want {
+			t.Errorf("got %.80q, %v; want %q", found.Text, err, want)
+		}
+	}
+}
+
 func TestStruckTextIsLeftOutOfADOCX(t *testing.T) {
 	run := func(format, text string) string { return "<r><rPr>" + format + "</rPr><t>" + text + "</t></r>" }
 	row := func(runs string) string { return "<tr><tc><p>" + runs + "</p></tc></tr>" }
@@ -169,7 +180,11 @@ func TestUnreadableFilesNameTheCause(t *testing.T) {
 	for _, tc := range []struct{ content, cause string }{
 		{" \n", "empty"},
 		{"\x7fELF\x00\x01", "binary"},
-		{"caf\xe9", "not UTF-8"},
+		{"\x8c\x9f\x8d\xf5\x82\xb7\x82\xe9", "not UTF-8"},
+		{"caf\xc3\xa9 caf\xe9", "not UTF-8"},
+		{"<html>" + strings.Repeat("<br>", maxElements+2), "HTML elements"},
+		{"<html>" + strings.Repeat("<p>"+strings.Repeat("a", 1<<20), 9), "text is over 8 MB"},
+		{zipped(t, "word/document.xml", strings.Repeat("<a>", 2*deepestElement)), "nests too deeply"},
 		{zipped(t, "a.txt", "a"), "binary"},
 		{zipped(t, "word/document.xml", "<a><b>"), "damaged"},
 		{zipped(t, "word/document.xml", strings.Repeat(" ", maxFileBytes+1)), "over 64 MB"},
