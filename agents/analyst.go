@@ -9,25 +9,39 @@ import (
 	"strings"
 
 	"assay/agents/llm"
+	"assay/agents/locate"
 	"assay/agents/reply"
 	"assay/specs"
 )
 
-// Draft reads free prose, part by part, into lines that quote it. A part that
-// gets no usable reply is an error, so that no part is passed over unseen.
-func (t *Team) Draft(ctx context.Context, seat Seat, doc specs.Document) (specs.Draft, error) {
+// draftOrder is one part of some prose, with what the analyst may see beside it.
+type draftOrder struct {
+	heading, text string
+	// basis holds the documents that the prose links, and the spec that it follows.
+	basis specs.Contract
+	code  string
+	wish  bool
+}
+
+// Draft reads free prose, part by part, into lines that quote it or its documents. A part that
+// gets no usable reply is an error, so that no part is passed over unseen. The brief has
+// the project's code, if there is any, and as its contract what the prose builds on.
+func (t *Team) Draft(ctx context.Context, seat Seat, doc specs.Document, brief Brief) (specs.Draft, error) {
 	if !t.roles[Analyst].grant.reads(theDocument) {
 		return specs.Draft{}, fmt.Errorf("%w from the analyst: its grant does not cover the document", ErrUnusable)
 	}
 	form := t.formFor(seat.Model)
-	var draft specs.Draft
 	parts := specs.Parts(doc, min(share(seat.Model, 4), form.mostDrafted()))
+	order := draftOrder{heading: "The text:", basis: brief.Contract, wish: doc.IsWish() && BudgetFor(seat.Model).Strong}
+	if len(parts) == 1 && brief.Index != nil && t.roles[Analyst].grant.reads(theCode) {
+		order.code = locatedCode(brief, parts[0], seat.Model)
+	}
+	draft := specs.Draft{Documents: brief.Contract.Documents, Seen: order.code + wordsOf(brief.Contract)}
 	for i, text := range parts {
-		heading := "The text:"
-		if len(parts) > 1 {
-			heading = fmt.Sprintf("The text, part %d of %d. A part that asks for nothing has no lines.", i+1, len(parts))
+		if order.text = text; len(parts) > 1 {
+			order.heading = fmt.Sprintf("The text, part %d of %d. A part that asks for nothing has no lines.", i+1, len(parts))
 		}
-		more, err := form.draft(ctx, seat, heading, text)
+		more, err := form.draft(ctx, seat, order)
 		if err != nil {
 			return specs.Draft{}, fmt.Errorf("read part %d of %s: %w", i+1, doc.Name, err)
 		}
@@ -37,16 +51,39 @@ func (t *Team) Draft(ctx context.Context, seat Seat, doc specs.Document) (specs.
 	return draft, nil
 }
 
+// locatedCode shows the places that a text is likeliest to be about.
+func locatedCode(brief Brief, text string, m llm.Model) string {
+	most, room := 2, 1200
+	if BudgetFor(m).Strong {
+		most, room = 5, min(share(m, 8), 6000)
+	}
+	shown, _, _ := strings.Cut(showPlaces(brief, brief.Index.Rank(locate.Query{Text: text}, most), room), notShown)
+	return titled("The project's code as it is today, which asks for nothing:", shown)
+}
+
 func (fullForm) mostDrafted() int { return 8000 }
 
-func (t fullForm) draft(ctx context.Context, seat Seat, heading, text string) (specs.Draft, error) {
-	analyst := t.roles[Analyst]
-	line := object(required("kind", enum(specs.DraftKinds...)), required("quote", anyText), required("text", anyText),
+func (t fullForm) draft(ctx context.Context, seat Seat, order draftOrder) (specs.Draft, error) {
+	analyst, kinds, asked := t.roles[Analyst], specs.DraftKinds, []section{promptSection, replySection}
+	if order.wish {
+		kinds, asked = append(slices.Clip(kinds), specs.DraftProposal), []section{promptSection, wishSection, replySection}
+	}
+	order.basis.Goal = order.text
+	given, unread := background(order.basis, seat.Model)
+	quotable := strings.ToLower(oneLine(order.text + strings.Join(each(order.basis.Documents, func(r specs.Reference) string { return r.Text }), " ")))
+	line := object(required("kind", enum(kinds...)), required("quote", anyText), required("text", anyText),
 		property{"required", boolean, true}, property{"secret", boolean, true})
 	q := question{
-		role: analyst, replyTokens: 1000 + len(text), tries: 3,
+		role: analyst, replyTokens: 1000 + len(order.text) + len(given)/4, tries: 3,
 		schema: object(required("title", anyText), required("lines", array(line, 0, 80))).raw(),
-		parts:  []part{fixed(heading + "\n" + fence("", text)), fixed(analyst.instruction())},
+		parts: []part{
+			{text: given, unread: unread},
+			{most: len(order.code), fill: func(room int) string { return clip(order.code, room) }},
+			fixed(order.heading + "\n" + fence("", order.text)), fixed(analyst.sectionsText(asked)),
+		},
+	}
+	if len(order.basis.Documents) > 0 {
+		q.parts = append(q.parts, fixed("The text sets the scope. For what it asks, take facts and quotes from its documents too."))
 	}
 	return ask(ctx, seat, q, func(answer llm.Reply) (specs.Draft, error) {
 		draft, err := reply.JSON[specs.Draft](answer.Text)
@@ -57,12 +94,12 @@ func (t fullForm) draft(ctx context.Context, seat Seat, heading, text string) (s
 			return draft, errors.New(`it has no "lines"`)
 		}
 		for i, l := range draft.Lines {
-			if draft.Lines[i].Kind = strings.ToLower(l.Kind); !slices.Contains(specs.DraftKinds, draft.Lines[i].Kind) {
+			if draft.Lines[i].Kind = strings.ToLower(l.Kind); !slices.Contains(kinds, draft.Lines[i].Kind) {
 				return draft, fmt.Errorf("%q is not a kind of line", l.Kind)
 			}
 		}
 		cited := func(l specs.DraftLine) bool {
-			return l.Quote != "" && strings.Contains(strings.ToLower(oneLine(text)), strings.ToLower(oneLine(l.Quote)))
+			return l.Quote != "" && strings.Contains(quotable, strings.ToLower(oneLine(l.Quote)))
 		}
 		if len(draft.Lines) > 0 && !slices.ContainsFunc(draft.Lines, cited) {
 			return specs.Draft{}, errors.New("no quote is copied from the text")

@@ -38,14 +38,15 @@ const (
 func ask[T any](ctx context.Context, seat Seat, q question, read func(llm.Reply) (T, error)) (T, error) {
 	var none T
 	q.tries = max(min(q.tries, BudgetFor(seat.Model).Turns), 1)
+	q, unread := q.withLookUps(seat.Model)
 	request, err := q.request(seat)
 	if err != nil {
 		return none, fmt.Errorf("ask the %s: %w", q.role.name, err)
 	}
 	var refusal error
 	for range q.tries {
-		answer, err := chat(ctx, seat, request)
-		if err != nil {
+		var answer llm.Reply
+		if request, answer, err = chatAndLookUp(ctx, seat, request, unread); err != nil {
 			return none, fmt.Errorf("ask the %s: %w", q.role.name, err)
 		}
 		var value T

@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,9 +13,10 @@ import (
 // contractPart renders a contract for a prompt. What all slices share comes
 // first and the criteria last, so that one call's prefix serves the next.
 func contractPart(c specs.Contract, m llm.Model) part {
-	return fixed(paragraphs(
+	passages, unread := background(c, m)
+	return part{unread: unread, text: paragraphs(
 		"# "+c.Title+"\n"+c.Goal,
-		background(c, window(m)*bytesPerToken/4),
+		passages,
 		bullets("Interfaces:", each(c.Interfaces, itemText)),
 		bullets("Configuration:", each(c.Settings, settingText)),
 		bullets("Use letter for letter:", each(c.Literals, func(l specs.Literal) string { return l.Text })),
@@ -24,32 +24,7 @@ func contractPart(c specs.Contract, m llm.Model) part {
 		bullets("Do not build:", each(c.Exclusions, itemText)),
 		bullets("Requirements:", each(c.Requirements, itemText)),
 		titled("Criteria:", strings.Join(each(buildable(c), criterionText), "\n")),
-	))
-}
-
-// background is the spec's other sections. When they do not all fit, those
-// that share the most words with the criteria are preferred.
-func background(c specs.Contract, room int) string {
-	pieces := each(c.Context, func(s specs.Section) piece {
-		return piece{s.Heading, clip(strings.TrimSpace(s.Heading+":\n"+s.Text), room*3/4)}
-	})
-	size := 0
-	for _, p := range pieces {
-		size += len(p.text)
-	}
-	if size > room {
-		wanted := terms(c)
-		shared := map[string]int{}
-		for _, p := range pieces {
-			for _, term := range wanted {
-				if strings.Contains(p.text, term) {
-					shared[p.text]++
-				}
-			}
-		}
-		slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(shared[b.text], shared[a.text]) })
-	}
-	return pack(pieces, room)
+	)}
 }
 
 func buildable(c specs.Contract) []specs.Criterion {
@@ -116,15 +91,6 @@ func wordsOf(c specs.Contract) string {
 }
 
 var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\p{L}_][\p{L}\p{N}_]*`) })
-
-// terms are the words by which code that concerns a contract is found.
-func terms(c specs.Contract) []string {
-	texts := slices.Concat(signatureNames(c.Signatures), []string{c.Title, c.Goal},
-		each(c.Requirements, itemText), each(c.Interfaces, itemText),
-		each(c.Criteria, func(k specs.Criterion) string { return k.Text }))
-	words := identifier().FindAllString(strings.Join(texts, " "), -1)
-	return distinct(slices.DeleteFunc(words, func(word string) bool { return len(word) < 3 }))
-}
 
 func signatureNames(signatures []specs.Signature) []string {
 	return each(signatures, func(s specs.Signature) string { return s.Name })

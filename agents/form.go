@@ -14,7 +14,7 @@ import (
 type form interface {
 	// mostDrafted is how many bytes of prose one call of draft may read.
 	mostDrafted() int
-	draft(ctx context.Context, seat Seat, heading, text string) (specs.Draft, error)
+	draft(ctx context.Context, seat Seat, order draftOrder) (specs.Draft, error)
 	classify(ctx context.Context, seat Seat, c specs.Contract, request string) (scopeChange bool, err error)
 	plan(ctx context.Context, seat Seat, brief Brief, frozen func(string) bool) (specs.Plan, error)
 	writeTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (Test, error)

@@ -34,6 +34,12 @@ func (l *library) readable(file string) bool {
 }
 
 func (l *library) read(a reply.Action) string {
+	if given, request := shelfOf(l.work.Contract), strings.TrimSpace(a.Path+" "+a.Name); given.holds(request) && !slices.Contains(l.work.order.Step.Files, a.Path) {
+		if a.Line > 0 {
+			request += fmt.Sprintf(" %d-%d", a.Line, a.End)
+		}
+		return lookUp(given.all(), request, l.room)
+	}
 	if !slices.Contains(l.work.Paths, a.Path) {
 		return l.readElsewhere(a)
 	}
@@ -80,7 +86,9 @@ func (l *library) readElsewhere(a reply.Action) string {
 }
 
 func (l *library) search(text string) string {
-	found := slices.DeleteFunc(l.work.Index.Search(text), func(m locate.Match) bool { return !l.readable(m.File) })
+	given := shelfOf(l.work.Contract)
+	found := slices.DeleteFunc(l.work.Index.Search(text), func(m locate.Match) bool { return !l.readable(m.File) || given.hasDocument(m.File) })
+	found = append(found, given.search(text)...)
 	if len(found) == 0 {
 		return "No line of the project has " + span(text) + "."
 	}

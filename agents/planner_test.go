@@ -81,7 +81,7 @@ func TestAnalystReadsEveryPart(t *testing.T) {
 		text += "The client lists its invoices, newest first.\n\n"
 	}
 	seat, chat := seated(t, strong, `{"title":"Client","lines":[{"kind":"setting","quote":"lists","text":"KEY","secret":true}]}`)
-	draft := must(team(t).Draft(t.Context(), seat, specs.Document{Name: "a.txt", Text: text + "The last word."}))
+	draft := must(team(t).Draft(t.Context(), seat, specs.Document{Name: "a.txt", Text: text + "The last word."}, Brief{}))
 	want := specs.DraftLine{Kind: specs.DraftSetting, Quote: "lists", Text: "KEY", Secret: true}
 	if len(chat.calls) < 2 || len(draft.Lines) != len(chat.calls) || draft.Lines[0] != want {
 		t.Errorf("got %+v in %d calls", draft, len(chat.calls))
@@ -89,7 +89,7 @@ func TestAnalystReadsEveryPart(t *testing.T) {
 	contains(t, chat.lastPrompt(), "The last word.")
 
 	seat, _ = seated(t, toy, `{"sentences":[2,2,9]}`)
-	draft = must(team(t).Draft(t.Context(), seat, specs.Document{Text: "Hello there. Add a task. Thanks"}))
+	draft = must(team(t).Draft(t.Context(), seat, specs.Document{Text: "Hello there. Add a task. Thanks"}, Brief{}))
 	if len(draft.Lines) != 1 || draft.Lines[0].Quote != "Add a task" {
 		t.Errorf("got %+v", draft)
 	}

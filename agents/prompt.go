@@ -29,6 +29,8 @@ type part struct {
 	most int
 	// rank orders filled parts: the lowest has first call on the room.
 	rank int
+	// unread is what the part leaves out of the spec, and a role may ask for.
+	unread []passage
 }
 
 func fixed(text string) part { return part{text: text} }

@@ -29,6 +29,7 @@ const (
 	editSection     section = "Edit"
 	testsSection    section = "Tests"
 	updateSection   section = "Update"
+	wishSection     section = "Wish"
 	classifySection section = "Classify"
 )
 

@@ -119,7 +119,7 @@ func TestPromptsFitOrSaySo(t *testing.T) {
 	seat, chat := seated(t, small, "'''go\nfunc Area(w, h int) int { return w * h }\n'''")
 	files := must(roles.Implement(t.Context(), seat, brief, orderOf(brief))).Files
 	contains(t, files[0].Text, "helper399", "return w * h")
-	contains(t, chat.lastPrompt(), "Not shown, for lack of room: Annex", "area.go Area (lines", "secret body", "AC-002", "The rest is not shown")
+	contains(t, chat.lastPrompt(), "Not shown, by line:", "Annex 29", "area.go Area (lines", "secret body", "AC-002", "The rest is not shown")
 
 	brief.Contract.Criteria[0].Text = strings.Repeat("very long ", 3000)
 	if _, err := roles.Plan(t.Context(), seat, brief, noneFrozen); !errors.Is(err, llm.ErrOverflow) || !errors.Is(err, ErrUnusable) {

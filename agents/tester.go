@@ -85,6 +85,7 @@ func (t fullForm) writeTest(ctx context.Context, seat Seat, brief Brief, order T
 		shown("The runner loads this before the test:", order.Support, mostNearestTest),
 		usagePart(seat.Model, brief, order),
 		shown("The file has this set-up from your other tests. Use it as it is, and do not repeat it:", order.Shared, mostEarlierTest),
+		passagesOn(order.Criterion, brief.Contract, seat.Model),
 		fixed("The criterion to test:\n"+criterionText(order.Criterion)),
 		fixed("The test goes into "+order.Path+", and begins:\n"+fence(language, paragraphs(order.Header, order.Unnamed))),
 		shown("Your earlier test, to be written again:", order.Previous, mostEarlierTest),
@@ -113,7 +114,7 @@ func (t *Team) writeShortTest(ctx context.Context, seat Seat, brief Brief, order
 	q.parts = testerParts(seat, brief, order.Places)
 	q.parts[len(q.parts)-1].most = mostShown
 	q.parts = append(q.parts,
-		part{needs: theTests, text: example},
+		part{needs: theTests, text: example}, passagesOn(order.Criterion, brief.Contract, seat.Model),
 		fixed(titled("Avoid this mistake:", clipMiddle(order.Problem, mostShown/2))),
 		fixed("The criterion to test:\n"+criterionText(order.Criterion)), fixed(tester.sections[promptSection]))
 	return ask(ctx, seat, q, func(answer llm.Reply) (Test, error) {

@@ -117,9 +117,9 @@ func (t tinyForm) implement(ctx context.Context, seat Seat, work *workspace) (la
 func (tinyForm) mostDrafted() int { return 1200 }
 
 // draft has the model choose among the text's own sentences, so that it can invent nothing.
-func (t tinyForm) draft(ctx context.Context, seat Seat, _, text string) (specs.Draft, error) {
+func (t tinyForm) draft(ctx context.Context, seat Seat, order draftOrder) (specs.Draft, error) {
 	analyst := t.roles[Analyst]
-	sentences := tiny.Sentences(text)
+	sentences := tiny.Sentences(order.text)
 	if len(sentences) == 0 {
 		return specs.Draft{}, nil
 	}

@@ -72,6 +72,12 @@ func obey(r reviser, servers *models.Servers, command run.Command) (err error) {
 		event, err = r.recompile()
 	case run.Amend:
 		event, err = r.amend(command.Text)
+	case run.EditCriterion, run.DropCriterion:
+		event, err = r.reword(command)
+	case run.Merge:
+		if err := r.checkUnedited(r.journal.State()); err != nil {
+			return NotMergedError{"cannot merge: " + err.Error()}
+		}
 	case run.Approve:
 		err = r.checkPin(command.Kind)
 	case run.Resume, run.Retry, run.Recheck:

@@ -10,10 +10,12 @@ import (
 	"path/filepath"
 
 	"assay/agents"
+	"assay/agents/locate"
 	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/specs"
 	"assay/specs/source"
+	"assay/worktree"
 )
 
 // compiler finds a project's specs, and makes contracts of them.
@@ -21,8 +23,22 @@ type compiler struct {
 	ctx context.Context
 	// root is the project's folder, and dir the one that assay was started in.
 	root, dir string
-	noModel   bool
-	say       func(line string)
+	// repo is nil outside a repository.
+	repo    *worktree.Repo
+	noModel bool
+	say     func(line string)
+}
+
+// in is the compiler for the project that a run was started in.
+func (c compiler) in(repo *worktree.Repo) compiler {
+	c.repo, c.root = repo, repo.Dir()
+	return c
+}
+
+// analyst is who drafts free prose, and the commit whose code it may see.
+type analyst struct {
+	seat   func() (agents.Seat, error)
+	commit string
 }
 
 func (c compiler) resolve(request run.Request) (source.Found, error) {
@@ -34,12 +50,12 @@ func (c compiler) resolve(request run.Request) (source.Found, error) {
 }
 
 // read finds a request's spec and compiles it.
-func (c compiler) read(request run.Request, analyst func() (agents.Seat, error)) (specs.Contract, source.Found, error) {
+func (c compiler) read(request run.Request, by *analyst) (specs.Contract, source.Found, error) {
 	found, err := c.resolve(request)
 	if err != nil {
 		return specs.Contract{}, found, err
 	}
-	contract, err := c.compile(found.Document, analyst)
+	contract, err := c.compile(found.Document, c.linked(found.Document, found.Path, nil), by)
 	return c.blockMissingTools(contract), found, err
 }
 
@@ -51,17 +67,17 @@ func (c compiler) rulebook() (specs.Rulebook, error) {
 	return specs.NewRulebook(string(text), lang.Known{})
 }
 
-// compile makes a contract by code. For free prose it asks for the analyst's
-// seat, and with a nil one returns specs.ErrProse.
-func (c compiler) compile(doc specs.Document, analyst func() (agents.Seat, error)) (specs.Contract, error) {
+// compile makes a contract by code, on a basis of what the spec links or follows.
+// Free prose goes to the analyst, and with none it returns specs.ErrProse.
+func (c compiler) compile(doc specs.Document, basis specs.Contract, by *analyst) (specs.Contract, error) {
 	book, err := c.rulebook()
 	if err != nil {
 		return specs.Contract{}, InputError{err}
 	}
 	contract, err := specs.Compile(doc, book)
-	if errors.Is(err, specs.ErrProse) && analyst != nil && !c.noModel {
+	if errors.Is(err, specs.ErrProse) && by != nil && !c.noModel {
 		var draft specs.Draft
-		if draft, err = c.draft(doc, analyst); err != nil {
+		if draft, err = c.draft(doc, basis, *by); err != nil {
 			return contract, err
 		}
 		contract, err = specs.FromDraft(doc, draft, book)
@@ -69,20 +85,28 @@ func (c compiler) compile(doc specs.Document, analyst func() (agents.Seat, error
 	if err != nil {
 		return contract, InputError{err}
 	}
-	return contract, nil
+	return contract.On(basis), nil
 }
 
-func (c compiler) draft(doc specs.Document, analyst func() (agents.Seat, error)) (specs.Draft, error) {
+func (c compiler) draft(doc specs.Document, basis specs.Contract, by analyst) (specs.Draft, error) {
 	team, err := agents.Load(os.DirFS(c.root))
 	if err != nil {
 		return specs.Draft{}, InputError{err}
 	}
-	seat, err := analyst()
+	brief := agents.Brief{Contract: basis}
+	if by.commit != "" {
+		tree, err := c.repo.Tree(c.ctx, by.commit)
+		if err != nil {
+			return specs.Draft{}, err
+		}
+		brief.Tree, brief.Paths, brief.Index = tree, tree.Paths(), locate.New(tree, tree.Paths())
+	}
+	seat, err := by.seat()
 	if err != nil {
 		return specs.Draft{}, err
 	}
 	c.say(fmt.Sprintf("%s has no acceptance criteria, so the analyst (%s) is drafting them from its text", doc.Name, seat.Model.Name))
-	draft, err := team.Draft(c.ctx, seat, doc)
+	draft, err := team.Draft(c.ctx, seat, doc, brief)
 	if errors.Is(err, agents.ErrUnusable) {
 		err = InputError{fmt.Errorf("%s has no acceptance criteria, and the analyst could draft none: %w. List them under `## Acceptance criteria`, or use a stronger model", doc.Name, err)}
 	}

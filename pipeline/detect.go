@@ -66,6 +66,9 @@ func (d detector) projectAt(commit string) (lang.Project, error) {
 		return lang.Project{}, err
 	}
 	contract := d.state.Contract
+	if contract.LanguageFrom == specs.FromAside {
+		contract.Language = ""
+	}
 	hints := lang.Hints{Changed: changed, Language: cmp.Or(contract.Language, d.state.Language), Files: contract.Files, Worktree: os.DirFS(d.dir), Installed: installed}
 	project := projectOf(d.config, tree, hints)
 	if d.bringsSettings() {

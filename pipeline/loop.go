@@ -53,7 +53,7 @@ func (s *Service) newWorker(writer *journal.Writer, repo *worktree.Repo) *worker
 	w := &worker{Options: s.Options, store: s.store, repo: repo, commits: &trial.Commits{Repo: repo}, journal: record{writer, s.Observe, s.live.notify}, done: make(chan struct{})}
 	w.ctx, w.cancel = context.WithCancel(s.ctx)
 	w.calls = s.models.Recorder(w.journal, s.live.notify)
-	w.reviser = reviser{s.compiler, repo, w.journal, w.calls}
+	w.reviser = reviser{s.compiler.in(repo), w.journal, w.calls}
 	w.reviser.ctx = w.ctx
 	return w
 }

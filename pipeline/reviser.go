@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -15,14 +16,12 @@ import (
 	"assay/pipeline/models"
 	"assay/pipeline/run"
 	"assay/specs"
-	"assay/specs/source"
 	"assay/worktree"
 )
 
 // reviser gives a run its first contract and each later one. It returns events, and records none.
 type reviser struct {
 	compiler
-	repo    *worktree.Repo
 	journal record
 	calls   *models.Recorder
 }
@@ -42,7 +41,31 @@ func (r reviser) revision(contract specs.Contract, spec run.Spec, ownFile bool) 
 			event.Decisions = append(event.Decisions, evidence.Decision{Kind: evidence.Block, Subject: criterion.ID, Why: criterion.Blocked})
 		}
 	}
+	if err == nil {
+		event.Restart, err = r.restart(contract.Language)
+	}
 	return event, err
+}
+
+// restart gives a commit to start again from, if the run began a project in another
+// language. It stands on the work so far, so the branch loses nothing.
+func (r reviser) restart(language string) (string, error) {
+	state := r.journal.State()
+	if language == "" || state.Base() == state.Start {
+		return "", nil
+	}
+	was := state.Contract.Language
+	if was == "" {
+		book, err := r.rulebook()
+		if err != nil {
+			return "", err
+		}
+		was = cmp.Or(state.Language, string(cmp.Or(lang.Mentioned(book.Assume("default-language").Text), lang.Go)))
+	}
+	if language == was {
+		return "", nil
+	}
+	return r.repo.Commit(r.ctx, worktree.NewCommit{Parent: state.Head, From: state.Start, Message: "Start again in " + lang.TraitsNamed(language).Title})
 }
 
 // noteInstalledTools revises the contract if a program that blocked a criterion
@@ -57,78 +80,96 @@ func (r reviser) noteInstalledTools() *run.Revision {
 	return &revision
 }
 
-// reread compiles the spec's file again, keeping the IDs that the run has given.
-func (r reviser) reread(path string, analyst func() (agents.Seat, error)) (specs.Contract, source.Found, error) {
-	state := r.journal.State()
-	if _, err := os.Stat(path); err != nil {
-		return specs.Contract{}, source.Found{}, InputError{fmt.Errorf("read the spec again: %w", err)}
-	}
-	found, err := r.resolve(run.Request{Spec: path})
-	if err != nil || digest(found.Text) == state.Spec.Digest && path == state.Spec.Path {
-		return state.Contract, found, err
-	}
-	contract, err := r.compile(found.Document, analyst)
-	return contract.KeepIDs(state.Contract, state.Retired), found, err
-}
-
+// recompile takes in an edit of the spec or of its documents, keeping the IDs that the run has given.
 func (r reviser) recompile() (run.Event, error) {
 	state := r.journal.State()
-	spec := state.Spec
+	spec, contract := state.Spec, state.Contract
 	path, err := r.editedSpec()
 	if err != nil {
 		return run.Event{}, err
 	}
-	contract, found, err := r.reread(path, r.analyst)
+	if isGone(path) {
+		return run.Event{}, InputError{fmt.Errorf("read the spec again: %s is gone. Put it back", path)}
+	}
+	found, err := r.resolve(run.Request{Spec: path})
 	if err != nil {
 		return run.Event{}, err
 	}
-	if path == spec.Path {
-		spec.Digest = digest(found.Text)
+	basis := r.linked(found.Document, spec.Path, contract.Documents)
+	if path != spec.Path || digest(found.Text) != spec.Digest || contract.On(basis).Hash != contract.Hash {
+		if contract, err = r.compile(found.Document, basis, r.analyst()); err != nil {
+			return run.Event{}, err
+		}
+		contract = contract.KeepIDs(state.Contract, state.Retired)
 	}
-	event, err := r.revision(contract, spec, spec.Edit == spec.Path)
-	if contract.Hash != state.Contract.Hash {
-		event.Decisions = append(event.Decisions, evidence.Decision{Kind: evidence.EditSpec, Subject: contract.Hash, Why: fmt.Sprintf("it replaces %.12s", state.Contract.Hash), ByPerson: true})
+	for _, notice := range linkNotices(basis) {
+		r.say(notice)
+	}
+	if path == spec.Path {
+		spec.Digest, spec.Hash = digest(found.Text), contract.Hash
+	} else if changed, _ := r.hasChanged(state, spec.Path); changed {
+		original, err := r.resolve(run.Request{Spec: spec.Path})
+		if err != nil {
+			return run.Event{}, err
+		}
+		spec.Digest = digest(original.Text)
+		r.say(fmt.Sprintf("%s has changed too, but the run goes by %s. Make any change that it lacks there.", original.Name, path))
+	}
+	return r.edit(contract, spec, spec.Edit == spec.Path)
+}
+
+// edit is a revision that a person made.
+func (r reviser) edit(contract specs.Contract, spec run.Spec, ownFile bool) (run.Event, error) {
+	event, err := r.revision(contract, spec, ownFile)
+	if was := r.journal.State().Contract.Hash; contract.Hash != was {
+		event.Decisions = append(event.Decisions, evidence.Decision{Kind: evidence.EditSpec, Subject: contract.Hash, Why: fmt.Sprintf("it replaces %.12s", was), ByPerson: true})
 	}
 	return event, err
 }
 
-// editedSpec is the file to compile again. A run that keeps its own copy still
-// takes a change to the original, unless that would drop a change made since.
+// editedSpec is the file to compile again. A run that keeps its own copy still takes a change
+// to the original, or to the documents that it was drafted from, unless that would drop a change made since.
 func (r reviser) editedSpec() (string, error) {
 	state := r.journal.State()
 	spec := state.Spec
-	if spec.Path == "" || spec.Path == spec.Edit {
+	if state.Contract.Hash == "" {
+		return "", InputError{fmt.Errorf("cannot edit the spec: its criteria are not drafted yet. Run `assay resume %s` first", state.ID)}
+	}
+	if spec.Path == "" || spec.Path == spec.Edit || isGone(spec.Path) {
 		return spec.Edit, nil
 	}
-	original, originalErr := r.resolve(run.Request{Spec: spec.Path})
-	copied, _, copyErr := r.reread(spec.Edit, nil)
-	onlyOriginalChanged := originalErr == nil && digest(original.Text) != spec.Digest && copyErr == nil && copied.Hash == state.Contract.Hash
+	original, _ := r.hasChanged(state, spec.Path)
+	copied, _ := r.hasChanged(state, spec.Edit)
+	revised := spec.Hash != state.Contract.Hash && slices.ContainsFunc(state.Decisions, func(d evidence.Decision) bool { return d.Kind == evidence.Amend || d.Kind == evidence.EditSpec })
 	switch {
-	case !onlyOriginalChanged:
+	case copied, revised && !original:
 		return spec.Edit, nil
-	case slices.ContainsFunc(state.Decisions, func(d evidence.Decision) bool { return d.Kind == evidence.Amend || d.Kind == evidence.EditSpec }):
+	case revised:
 		return "", InputError{fmt.Errorf("cannot take in %s: the run's spec has been revised since. Make the change in %s", spec.Path, spec.Edit)}
 	}
 	return spec.Path, nil
 }
 
-// checkPin fails closed when a run that needs approval has a spec that has moved or cannot be read.
-func (r reviser) checkPin(kind run.CommandKind) error {
+// reword edits or drops one criterion.
+func (r reviser) reword(command run.Command) (run.Event, error) {
 	state := r.journal.State()
-	if !state.Gated {
-		return nil
+	if command.Kind == run.DropCriterion {
+		command.Text = ""
 	}
-	for _, path := range slices.Compact([]string{state.Spec.Path, state.Spec.Edit}) {
-		if path == "" {
-			continue
-		}
-		contract, _, err := r.reread(path, nil)
-		if err == nil && contract.Hash != state.Contract.Hash {
-			err = errors.New("it has changed since the plan was made")
-		}
-		if err != nil {
-			return InputError{fmt.Errorf("cannot %s: approval pins %s: %w. Put it back, or take the new text with `assay amend %s --spec`", kind, path, err, state.ID)}
-		}
+	contract := state.Contract.Reworded(command.Subject, command.Text, lang.Known{})
+	if _, kept := contract.Criterion(command.Subject); command.Subject == "" || !kept && command.Kind == run.EditCriterion {
+		return run.Event{}, InputError{fmt.Errorf("cannot %s: name the criterion, and for an edit give its new wording", command.Kind)}
+	}
+	if err := r.keepsEdits(); err != nil {
+		return run.Event{}, err
+	}
+	return r.edit(contract, state.Spec, false)
+}
+
+// keepsEdits refuses a revision that would pass over, or overwrite, a person's edit of the spec.
+func (r reviser) keepsEdits() error {
+	if err := r.checkUnedited(r.journal.State()); err != nil {
+		return InputError{err}
 	}
 	return nil
 }
@@ -145,12 +186,15 @@ func (r reviser) amend(request string) (run.Event, error) {
 	if err := r.ctx.Err(); err != nil {
 		return run.Event{}, err
 	}
+	if err := r.keepsEdits(); err != nil {
+		return run.Event{}, err
+	}
 	return r.revision(state.Contract.Amend(request, lang.Known{}).KeepIDs(state.Contract, state.Retired), state.Spec, false)
 }
 
 func (r reviser) isTweak(request string) bool {
 	team, err := agents.Load(os.DirFS(r.repo.Dir()))
-	seat, seatErr := r.analyst()
+	seat, seatErr := r.analyst().seat()
 	if err != nil || seatErr != nil {
 		return false
 	}
@@ -165,12 +209,15 @@ func (r reviser) assignID(number string, contract specs.Contract, from string, s
 	if origin.WritesCode() {
 		origin.Branch = r.freeBranch("assay/" + origin.ID)
 	}
+	spec.Hash = contract.Hash
 	event, err := r.revision(contract, spec, ownFile)
 	event.Started, event.Ended = &origin, &run.Ending{Note: english.Plural(len(contract.Criteria), "criterion", "criteria") + " from " + from}
 	return event, err
 }
 
-func (r reviser) analyst() (agents.Seat, error) { return r.calls.Seat(r.ctx, agents.Analyst) }
+func (r reviser) analyst() *analyst {
+	return &analyst{seat: func() (agents.Seat, error) { return r.calls.Seat(r.ctx, agents.Analyst) }, commit: r.journal.State().Start}
+}
 
 // freeBranch never names a branch that is there already, such as one from another clone.
 func (r reviser) freeBranch(name string) string {
@@ -188,7 +235,7 @@ func (r reviser) draftContract() (run.Event, error) {
 	if err != nil {
 		return run.Event{}, err
 	}
-	contract, err := r.compile(specs.Document{Name: state.Contract.Title, Text: string(text)}, r.analyst)
+	contract, err := r.compile(specs.Document{Name: state.Contract.Title, Text: string(text)}, state.Contract, r.analyst())
 	if err != nil {
 		return run.Event{}, err
 	}

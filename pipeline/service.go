@@ -62,7 +62,7 @@ func New(ctx context.Context, o Options) *Service {
 	s.models = models.New(models.Options{Config: o.Config, Host: o.Host, Replay: o.Replay, Say: o.Say})
 	s.compiler = compiler{ctx: s.ctx, root: o.Dir, dir: o.Dir, noModel: o.NoModel, say: o.Say}
 	if s.repo, s.repoErr = worktree.Open(ctx, o.Dir); s.repoErr == nil {
-		s.store, s.compiler.root = journal.In(s.repo.GitDir), s.repo.Dir()
+		s.store, s.compiler = journal.In(s.repo.GitDir), s.compiler.in(s.repo)
 	}
 	return s
 }
@@ -99,7 +99,7 @@ func (s *Service) Find(name string) (string, error) {
 // State reads a run as it is now.
 func (s *Service) State(id string) (run.State, error) {
 	state, _, err := s.store.Follow(id).Read()
-	return state, err
+	return s.withEdits(state), err
 }
 
 // Runs lists the repository's runs, newest first.

@@ -36,7 +36,15 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 	if err != nil {
 		return "", err
 	}
-	contract, err := s.compiler.compile(found.Document, nil)
+	basis, err := s.basis(request, found)
+	if err != nil {
+		return "", err
+	}
+	if request.After != "" {
+		// The file lacks the earlier spec, so only the run's copy says all that the contract does.
+		found.Path = ""
+	}
+	contract, err := s.compiler.compile(found.Document, basis, nil)
 	prose := useModel && errors.Is(err, specs.ErrProse)
 	if err != nil && !prose {
 		return "", err
@@ -63,6 +71,12 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 	if found.How != "" {
 		s.Say("Spec: " + found.How + ".")
 	}
+	for _, notice := range linkNotices(basis) {
+		// A run shows its notices once it has a contract, and drafting can take long.
+		if origin.Notices = append(origin.Notices, notice); prose {
+			s.Say(notice)
+		}
+	}
 	number, writer, err := s.store.Claim()
 	if err != nil {
 		return "", err
@@ -70,7 +84,7 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 	w := s.newWorker(writer, s.repo)
 	spec := run.Spec{Path: found.Path, Digest: digest(found.Text)}
 	if prose {
-		if err = storeProse(w.journal, number, origin, found.Document, spec); err == nil && !request.Watched {
+		if err = storeProse(w.journal, number, origin, found.Document, basis, spec); err == nil && !request.Watched {
 			// The loop meets any fault but bad input again, and records it.
 			if drafting := w.stage(run.Action{Stage: run.StageSpec}); errors.As(drafting, &InputError{}) {
 				err = drafting
@@ -90,15 +104,15 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 
 // storeProse stores a run whose contract the analyst has yet to draft. That can
 // take long, so the run goes by its number alone, and can be resumed from here on.
-func storeProse(journal record, number string, origin run.Origin, doc specs.Document, spec run.Spec) (err error) {
+func storeProse(journal record, number string, origin run.Origin, doc specs.Document, basis specs.Contract, spec run.Spec) (err error) {
 	if origin.Language != "" {
 		doc.Text += "\n\nWrite it in " + lang.TraitsNamed(origin.Language).Title + ".\n"
 	}
 	if spec.Copy, err = journal.Save("prose.txt", []byte(doc.Text)); err != nil {
 		return err
 	}
-	origin.ID = number
-	prose := run.Revision{Spec: spec, Contract: specs.Contract{Title: doc.Name}}
+	origin.ID, basis.Title = number, doc.Name
+	prose := run.Revision{Spec: spec, Contract: basis}
 	_, err = journal.Append(run.Event{Started: &origin, Revision: &prose})
 	return err
 }

@@ -67,6 +67,8 @@ func completed(c Contract, languages Languages) Contract {
 	}
 	linter{&c}.criteria()
 	c.Literals, c.Settings = findLiterals(c)
-	c.Language = cmp.Or(c.Language, impliedLanguage(c, languages))
+	if c.Language == "" || c.LanguageFrom != fromFrontMatter {
+		c.Language, c.LanguageFrom = impliedLanguage(c, languages)
+	}
 	return c.sealed()
 }

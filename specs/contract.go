@@ -125,21 +125,23 @@ type Contract struct {
 	GoalSource Source `json:"goal_source,omitzero"`
 	// Refactor is set by `kind: refactor`, and lets guards alone verify.
 	Refactor bool `json:"refactor,omitempty"`
-	// Language is go, python, javascript or typescript, when the spec shows it.
-	Language      string       `json:"language,omitempty"`
-	Requirements  []Item       `json:"requirements"`
-	Criteria      []Criterion  `json:"criteria"`
-	Metrics       []Item       `json:"metrics"`
-	Exclusions    []Item       `json:"exclusions"`
-	Interfaces    []Item       `json:"interfaces"`
-	Settings      []Setting    `json:"configuration"`
-	Literals      []Literal    `json:"literals"`
-	Assumptions   []Assumption `json:"assumptions"`
-	Context       []Section    `json:"context"`
-	Files         []string     `json:"files"`
-	Signatures    []Signature  `json:"signatures"`
-	ReplacesTests []string     `json:"replaces_tests"`
-	Warnings      []Warning    `json:"warnings"`
+	// Language is a name such as go or python, when the spec shows it.
+	Language      string         `json:"language,omitempty"`
+	LanguageFrom  LanguageSource `json:"language_from,omitempty"`
+	Documents     []Reference    `json:"documents,omitempty"`
+	Requirements  []Item         `json:"requirements"`
+	Criteria      []Criterion    `json:"criteria"`
+	Metrics       []Item         `json:"metrics"`
+	Exclusions    []Item         `json:"exclusions"`
+	Interfaces    []Item         `json:"interfaces"`
+	Settings      []Setting      `json:"configuration"`
+	Literals      []Literal      `json:"literals"`
+	Assumptions   []Assumption   `json:"assumptions"`
+	Context       []Section      `json:"context"`
+	Files         []string       `json:"files"`
+	Signatures    []Signature    `json:"signatures"`
+	ReplacesTests []string       `json:"replaces_tests"`
+	Warnings      []Warning      `json:"warnings"`
 }
 
 // Criterion finds a criterion by its ID.

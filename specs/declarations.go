@@ -143,22 +143,3 @@ func calledFunctions(criteria []Criterion) []Signature {
 	}
 	return signatures
 }
-
-var languageMention = pattern(`\b(?:[Ii]n|[Aa]n?|[Uu]sing|[Ww]ith) (Go|[Gg]olang|[Pp]ython|[Jj]ava[Ss]cript|[Tt]ype[Ss]cript|[Nn]ode)\b`)
-
-// impliedLanguage goes by files, then by wording, then by the checks' programs.
-func impliedLanguage(c Contract, languages Languages) string {
-	signs := each(c.Files, languages.Of)
-	for _, item := range c.demands() {
-		if match := languageMention().FindStringSubmatch(item.Text); match != nil {
-			signs = append(signs, languages.Named(match[1]))
-		}
-	}
-	for _, criterion := range c.Criteria {
-		for _, command := range criterion.commands() {
-			program, _, _ := strings.Cut(command, " ")
-			signs = append(signs, languages.Named(program))
-		}
-	}
-	return cmp.Or(signs...)
-}

@@ -12,7 +12,7 @@ import (
 const (
 	// MaxBytes is the most text that a spec may hold.
 	MaxBytes = 8 << 20
-	// maxLines bounds the memory of parsing. Each list that a line opens counts as one more.
+	// maxLines bounds the memory of parsing. A list within a line counts as one more, and so do four cells of a table.
 	maxLines = 200_000
 	// maxNesting is how deep lists and quotes may go.
 	maxNesting = 50
@@ -62,8 +62,8 @@ func (d Document) lines() ([]string, error) {
 	lines := dedent(strings.SplitN(text, "\n", maxLines+1))
 	for i, line := range lines {
 		depth := nesting(line)
-		if count += max(depth-1-indentOf(line)/tabWidth, 0); count > maxLines {
-			return nil, d.refuse(1, "too-large", fmt.Sprintf("the spec has over %d lines: split it into several specs", maxLines))
+		if count += max(depth-1-indentOf(line)/tabWidth, 0) + strings.Count(line, "|")/4; count > maxLines {
+			return nil, d.refuse(1, "too-large", fmt.Sprintf("the spec has over %d lines, or as much in tables: split it into several specs", maxLines))
 		} else if depth > maxNesting {
 			return nil, d.refuse(i+1, "too-deep", fmt.Sprintf("lists or quotes nest more than %d deep: flatten them", maxNesting))
 		}

@@ -16,9 +16,21 @@ const (
 	DraftInterface   = "interface"
 	DraftSetting     = "setting"
 	DraftLiteral     = "literal"
+	// DraftProposal is a criterion that makes a wish concrete, with values that the wish does not give.
+	DraftProposal = "proposal"
 )
 
-// DraftKinds lists them all.
+const (
+	// draftedLabel leads a proposal. An example behind it is a model's, so it never counts as the user's own check.
+	draftedLabel = "Drafted: "
+	ownWords     = "The request, in the user's words"
+	longestWish  = 500
+)
+
+// IsWish reports whether a document is too short to say how its work could be checked.
+func (d Document) IsWish() bool { return len(d.Text) <= longestWish }
+
+// DraftKinds lists those that any document may have.
 var DraftKinds = []string{DraftGoal, DraftRequirement, DraftCriterion, DraftExclusion, DraftInterface, DraftSetting, DraftLiteral}
 
 // DraftLine is a line that the analyst proposes, with the words of the document
@@ -35,6 +47,9 @@ type DraftLine struct {
 type Draft struct {
 	Title string      `json:"title"`
 	Lines []DraftLine `json:"lines"`
+	// Documents may be quoted too. Seen is what else the analyst was shown, whose words it may use.
+	Documents []Reference `json:"-"`
+	Seen      string      `json:"-"`
 }
 
 // Parts splits a document into parts of at most maxBytes, which together are
@@ -62,20 +77,20 @@ func Parts(doc Document, maxBytes int) []string {
 }
 
 // FromDraft makes a contract of the drafted lines that the document bears out,
-// in the document's order. The others are dropped and reported as warnings. A
-// draft never yields a command or an example that the document does not hold.
+// in the document's order, and keeps the document beside them. The others are
+// dropped and reported as warnings. A draft never yields a command or an example that the document does not hold.
 func FromDraft(doc Document, draft Draft, book Rulebook) (Contract, error) {
 	lines, err := doc.lines()
 	if err != nil {
 		return Contract{}, err
 	}
-	r, index := reader{doc: doc}, indexQuotes(lines)
+	r, index := reader{doc: doc}, indexQuotes(doc, lines, draft)
 	r.Format, r.Title = formatProse, oneLine(Clean(draft.Title))
 	var cited []citedLine
 	for _, line := range draft.Lines {
 		next, problem := index.cite(line)
 		if problem != "" {
-			r.warn(doc.at(max(next.line, 1)), "uncited", "dropped "+excerpt(next.Text)+": "+problem)
+			r.warn(cmp.Or(next.source, doc.at(1)), "uncited", "dropped "+excerpt(next.Text)+": "+problem)
 			continue
 		}
 		cited = append(cited, next)
@@ -89,26 +104,29 @@ func FromDraft(doc Document, draft Draft, book Rulebook) (Contract, error) {
 	if len(r.Criteria) == 0 {
 		// What is to be built is then also what is to be shown.
 		for _, requirement := range r.Requirements {
-			r.addDrafted(citedLine{DraftLine: DraftLine{Kind: DraftCriterion, Text: requirement.Text}, line: requirement.Source.Line})
+			r.addDrafted(citedLine{DraftLine: DraftLine{Kind: DraftCriterion, Text: requirement.Text}, source: requirement.Source})
 		}
 	}
-	if match := languageMention().FindStringSubmatch(index.text); match != nil {
-		r.Language = book.languages.Named(match[1])
+	if whole := lettersOf(index.text); !slices.ContainsFunc(cited, func(l citedLine) bool { return strings.Contains(lettersOf(l.Text), whole) }) {
+		r.Context = []Section{{Heading: ownWords, Text: joinLines(lines), Source: doc.at(1)}}
 	}
 	return r.finish(book)
 }
 
 func (r *reader) addDrafted(line citedLine) {
-	source := r.doc.at(line.line)
+	source := line.source
+	if saysNothing(line.Text) {
+		return
+	}
 	switch line.Kind {
 	case DraftGoal:
-		r.setGoal(line.Text, line.line)
+		r.Goal, r.GoalSource = cmp.Or(r.Goal, line.Text), cmp.Or(r.GoalSource, source)
 	case DraftRequirement:
-		r.Requirements = r.addItem(r.Requirements, line.Text, line.line)
+		r.Requirements = append(r.Requirements, Item{Text: line.Text, Source: source})
 	case DraftExclusion:
-		r.Exclusions = r.addItem(r.Exclusions, line.Text, line.line)
+		r.Exclusions = append(r.Exclusions, Item{Text: line.Text, Source: source})
 	case DraftInterface:
-		r.Interfaces = r.addItem(r.Interfaces, line.Text, line.line)
+		r.Interfaces = append(r.Interfaces, Item{Text: line.Text, Source: source})
 	case DraftSetting:
 		r.Settings = append(r.Settings, Setting{Name: line.Text, Required: line.Required, Secret: line.Secret || looksSecret(line.Text), Source: source})
 	case DraftLiteral:
@@ -116,101 +134,4 @@ func (r *reader) addDrafted(line citedLine) {
 	case DraftCriterion:
 		r.Criteria = append(r.Criteria, Criterion{Source: source}.worded(line.Text))
 	}
-}
-
-// citedLine is a drafted line with the place of its quote.
-type citedLine struct {
-	DraftLine
-	offset, line int
-}
-
-// quoteIndex finds a quote whatever its case, wrapping, punctuation and markup.
-type quoteIndex struct {
-	text string
-	// letters is the document's letters and digits, and starts where each line begins in it.
-	letters string
-	starts  []int
-	numbers map[string]bool
-}
-
-var numberShape = pattern(`\p{Nd}+(?:,\p{Nd}{3}\b)*(?:\.\p{Nd}+)*`)
-
-// numbersIn gives each number in text, without its thousands separators.
-func numbersIn(text string) []string {
-	return each(numberShape().FindAllString(text, -1), func(number string) string { return strings.ReplaceAll(number, ",", "") })
-}
-
-func lettersOf(text string) string { return strings.Join(words(text), "") }
-
-func indexQuotes(lines []string) quoteIndex {
-	var letters strings.Builder
-	starts := make([]int, len(lines))
-	for i, line := range lines {
-		starts[i] = letters.Len()
-		letters.WriteString(lettersOf(line))
-	}
-	text := oneLine(strings.Join(lines, " "))
-	return quoteIndex{text: text, letters: letters.String(), starts: starts, numbers: setOf(numbersIn(text))}
-}
-
-// cite places a line in the document, or says why it cannot stand.
-func (q quoteIndex) cite(line DraftLine) (cited citedLine, problem string) {
-	const shortestQuote = 3
-	line.Text = oneLine(Clean(cmp.Or(line.Text, line.Quote)))
-	quoted := lettersOf(line.Quote)
-	cited = citedLine{DraftLine: line, offset: strings.Index(q.letters, quoted)}
-	if len(quoted) < shortestQuote || cited.offset < 0 || !q.holdsNumbers(line.Quote) {
-		return cited, "its quote is not in the document"
-	}
-	cited.line, _ = slices.BinarySearch(q.starts, cited.offset+1)
-	if line.Kind == DraftLiteral || line.Kind == DraftSetting {
-		cited.Text = strings.Trim(line.Text, "`\" ")
-		if cited.Text == "" || !strings.Contains(q.text, cited.Text) {
-			return cited, "the document does not spell it that way"
-		}
-		if line.Kind == DraftLiteral {
-			fixed := fixedPart(cited.Text, strings.Contains(q.text, `"`+cited.Text+`"`))
-			if fixed == "" {
-				return cited, "it is not an address, a name or a quoted message"
-			}
-			cited.Text = fixed
-		}
-		return cited, ""
-	}
-	if !q.supports(line) {
-		// The document's own words stand in for wording that goes beyond them.
-		cited.Text = oneLine(Clean(line.Quote))
-		if !q.holdsChecks(cited.Text) {
-			return cited, "it holds a check that the document does not"
-		}
-	}
-	return cited, ""
-}
-
-// supports reports whether a line's wording stays within the document: no new
-// number or check, no lowered priority, and few new words.
-func (q quoteIndex) supports(line DraftLine) bool {
-	const stem = 4
-	known, fresh := 0, 0
-	for _, word := range words(line.Text) {
-		letters := []rune(word)
-		switch {
-		case len(letters) < stem:
-		case strings.Contains(q.letters, string(letters[:stem])):
-			known++
-		default:
-			fresh++
-		}
-	}
-	return known > 0 && fresh <= known && q.holdsNumbers(line.Text) && q.holdsChecks(line.Text) && priorityOf(line.Text) == priorityOf(line.Quote)
-}
-
-func (q quoteIndex) holdsNumbers(text string) bool {
-	return !slices.ContainsFunc(numbersIn(text), func(number string) bool { return !q.numbers[number] })
-}
-
-// holdsChecks reports whether any check in text is in the document word for
-// word, since a check counts as the user's own.
-func (q quoteIndex) holdsChecks(text string) bool {
-	return Criterion{}.worded(badArgument().ReplaceAllString(text, "")).Check == CheckNone || strings.Contains(q.text, strings.TrimRight(text, "."))
 }

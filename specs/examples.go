@@ -38,7 +38,7 @@ var (
 func readExamples(text string) []Example {
 	spans := exampleSpans(text)
 	start := slices.IndexFunc(spans, func(s span) bool { return calledName(s.code) != "" })
-	if start < 0 || !exampleLead().MatchString(spans[start].before) || start > 0 && isBlank(spans[start].before) {
+	if start < 0 || strings.HasPrefix(text, draftedLabel) || !exampleLead().MatchString(spans[start].before) || start > 0 && isBlank(spans[start].before) {
 		return nil
 	}
 	if label := strings.Join(each(spans[:start+1], func(s span) string { return s.before }), " code "); slices.ContainsFunc(strings.Split(label, ":"), turnsRound) {

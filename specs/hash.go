@@ -61,6 +61,9 @@ func (c Contract) contentHash() string {
 			add(strings.Fields(line[len(leadingBullet(line)):])...)
 		}
 	}
+	for _, digest := range slices.Sorted(slices.Values(each(c.Documents, func(r Reference) string { return r.Digest }))) {
+		add("document", digest)
+	}
 	return hex.EncodeToString(sum.Sum(nil))
 }
 

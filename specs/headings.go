@@ -69,7 +69,7 @@ var topicsByName = sync.OnceValue(func() map[string]topic {
 		topicContext: "reproduction|reproduction steps|repro|repro steps|steps to reproduce|how to reproduce|to reproduce|actual behavior|actual behaviour|actual result|" +
 			"additional context|additional information|more information|stack trace|workaround|root cause|proposed solution|implementation plan|implementation details|" +
 			"implementation hints|technical details|see also|motivation|rationale|background|context|tasks|subtasks|tasks subtasks|current behavior|current behaviour|key entities|tarefas|tareas|aufgaben|任务|タスク",
-		topicBoilerplate: "execution flow|quick guidelines|review acceptance checklist|execution status",
+		topicBoilerplate: "documents read|execution flow|quick guidelines|review acceptance checklist|execution status",
 		topicRemoved:     "removed requirements|renamed requirements",
 		topicExpected:    "expected behavior|expected behaviour",
 		topicUnchanged:   "unchanged behavior|unchanged behaviour",

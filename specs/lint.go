@@ -119,7 +119,7 @@ func (c linter) criteria() {
 			c.block(i, "unfalsifiable", "no test could show it false; say what can be observed, or give it a check")
 		case isExcluded && !mentions(said, "no|not|never|don t"):
 			c.block(i, "contradiction", fmt.Sprintf("line %d puts it out of scope; remove one of the two", source.Line))
-		case resemblesExample(criterion.Text):
+		case resemblesExample(criterion.Text) && !strings.HasPrefix(criterion.Text, draftedLabel):
 			c.warn(criterion.Source, "example", excerpt(criterion.Text)+" has variables, or words that may change what its example means, so a model writes its test: give literal values and the result that is wanted, and any label before a colon")
 		}
 	}

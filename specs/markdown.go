@@ -26,6 +26,9 @@ func (c Contract) Markdown() string {
 	for _, list := range c.lists() {
 		out.list(list.heading, each(*list.items, func(item Item) string { return item.ID + ": " + item.Text }))
 	}
+	out.list("Documents read", each(c.Documents, func(r Reference) string {
+		return "[document](<" + strings.NewReplacer("%", "%25", "#", "%23").Replace(r.File) + ">)"
+	}))
 	out.list("Configuration", each(c.Settings, Setting.markdown))
 	out.list("Literals", each(c.Literals, func(l Literal) string { return AsCode(l.Text) }))
 	out.list("Acceptance criteria", each(c.Criteria, Criterion.markdown))
@@ -48,7 +51,8 @@ func (p *page) frontMatter(c Contract) {
 	if c.Refactor {
 		matter += "kind: refactor\n"
 	}
-	if c.Language != "" {
+	// A language that the words imply is left to them, so that editing them changes it.
+	if c.Language != "" && c.LanguageFrom == fromFrontMatter {
 		matter += "language: " + c.Language + "\n"
 	}
 	p.add("---\n" + matter + "---")
@@ -91,10 +95,14 @@ func (c Criterion) markdown() string {
 		text += " (" + c.Requirement + ")"
 	}
 	if first, _, multiline := strings.Cut(c.Text, "\n"); multiline && (strings.HasPrefix(first, "```") || strings.HasPrefix(first, "|")) {
-		text += ":\n" + c.Text
-	} else {
-		text += ": " + c.Text
+		return text + ":\n" + c.Wording()
 	}
+	return text + ": " + c.Wording()
+}
+
+// Wording is a criterion's text and checks, as a spec would hold them.
+func (c Criterion) Wording() string {
+	text := c.Text
 	if strings.Contains(c.Command, "\n") {
 		text += "\ncheck:\n" + fenced{language: "sh", content: []string{c.Command}}.String()
 	} else if c.Command != "" {

@@ -15,6 +15,23 @@ func (c Contract) Amend(request string, languages Languages) Contract {
 	return completed(c, languages)
 }
 
+// Reworded gives one criterion a new wording under its ID, or drops it if the wording is empty.
+func (c Contract) Reworded(id, wording string, languages Languages) Contract {
+	old, _ := c.Criterion(id)
+	c.Criteria, c.Warnings = slices.Clone(c.Criteria), slices.Clone(c.Warnings)
+	for i, criterion := range c.Criteria {
+		c.Warnings = slices.DeleteFunc(c.Warnings, func(w Warning) bool { return strings.HasPrefix(w.Text, excerpt(criterion.Text)) })
+		if c.Criteria[i].Blocked = ""; criterion.ID == id {
+			c.Criteria[i] = c.Criteria[i].worded(strings.Split(strings.TrimSpace(Clean(wording)), "\n")...)
+		}
+	}
+	c.Criteria = slices.DeleteFunc(c.Criteria, func(k Criterion) bool { return k.Text == "" })
+	// What was only there for the old wording goes with it.
+	c.Requirements = slices.DeleteFunc(slices.Clone(c.Requirements), func(i Item) bool { return i.Text == old.Text })
+	c.Literals = slices.DeleteFunc(slices.Clone(c.Literals), func(l Literal) bool { return l.Source == old.Source && strings.Contains(old.Text, l.Text) })
+	return completed(c, languages)
+}
+
 // Slice keeps the given criteria, their requirements, and all that belongs to
 // no criterion in particular. The hash is still that of the whole contract.
 func (c Contract) Slice(criteria []string) Contract {

@@ -30,13 +30,19 @@ const (
 	Discard  CommandKind = "discard"
 )
 
+// The commands that change one criterion, after which the run plans again.
+const (
+	EditCriterion CommandKind = "edit criterion"
+	DropCriterion CommandKind = "drop criterion"
+)
+
 // Command is a person's decision.
 type Command struct {
 	Kind CommandKind `json:"kind"`
 	// Subject is a criterion's ID, or a finding's for Waive. Retry and Escalate
 	// take every failing row when it is empty.
 	Subject string `json:"subject,omitempty"`
-	// Text is a hint, a reason, a follow-up, or the new source of a test.
+	// Text is a hint, a reason, a follow-up, or the new text of a test or criterion.
 	Text string `json:"text,omitempty"`
 	// Model is the one that an escalation moves to. Left empty, it is chosen.
 	Model string `json:"model,omitempty"`
@@ -45,6 +51,8 @@ type Command struct {
 // Request asks for a new run: Spec is a file, folder or name, unless Text is the spec itself.
 type Request struct {
 	Spec, Text, Model string
+	// After is the ID of a merged run that this one follows up on, and whose spec it carries forward.
+	After string
 	// Language is that of a new project, in an empty repository.
 	Language string
 	// Watched has prose drafted in the background, where a person can see it, and not before the run starts.
@@ -100,6 +108,8 @@ func allows(s State, c Command, table evidence.Table) error {
 		return refuseIf(!slices.ContainsFunc(s.Frozen.Checks, func(k evidence.Check) bool {
 			return k.IsWritten() && (c.Subject == "" || k.Criterion == c.Subject)
 		}), "the tester wrote no test for it")
+	case DropCriterion:
+		return refuseIf(len(s.Contract.Criteria) < 2, "a spec needs one criterion at least: edit this one, or discard the run")
 	case Accept:
 		return allowsAccept(s, row)
 	case Waive:

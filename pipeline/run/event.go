@@ -41,6 +41,9 @@ type Event struct {
 	Decisions []evidence.Decision `json:"decisions,omitempty"`
 	Stop      *Stop               `json:"stop,omitempty"`
 
+	// Restart is a commit with the files that the run started from, where a new project begins again in another language.
+	Restart string `json:"restart,omitempty"`
+
 	// TestEdits are what a person's Attempt does to the tester's tests. Unlike a Command, they end no merge.
 	TestEdits []Command `json:"test_edits,omitempty"`
 }
@@ -73,6 +76,8 @@ type Spec struct {
 	// Path is the person's own file, if there is one, and Digest is of its text.
 	Path   string `json:"path,omitempty"`
 	Digest string `json:"digest"`
+	// Hash is that of the contract that was last made from Path.
+	Hash string `json:"hash,omitempty"`
 	// Copy is the normalised SPEC.md. Edit is the file to change: Path or Copy.
 	Copy string `json:"copy"`
 	Edit string `json:"edit"`

@@ -64,6 +64,11 @@ func (s *fold) prepare(e Event) {
 	if e.Revision != nil {
 		s.revise(*e.Revision)
 	}
+	if e.Restart != "" {
+		s.State = State{Origin: s.Origin, Revision: s.Revision, Place: s.Place, Created: s.Created, Updated: s.Updated, Retired: s.Retired, Decisions: s.Decisions, Rung: s.Rung, Activity: s.Activity}
+		s.Start, s.Head = e.Restart, e.Restart
+		s.lapse(func(d evidence.Decision) bool { return d.Kind != evidence.Amend && d.Kind != evidence.EditSpec })
+	}
 	if e.Place != nil {
 		s.Place = *e.Place
 		for _, note := range e.Place.Notes {

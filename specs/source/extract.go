@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path"
 	"regexp"
 	"strings"
@@ -28,6 +29,16 @@ var (
 	// errTooMuchText ends the reading of a document as soon as its text is past the limit.
 	errTooMuchText = fmt.Errorf("its text is over %d MB; split it into several specs", specs.MaxBytes>>20)
 )
+
+// Read gives a file's text, and whether that is all that the file holds.
+func Read(file string) (text string, plain bool, err error) {
+	opened, err := os.Open(file)
+	if err != nil {
+		return "", false, err
+	}
+	defer func() { _ = opened.Close() }()
+	return extract(file, opened)
+}
 
 func readLimited(stream io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(stream, maxFileBytes+1))

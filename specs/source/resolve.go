@@ -84,17 +84,12 @@ func fromStream(name, how string, stream io.Reader) (Found, error) {
 
 func (q Query) open(path, why string) (Found, error) {
 	name := q.shown(path)
-	file, err := os.Open(path)
-	if err != nil {
-		return Found{}, fmt.Errorf("read the spec: %w", err)
-	}
-	defer func() { _ = file.Close() }()
-	text, plain, err := extract(name, file)
+	text, plain, err := Read(path)
 	if err != nil {
 		return Found{}, fmt.Errorf("read the spec %q: %w", name, err)
 	}
 	found := Found{Document: specs.Document{Name: name, Text: text}, How: name + ", " + why}
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 		found.Path, found.Editable = path, plain
 	}
 	return found, nil

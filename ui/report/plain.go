@@ -139,6 +139,7 @@ func Contract(c specs.Contract) string {
 	p.section("Success metrics", each(c.Metrics, item))
 	p.section("Out of scope", each(c.Exclusions, item))
 	p.section("Replaces tests", c.ReplacesTests)
+	p.section("Documents", each(c.Documents, func(r specs.Reference) string { return cited(r.File+"  "+short(r.Digest), r.Source) }))
 	p.section("Carried as context", each(c.Context, func(s specs.Section) string { return cited(s.Heading, s.Source) }))
 	p.section("Assumptions made", each(c.Assumptions, describeAssumption))
 	p.section("Warnings", each(c.Warnings, func(w specs.Warning) string { return cited(w.Rule+": "+w.Text, w.Source) }))
