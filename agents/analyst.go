@@ -57,7 +57,9 @@ func locatedCode(brief Brief, text string, m llm.Model) string {
 	if BudgetFor(m).Strong {
 		most, room = 5, min(share(m, 8), 6000)
 	}
-	shown, _, _ := strings.Cut(showPlaces(brief, brief.Index.Rank(locate.Query{Text: text}, most), room), notShown)
+	// A follow-up may name no code, but the spec before it does.
+	places := distinctPlaces(brief.Index.Rank(locate.Query{Text: text}, most), brief.Index.Rank(queryOf(brief.Contract), most))
+	shown, _, _ := strings.Cut(showPlaces(brief, places[:min(len(places), most)], room), notShown)
 	return titled("The project's code as it is today, which asks for nothing:", shown)
 }
 

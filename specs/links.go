@@ -62,7 +62,7 @@ func Links(doc Document) []Link {
 	for i := 0; i < len(lines); i++ {
 		if f, ok := cutFence(lines[i:]); ok {
 			i += f.length - 1
-		} else if strings.Contains(lines[i], ".") && !checkLine().MatchString(strings.TrimSpace(lines[i])) {
+		} else if strings.ContainsAny(lines[i], ".]") && !checkLine().MatchString(strings.TrimSpace(lines[i])) {
 			links = append(links, linksIn(comment().ReplaceAllString(lines[i], ""), doc.at(i+1))...)
 		}
 	}
