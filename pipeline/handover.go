@@ -108,7 +108,7 @@ func personsSide(ctx context.Context, repo *worktree.Repo, start, tip string, co
 	}
 	var files []patch.File
 	for _, path := range conflicts {
-		if text, err := fs.ReadFile(tree, path); err == nil {
+		if text, err := fs.ReadFile(tree, path); err == nil && patch.CheckWritable(tree, path) == nil {
 			files = append(files, patch.File{Path: path, Text: string(text)})
 		}
 	}

@@ -1,20 +1,15 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
-const (
-	heads = "refs/heads/"
-	// abandonedAfter is how old a branch's lock file must be to count as left by a crash.
-	abandonedAfter = 2 * time.Second
-)
+const heads = "refs/heads/"
 
 // Branches reads and moves a repository's branches.
 type Branches struct{ repo *Repo }
@@ -58,28 +53,12 @@ func (b Branches) change(ctx context.Context, name, commit string, args ...strin
 			}
 			return fmt.Errorf("change %s: %w in %s; switch to another branch there, then try again", name, ErrCheckedOut, dir)
 		}
-		args = append([]string{"update-ref"}, args...)
-		err = g.run(ctx, args...)
-		if said(err, "File exists") && removeAbandoned(ctx, filepath.Join(b.repo.GitDir, heads+name+".lock")) {
-			return g.run(ctx, args...)
+		if err := b.CheckIdle(ctx, name); err != nil {
+			return fmt.Errorf("%w: %w", ErrCheckedOut, err)
 		}
-		return err
+		removeAbandoned(ctx, filepath.Join(b.repo.GitDir, heads+name+".lock"))
+		return b.repo.runLocking(ctx, g, append([]string{"update-ref"}, args...)...)
 	})
-}
-
-// removeAbandoned removes a lock file that has outlasted any live git's use of it.
-func removeAbandoned(ctx context.Context, lock string) bool {
-	before, err := os.Lstat(lock)
-	if err != nil {
-		return true
-	}
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(min(abandonedAfter, time.Until(before.ModTime().Add(abandonedAfter)))):
-	}
-	after, err := os.Lstat(lock)
-	return err != nil || after.ModTime().Equal(before.ModTime()) && os.Remove(lock) == nil
 }
 
 // checkoutOf gives the folder in which branch is checked out, or "".
@@ -100,8 +79,9 @@ func (b Branches) checkoutOf(ctx context.Context, branch string) (string, error)
 }
 
 // Advance moves branch to the commit to, only if it is still at from ("" for a
-// branch with no commit). Where the branch is checked out, the files follow, and
-// uncommitted, untracked or ignored work in their way gives ErrWouldOverwrite.
+// branch with no commit) and CheckIdle agrees. Where the branch is checked out, the files
+// follow, and uncommitted, untracked or ignored work in their way gives ErrWouldOverwrite.
+// The branch moves last, so after a crash Advance can be called again.
 func (b Branches) Advance(ctx context.Context, branch, from, to string) error {
 	return b.repo.exclusively(ctx, func(g git) error {
 		tip, err := b.repo.find(ctx, heads+branch)
@@ -113,58 +93,54 @@ func (b Branches) Advance(ctx context.Context, branch, from, to string) error {
 			return moved
 		}
 		dir, err := b.checkoutOf(ctx, branch)
-		if err != nil {
+		if err = cmp.Or(err, b.CheckIdle(ctx, branch)); err != nil {
 			return err
 		}
+		move := func() error {
+			return b.repo.runLocking(ctx, g, "update-ref", "-m", "assay merge", "--end-of-options", heads+branch, to, from)
+		}
 		if dir == "" {
-			err = g.run(ctx, "update-ref", "-m", "assay merge", "--end-of-options", heads+branch, to, from)
+			err = move()
 		} else {
 			g.dir = dir
-			err = b.fastForward(ctx, g, from, to)
+			err = b.withFiles(ctx, g, b.repo.orEmpty(from), to, move)
 		}
-		if said(err, "but expected") || said(err, "Not possible to fast-forward") {
+		switch {
+		case said(err, "but expected"):
 			return moved
+		case errors.Is(err, ErrWouldOverwrite):
+			return fmt.Errorf("update %s: %w; commit it or move it aside, then merge again", dir, err)
+		case err != nil:
+			return fmt.Errorf("advance %s: %w. The branch has not moved: mend that cause, such as a full disk, then run `assay resume`", branch, err)
 		}
-		return err
+		return nil
 	})
 }
 
-func (b Branches) fastForward(ctx context.Context, g git, from, to string) error {
-	blocked := func(cause string) error {
-		return fmt.Errorf("update %s: %w (%s); commit it or move it aside, then merge again", g.dir, ErrWouldOverwrite, cause)
+// withFiles brings the files and the index of the user's checkout from one commit to another, and then calls move.
+func (b Branches) withFiles(ctx context.Context, g git, from, to string, move func() error) error {
+	// Unlike `git merge`, this never writes a file in place, where a full disk would cut it short.
+	files := shared{b.repo, g, filepath.Join(g.dir, ".assay-merge")}
+	index := func(args ...string) error {
+		return b.repo.runLocking(ctx, g, append([]string{"read-tree", "-m", "-i"}, args...)...)
 	}
-	// Git would replace an ignored file on a branch that has no commit yet.
-	if from == "" {
-		added, err := b.repo.changes(ctx, from, to)
-		if err != nil {
-			return err
-		}
-		for _, change := range added {
-			if exists(filepath.Join(g.dir, change.Path)) {
-				return blocked(change.Path)
-			}
-		}
+	if err := index("--dry-run", from, to); said(err, "would be") || said(err, "resolve your current index") {
+		return fmt.Errorf("%w (in the index: %w)", ErrWouldOverwrite, err)
+	} else if err != nil {
+		return err
 	}
-	// An interrupt must not leave the user's checkout half way.
-	err := g.run(context.WithoutCancel(ctx), "merge", "--quiet", "--ff-only", "--no-overwrite-ignore", "--no-autostash",
-		"--no-squash", "--no-verify-signatures", "--end-of-options", to)
-	var refusal *gitError
-	if errors.As(err, &refusal) && (said(err, "would be") || said(err, "would lose")) {
-		return blocked(indented(refusal.said))
+	if err := files.update(ctx, from, to); err != nil {
+		return err
 	}
+	err := index(from, to)
+	if err == nil {
+		err = move()
+	}
+	if err != nil && !said(err, "but expected") {
+		// What cannot be put back is whole, and no obstacle to the next try.
+		_, _ = index(to, from), files.update(ctx, to, from)
+	}
+	// This only spares the user's next command some reading.
+	_ = b.repo.runLocking(ctx, g, "update-index", "-q", "--refresh")
 	return err
-}
-
-// indented picks the paths out of git's complaint, which indents them by a tab.
-func indented(complaint string) string {
-	var paths []string
-	for line := range strings.SplitSeq(complaint, "\n") {
-		if name, ok := strings.CutPrefix(line, "\t"); ok {
-			paths = append(paths, name)
-		}
-	}
-	if len(paths) == 0 {
-		return complaint
-	}
-	return strings.Join(paths, ", ")
 }

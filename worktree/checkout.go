@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -36,6 +35,8 @@ type record struct {
 	// Commit is what a person's edits are measured from.
 	Commit string            `json:"commit,omitempty"`
 	Copies map[string]copied `json:"copies,omitempty"`
+	// Provided holds the time at which a person was given each copy.
+	Provided map[string]int64 `json:"provided,omitempty"`
 	sharedUse
 }
 
@@ -139,10 +140,8 @@ func readPath(file, prefix string) string {
 
 // checkParents refuses a path that leads through a link or a file.
 func (c *checkout) checkParents(name string) error {
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if info, err := os.Lstat(c.path(dir)); err == nil && !info.IsDir() {
-			return fmt.Errorf("%s %w", dir, errNotFolder)
-		}
+	if dir := fileAbove(c.Root, name); dir != "" {
+		return fmt.Errorf("%s is not a folder", dir)
 	}
 	return nil
 }
@@ -151,7 +150,7 @@ func (c *checkout) checkParents(name string) error {
 // ignoredToo, ignored files. The notes say what the checkout lacks.
 func overwrite(ctx context.Context, c *checkout, commit string, ignoredToo bool) (notes []string, err error) {
 	g := c.git()
-	if err := c.link(); err != nil {
+	if err := errors.Join(c.link(), c.shareKeys()); err != nil {
 		return nil, err
 	}
 	// Unlike `git reset`, this moves no branch that a test has switched to.

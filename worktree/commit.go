@@ -1,16 +1,16 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"assay/pipeline/lang"
+	"assay/worktree/disk"
 	"assay/worktree/patch"
 )
 
@@ -24,20 +24,35 @@ type NewCommit struct {
 	Message string
 }
 
-// Commit stores c byte for byte and moves no ref. A file keeps its mode, and a
-// new one is executable if it starts with "#!".
+// Commit stores c byte for byte, but for files that git filters, and moves no ref. A file
+// keeps its mode, and a new one is executable if it starts with "#!". No link is written over.
 func (r *Repo) Commit(ctx context.Context, c NewCommit) (string, error) {
 	tree, err := r.Tree(ctx, c.From)
 	if err != nil {
 		return "", err
 	}
-	var edits strings.Builder
 	for _, file := range c.Files {
-		mode, err := tree.modeFor(file)
+		if err = checkPath(file.Path); err == nil && !(file.Delete && tree.entries[file.Path].mode == modeLink) {
+			err = patch.CheckWritable(tree, file.Path)
+		}
 		if err != nil {
 			return "", fmt.Errorf("commit %q: %w", file.Path, err)
 		}
-		if name := quoteForImport(r.fromRoot(file.Path)); file.Delete {
+	}
+	from, files, err := r.commitFiltered(ctx, c.From, c.Files)
+	if err == nil {
+		tree, err = r.Tree(ctx, from)
+	}
+	if err != nil {
+		return "", err
+	}
+	var edits strings.Builder
+	for _, file := range files {
+		name, mode := quoteForImport(r.fromRoot(file.Path)), modeFile
+		if tree.isExecutable(file.Path, file.Text) {
+			mode = modeExecutable
+		}
+		if file.Delete {
 			fmt.Fprintf(&edits, "D %s\n", name)
 		} else {
 			fmt.Fprintf(&edits, "M %s inline %s\ndata %d\n%s\n", mode, name, len(file.Text), file.Text)
@@ -46,23 +61,28 @@ func (r *Repo) Commit(ctx context.Context, c NewCommit) (string, error) {
 	return r.importCommit(ctx, c, tree.ID, edits.String())
 }
 
-// modeFor refuses a file that would replace a folder or lie beneath a link.
-func (t *Tree) modeFor(file patch.File) (string, error) {
-	if err := checkPath(file.Path); err != nil {
+// CommitForUser is Commit of a whole tree as the user's own git would make it: signed, if they sign.
+func (r *Repo) CommitForUser(ctx context.Context, parent, from, message string) (string, error) {
+	signs, err := r.git.lookup(ctx, "config", "--type=bool", "commit.gpgSign")
+	if err != nil {
 		return "", err
 	}
-	for dir := path.Dir(file.Path); dir != "."; dir = path.Dir(dir) {
-		if t.tracks(dir) && t.entries[dir].mode != modeFolder {
-			return "", fmt.Errorf("%s %w", dir, errNotFolder)
-		}
+	if signs != "true" {
+		return r.Commit(ctx, NewCommit{Parent: parent, From: from, Message: message})
 	}
-	switch e := t.entries[file.Path]; {
-	case e.mode == modeFolder || e.mode == modeSubmodule:
-		return "", errIsFolder
-	case e.mode == modeExecutable || !e.regular() && isScript(file.Text):
-		return modeExecutable, nil
+	args := []string{"commit-tree", "--gpg-sign", from + "^{tree}"}
+	if parent != "" {
+		args = append(args, "-p", parent)
 	}
-	return modeFile, nil
+	commit, err := r.git.withInput(strings.TrimSpace(message)+"\n").line(ctx, args...)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w (%w). assay cannot ask for a passphrase, so unlock your key in its agent, then merge again", ErrNotSigned, err)
+	}
+	return commit, err
+}
+
+func (t *Tree) isExecutable(name, text string) bool {
+	return t.entries[name].mode == modeExecutable || !t.entries[name].regular() && isScript(text)
 }
 
 func isScript(text string) bool { return strings.HasPrefix(text, "#!") }
@@ -140,7 +160,11 @@ func (r *Repo) commitFromDisk(ctx context.Context, g git, parent string, paths [
 		if err := g.run(ctx, "read-tree", before.ID); err != nil {
 			return err
 		}
-		if err := g.updateIndex(ctx, paths); err != nil {
+		filters, err := g.filters(ctx, paths)
+		if err != nil {
+			return err
+		}
+		if err := cmp.Or(g.updateIndex(ctx, paths), r.checkEncrypted(ctx, g, filters)); err != nil {
 			return err
 		}
 		tree, err = g.line(ctx, "write-tree")
@@ -158,10 +182,10 @@ func (g git) updateIndex(ctx context.Context, paths []string) error {
 }
 
 func withSpareIndex(do func(index string) error) error {
-	dir, err := os.MkdirTemp("", "assay-index-")
+	dir, remove, err := disk.Temp()
 	if err != nil {
-		return fmt.Errorf("make a spare index: %w", err)
+		return err
 	}
-	defer os.RemoveAll(dir)
+	defer remove()
 	return do(filepath.Join(dir, "index"))
 }

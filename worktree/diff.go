@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"context"
+	"slices"
 	"strings"
 )
 
@@ -9,6 +10,8 @@ import (
 type Change struct {
 	Path, From     string
 	Added, Deleted bool
+	// submodule is set if the path is one in either commit.
+	submodule bool
 }
 
 // Changes lists what differs in the project folder. from may be "".
@@ -28,12 +31,13 @@ func (r *Repo) Diff(ctx context.Context, from, to string, paths ...string) (stri
 
 // changes covers the whole repository and finds no renames, unless flags say otherwise.
 func (r *Repo) changes(ctx context.Context, from, to string, flags ...string) ([]Change, error) {
-	args := append([]string{"diff-tree", "-r", "-z", "--name-status"}, flags...)
+	args := append([]string{"diff-tree", "-r", "-z", "--raw"}, flags...)
 	fields, err := r.git.list(ctx, append(args, "--end-of-options", r.orEmpty(from), r.orEmpty(to), "--")...)
 	var changes []Change
 	for len(fields) >= 2 {
-		status := fields[0]
-		change := Change{Path: fields[1], Added: status == "A", Deleted: status == "D"}
+		about := strings.Fields(strings.TrimPrefix(fields[0], ":"))
+		status := about[len(about)-1]
+		change := Change{Path: fields[1], Added: status == "A", Deleted: status == "D", submodule: slices.Contains(about[:2], modeSubmodule)}
 		fields = fields[2:]
 		if strings.HasPrefix(status, "R") {
 			change.From, change.Path, fields = change.Path, fields[0], fields[1:]

@@ -16,6 +16,11 @@ func exists(name string) bool {
 	return err == nil
 }
 
+func isLink(name string) bool {
+	_, err := os.Readlink(name)
+	return err == nil
+}
+
 // changeTime gives, in nanoseconds, when a file's content or inode last changed.
 func changeTime(name string) (int64, error) {
 	var stat unix.Stat_t

@@ -14,6 +14,7 @@ const (
 	modeFolder     = "040000"
 	modeFile       = "100644"
 	modeExecutable = "100755"
+	modeLink       = "120000"
 	modeSubmodule  = "160000"
 )
 

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,12 +14,12 @@ import (
 	"time"
 )
 
-// overrides keep hooks, daemons, signing and housekeeping out of every call,
+// overrides keep hooks, daemons and housekeeping out of every call,
 // and make what a call writes survive a power cut.
 var overrides = []string{
 	"core.hooksPath=/dev/null", "core.fsmonitor=false", "core.splitIndex=false", "core.quotePath=false",
 	"core.fsync=objects,reference", "core.safecrlf=false", "gc.auto=0", "maintenance.auto=false",
-	"commit.gpgSign=false", "submodule.recurse=false", "rerere.enabled=false",
+	"submodule.recurse=false", "rerere.enabled=false",
 }
 
 // harmless are the prefixes of git's variables that cannot point it at another
@@ -108,7 +109,7 @@ func (g git) output(ctx context.Context, args ...string) (string, error) {
 	case errors.Is(err, exec.ErrNotFound):
 		return "", ErrNoGit
 	case errors.As(err, &exit):
-		return "", &gitError{verb: args[0], code: exit.ExitCode(), said: strings.TrimSpace(stderr.String())}
+		return "", &gitError{verb: args[0], code: exit.ExitCode(), said: cmp.Or(strings.TrimSpace(stderr.String()), exit.String())}
 	}
 	return "", fmt.Errorf("run git in %s: %w", g.dir, err)
 }
@@ -145,9 +146,6 @@ type gitError struct {
 }
 
 func (e *gitError) Error() string {
-	if e.said == "" {
-		return fmt.Sprintf("git %s: exit status %d", e.verb, e.code)
-	}
 	return fmt.Sprintf("git %s: %s", e.verb, strings.TrimPrefix(e.said, "fatal: "))
 }
 

@@ -38,6 +38,23 @@ func (h History) WithTree(ctx context.Context, since, tip, tree string) (string,
 	return "", err
 }
 
+// Holds says whether the history of tip has the change from base to commit, as one commit, though it may have been rebased since.
+func (h History) Holds(ctx context.Context, tip, base, commit string) (bool, error) {
+	tree, err := h.repo.objects.rootOf(commit)
+	if err != nil || tip == "" {
+		return false, err
+	}
+	if same, err := h.WithTree(ctx, base, tip, tree); err != nil || same != "" {
+		return err == nil, err
+	}
+	squashed, err := h.repo.importCommit(ctx, NewCommit{Parent: base, Message: "Compare"}, tree, "")
+	if err != nil {
+		return false, err
+	}
+	out, err := h.repo.git.output(ctx, "cherry", tip, squashed, base)
+	return strings.HasPrefix(out, "- "), err
+}
+
 // Subjects gives the subjects of the latest commits up to commit, newest first
 // and without merges. The commit "" has none.
 func (h History) Subjects(ctx context.Context, commit string, most int) ([]string, error) {

@@ -34,6 +34,7 @@ func (r *Repo) exclusively(ctx context.Context, do func(git) error) error {
 		return err
 	}
 	defer dropLock(file)
+	r.clearKilledCall(ctx)
 	return do(r.git.holding(file))
 }
 

@@ -3,15 +3,10 @@ package worktree
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"assay/worktree/disk"
 )
 
 // Personal is the checkout in which a person sees and edits a run's files. assay
@@ -53,6 +48,7 @@ func (p Personal) changed(ctx context.Context) ([]string, error) {
 
 // Accept makes commit the Base, once the run holds what Edits put in it. It changes no file.
 func (p Personal) Accept(ctx context.Context, commit string) error {
+	removeAbandoned(ctx, p.gitLocks()...)
 	if err := p.git().run(ctx, "read-tree", "--reset", commit); err != nil {
 		return err
 	}
@@ -67,10 +63,6 @@ func (p Personal) Accept(ctx context.Context, commit string) error {
 // Update brings the files to commit. It gives ErrWouldOverwrite instead if
 // there are edits, or an ignored file is in the way.
 func (p Personal) Update(ctx context.Context, commit string) error {
-	looked, err := nextTick(p.Root + lockSuffix)
-	if err != nil {
-		return err
-	}
 	switch edits, err := p.Edits(ctx, "Edits"); {
 	case err != nil:
 		return err
@@ -79,95 +71,47 @@ func (p Personal) Update(ctx context.Context, commit string) error {
 	case commit == p.Base():
 		return nil
 	}
-	changes, err := p.repo.changes(ctx, p.Base(), commit)
-	if err != nil {
-		return err
-	}
-	for _, change := range changes {
-		info, err := os.Lstat(p.path(change.Path))
-		if change.Added && err == nil && !info.IsDir() && p.checkParents(change.Path) == nil {
-			return fmt.Errorf("%w (%s)", ErrWouldOverwrite, change.Path)
-		}
-	}
-	if err := p.put(ctx, commit, changes, looked); err != nil {
+	if err := p.shared().update(ctx, p.Base(), commit); err != nil {
 		return err
 	}
 	return p.Accept(ctx, commit)
 }
 
-// put writes commit's files elsewhere and then moves them in. So a crash or a
-// full disk leaves each one old or new, and none that would pass for an edit.
-// It refuses if one has been saved since the time when the caller looked at it.
-func (p Personal) put(ctx context.Context, commit string, changes []Change, looked int64) error {
-	var incoming []string
-	for _, change := range changes {
-		if !change.Deleted {
-			incoming = append(incoming, change.Path)
-		}
-	}
-	spare := p.Root + spareSuffix
-	err := withSpareIndex(func(index string) error {
-		g := p.git().withIndex(index).withConfig("core.sparseCheckout=false")
-		if err := errors.Join(disk.RemoveAll(spare), g.run(ctx, "read-tree", commit)); err != nil {
-			return err
-		}
-		return g.withPaths(incoming).run(ctx, "checkout-index", "--prefix="+spare+"/", "-z", "--stdin")
-	})
-	for _, change := range changes {
-		if saved, missing := changeTime(p.path(change.Path)); err == nil && missing == nil && saved >= looked {
-			err = fmt.Errorf("%w (%s)", ErrWouldOverwrite, change.Path)
-		}
-	}
-	for _, change := range changes {
-		if err == nil && change.Deleted {
-			err = p.deleteFile(change.Path)
-		}
-	}
-	for _, name := range incoming {
-		if err == nil {
-			err = p.moveIn(filepath.Join(spare, name), name)
-		}
-	}
-	return errors.Join(err, disk.RemoveAll(spare))
-}
-
-// deleteFile also removes the folders that are left empty, as git does.
-func (p Personal) deleteFile(name string) error {
-	if err := p.checkParents(name); err != nil {
-		return err
-	}
-	if err := os.Remove(p.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	for dir := path.Dir(name); dir != "." && dir != p.repo.Subdir && os.Remove(p.path(dir)) == nil; {
-		dir = path.Dir(dir)
-	}
-	return nil
-}
-
-func (p Personal) moveIn(from, name string) error {
-	if err := p.checkParents(name); err != nil {
-		return err
-	}
-	// Only a submodule comes as a folder, and it keeps the files that it has.
-	if info, err := os.Lstat(from); err == nil && info.IsDir() {
-		return os.MkdirAll(p.path(name), 0o777)
-	}
-	if err := os.MkdirAll(filepath.Dir(p.path(name)), 0o777); err != nil {
-		return err
-	}
-	return os.Rename(from, p.path(name))
-}
+func (p Personal) shared() shared { return shared{p.repo, p.git(), p.Root + spareSuffix} }
 
 // Provide copies in the dependencies that a trial's checkout has and this one lacks.
 func (p Personal) Provide(ctx context.Context, from *Trial) error {
 	names, err := needs(ctx, p.checkout, from.Root, from.record.copies(), p.Base())
 	for _, name := range names {
 		if err == nil && !exists(p.path(name)) {
-			err = copyIn(ctx, p.checkout, from.Root, name)
+			err = p.provide(ctx, from.Root, name)
 		}
 	}
 	return err
+}
+
+func (p Personal) provide(ctx context.Context, from, name string) (err error) {
+	if err := copyIn(ctx, p.checkout, from, name); err != nil {
+		return err
+	}
+	if p.record.Provided == nil {
+		p.record.Provided = map[string]int64{}
+	}
+	p.record.Provided[name], err = nextTick(p.Root + lockSuffix)
+	return errors.Join(err, p.save())
+}
+
+// editedSince says whether a file under top, but for tools' caches, was written at that time or later. Time 0 is unknown.
+func editedSince(top string, since int64) (edited bool) {
+	_ = filepath.WalkDir(top, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() && isCache(entry.Name()) || since == 0 || edited {
+			return fs.SkipDir
+		}
+		info, err := entry.Info()
+		edited = err == nil && info.Mode().IsRegular() && info.ModTime().UnixNano() >= since
+		return nil
+	})
+	return edited
 }
 
 // HoldsWork says whether removing the checkout would lose anything. It errs towards yes.
@@ -177,7 +121,7 @@ func (p Personal) HoldsWork(ctx context.Context) bool {
 }
 
 // HoldsUncommittable says whether the person has work here that Edits leaves out:
-// an ignored file, a secret or a change in a submodule. It errs towards yes.
+// an ignored file, a secret, or a change in a dependency or a submodule. It errs towards yes.
 func (p Personal) HoldsUncommittable(ctx context.Context) bool {
 	committable, err := p.changed(ctx)
 	if err != nil {
@@ -185,6 +129,9 @@ func (p Personal) HoldsUncommittable(ctx context.Context) bool {
 	}
 	var untouched []string
 	for name, was := range p.record.Copies {
+		if was.Copy != "" && editedSince(p.path(name), p.record.Provided[name]) {
+			return true
+		}
 		if was.Copy == fingerprint(p.path(name)) {
 			untouched = append(untouched, name)
 		}

@@ -65,7 +65,7 @@ func TestASaveDuringAnUpdateIsNotOverwritten(t *testing.T) {
 	p := f.open("run")
 	looked := must(nextTick(p.Root + lockSuffix))
 	sh(t, p.Dir, "echo mine >a.txt")
-	err := p.put(t.Context(), f.commit(f.base, file("a.txt", "next")), []Change{{Path: "a.txt"}}, looked)
+	err := p.shared().put(t.Context(), f.commit(f.base, file("a.txt", "next")), []Change{{Path: "a.txt"}}, looked)
 	equal(t, errors.Is(err, ErrWouldOverwrite), true)
 	equal(t, onDisk(p.Dir, "a.txt"), "mine\n")
 }

@@ -108,7 +108,9 @@ func (p Pool) at(root string) *checkout {
 	return &checkout{Root: root, Dir: filepath.Join(root, p.Repo.Subdir), repo: p.Repo}
 }
 
-func (c *checkout) isTrial() bool { return strings.HasPrefix(filepath.Base(c.Root), trialPrefix) }
+func (c *checkout) isTrial() bool { return isTrial(c.Root) }
+
+func isTrial(dir string) bool { return strings.HasPrefix(filepath.Base(dir), trialPrefix) }
 
 // tryHold takes the checkout if nobody has it.
 func (c *checkout) tryHold() bool {

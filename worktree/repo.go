@@ -2,7 +2,8 @@
 // commits, makes commits and branches, and keeps a pool of linked worktrees: a
 // Trial to build and test in, which is assay's alone, and a Personal for a person to edit.
 //
-// It must not run hooks, and must not change the user's checkout, index, stash
+// It must not run hooks, which it only makes ready for the sandbox,
+// and must not change the user's checkout, index, stash
 // or configuration, except for the fast-forward that Advance is asked for.
 // Paths that cross its API are relative to the project folder.
 package worktree
@@ -27,6 +28,8 @@ var (
 	ErrMoved          = errors.New("the branch has moved")
 	ErrWouldOverwrite = errors.New("uncommitted work is in the way")
 	ErrCheckedOut     = errors.New("the branch is checked out")
+	ErrUnfinished     = errors.New("in the middle of a")
+	ErrNotSigned      = errors.New("the commit could not be signed")
 )
 
 // Repo is a repository, seen from one folder of one checkout. It is safe for

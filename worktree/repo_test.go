@@ -113,12 +113,13 @@ func TestRepositoryWithNoCommit(t *testing.T) {
 	equal(t, onDisk(f.Root, "a.log"), "new")
 }
 
-func TestTreeIsAFileSystemWithoutLinks(t *testing.T) {
+func TestTreeIsAFileSystemThatNoLinkLeaves(t *testing.T) {
 	f := setUp(t, plain+"ln -s /etc out; ln -s a.txt alias; echo x >lib.txt; git add -A; git commit -qm links")
 	tree := must(f.Tree(t.Context(), "HEAD"))
 	same(t, tree.Paths(), ".gitignore", "a.txt", "lib.txt", "lib/b.txt", "run.sh")
 	check(fstest.TestFS(tree, tree.Paths()...))
-	_, err := tree.Open("alias")
+	equal(t, f.read("HEAD", "alias"), "one\n")
+	_, err := tree.Open("out/passwd")
 	equal(t, err != nil, true)
 	equal(t, tree.ID, sh(t, f.Root, "git rev-parse 'HEAD^{tree}'"))
 }

@@ -30,7 +30,8 @@ const (
 // store reads objects by hash. go-git reads what it can; git reads the rest:
 // SHA-256 objects, packs that go-git does not see, and what a partial clone lacks.
 type store struct {
-	git git
+	git    git
+	format string
 	// emptyTree is known to git without being stored.
 	emptyTree string
 	// direct gives nil where go-git is of no use.
@@ -42,7 +43,7 @@ type store struct {
 }
 
 func newStore(g git, gitDir, format string) *store {
-	s := &store{git: g, listings: map[string]*listing{}}
+	s := &store{git: g, format: format, listings: map[string]*listing{}}
 	empty := []byte("tree 0\x00")
 	s.emptyTree = fmt.Sprintf("%x", sha1.Sum(empty))
 	if format == "sha256" {

@@ -13,13 +13,10 @@ import (
 	"assay/worktree/patch"
 )
 
-var (
-	errIsFolder  = errors.New("is a folder")
-	errNotFolder = errors.New("is not a folder")
-)
+var errIsFolder = errors.New("is a folder")
 
-// Tree is the project folder of one commit, as a read-only fs.FS. It shows
-// regular files and folders; symbolic links and submodules do not exist in it.
+// Tree is the project folder of one commit, as a read-only fs.FS. It lists
+// regular files and folders. A symbolic link is followed, within the tree, only when it is asked for by name.
 // A file is read only when it is asked for. It is safe for concurrent use.
 type Tree struct {
 	// ID is the hash of the whole repository's tree.
@@ -62,10 +59,30 @@ func (t *Tree) find(op, name string) (node, error) {
 		return node{}, &fs.PathError{Op: op, Path: name, Err: fs.ErrInvalid}
 	}
 	n := node{t.entries[name], name, t.objects}
-	if !n.IsDir() && !n.regular() {
+	if !n.shown() {
+		n.entry = t.entries[patch.Follow(t, name)]
+	}
+	if !n.shown() {
 		return node{}, &fs.PathError{Op: op, Path: name, Err: fs.ErrNotExist}
 	}
 	return n, nil
+}
+
+// Lstat implements fs.ReadLinkFS. A submodule is an irregular file.
+func (t *Tree) Lstat(name string) (fs.FileInfo, error) {
+	if t.tracks(name) {
+		return node{t.entries[name], name, t.objects}, nil
+	}
+	return t.Stat(name)
+}
+
+// ReadLink implements fs.ReadLinkFS.
+func (t *Tree) ReadLink(name string) (string, error) {
+	if t.entries[name].mode != modeLink {
+		return "", &fs.PathError{Op: "readlink", Path: name, Err: fs.ErrInvalid}
+	}
+	target, err := t.objects.read(t.entries[name].id)
+	return string(target), err
 }
 
 // Open implements fs.FS.
@@ -76,8 +93,8 @@ func (t *Tree) Open(name string) (fs.File, error) {
 	}
 	if n.IsDir() {
 		var children []fs.DirEntry
-		for _, inner := range t.inside[name] {
-			if child, err := t.find("open", inner); err == nil {
+		for _, inner := range t.inside[patch.Follow(t, name)] {
+			if child := (node{t.entries[inner], inner, t.objects}); child.shown() {
 				children = append(children, fs.FileInfoToDirEntry(child))
 			}
 		}
@@ -129,12 +146,18 @@ func (n node) Sys() any                   { return nil }
 func (n node) Stat() (fs.FileInfo, error) { return n, nil }
 func (n node) Close() error               { return nil }
 
+func (n node) shown() bool { return n.IsDir() || n.regular() }
+
 func (n node) Mode() fs.FileMode {
 	switch n.mode {
 	case modeFolder:
 		return fs.ModeDir | 0o755
 	case modeExecutable:
 		return 0o755
+	case modeLink:
+		return fs.ModeSymlink | 0o777
+	case modeSubmodule:
+		return fs.ModeIrregular
 	}
 	return 0o644
 }

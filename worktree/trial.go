@@ -30,13 +30,9 @@ type Trial struct {
 
 // prepare clears away all that the last holder left, apart from dependencies.
 func (t *Trial) prepare(ctx context.Context, owner, commit string) error {
-	for _, dir := range []string{t.admin(), filepath.Join(t.admin(), "reftable")} {
-		// The pattern is well formed.
-		stale, _ := fs.Glob(os.DirFS(dir), "*.lock")
-		for _, name := range stale {
-			if err := disk.RemoveAll(filepath.Join(dir, name)); err != nil {
-				return err
-			}
+	for _, stale := range t.gitLocks() {
+		if err := disk.RemoveAll(stale); err != nil {
+			return err
 		}
 	}
 	sameOwner := t.record.Owner == owner

@@ -4,6 +4,7 @@
 package edit
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -68,10 +69,11 @@ func Apply(tree fs.FS, file string, edits []Edit, task Task) (Applied, error) {
 	switch {
 	case !lang.InProject(file):
 		return Applied{}, errors.New("the path is outside the project")
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	case exists || errors.Is(err, fs.ErrNotExist):
+		err = cmp.Or(patch.CheckWritable(tree, file), patch.CheckEditable(string(content)))
+	}
+	if err != nil {
 		return Applied{}, err
-	case slices.Contains(content, 0):
-		return Applied{}, errors.New("the file is binary or UTF-16, and cannot be edited")
 	}
 	before := strings.TrimPrefix(string(content), byteOrderMark)
 	mark := string(content[:len(content)-len(before)])
@@ -127,6 +129,9 @@ func (d *draft) apply(e Edit) (err error) {
 	default:
 		text, err = d.writeCode(e)
 	}
+	if err == nil && e.Kind != Remove {
+		err = patch.CheckEncoding(d.text, text)
+	}
 	if err == nil {
 		d.text = text
 	}
@@ -138,8 +143,6 @@ func checkText(old, text string) error {
 	switch {
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
 		return errors.New("that is not text; send UTF-8")
-	case !utf8.ValidString(old) && strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }):
-		return errors.New("the file is not UTF-8, so only ASCII can be written to it; replace lines that have no other characters")
 	case isNumbered(text) && !isNumbered(old):
 		return errors.New("the lines are numbered; send them as they stand in the file")
 	}
@@ -148,6 +151,12 @@ func checkText(old, text string) error {
 
 // checkResult holds a file to its format, unless it was beyond assay's parser already.
 func checkResult(file, before, after string) error {
+	filtered := func(text string) []string {
+		return slices.DeleteFunc(filledLines(text), func(line string) bool { return !strings.Contains(line, "filter") })
+	}
+	if path.Base(file) == ".gitattributes" && !slices.Equal(filtered(before), filtered(after)) {
+		return errors.New("a filter may be what keeps files encrypted, so only a person can change one")
+	}
 	extension := path.Ext(file)
 	if extension == ".ipynb" || extension == ".json" && (json.Valid([]byte(before)) || before == "" && !strings.Contains(file, "config")) {
 		var value json.RawMessage
@@ -179,10 +188,21 @@ func rewriteText(old, text string) (string, error) {
 	return wholly(old, text), nil
 }
 
-// wholly is text in the place of old, with old's line endings, the last one included.
+// wholly is text in the place of old, in which old's lines keep their endings, the last one included.
 func wholly(old, text string) string {
 	if old != "" && !strings.HasSuffix(old, "\n") {
 		text = strings.TrimSuffix(text, "\n")
 	}
-	return splice(old, []change{{0, len(old), text}})
+	written := map[string][]string{}
+	for line := range strings.Lines(old) {
+		written[toLF(line)] = append(written[toLF(line)], line)
+	}
+	var out strings.Builder
+	for line := range strings.Lines(splice(old, []change{{0, len(old), text}})) {
+		if was := written[toLF(line)]; len(was) > 0 {
+			line, written[toLF(line)] = was[0], was[1:]
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }

@@ -53,6 +53,9 @@ func TestAnEditChangesOnlyWhatItNames(t *testing.T) {
 		"lines at the right depth":  {"a.py", pyClass, swap("return 1\n", "        return 2\n"), "return 1", "return 2"},
 		"part of a line":            {"a.txt", "a b c\n", []Edit{{Kind: Replace, Old: "b", Text: "x", Inline: true}}, "b", "x"},
 		"line endings stay":         {"a.txt", "a\r\nb\r\n", swap("b\n", "c\nd\n"), "b", "c\r\nd"},
+		"mixed endings stay":        {"a.txt", "a\r\nb\nc\r\nd\r\n", write("a\nb\nc\nx\n"), "d", "x"},
+		"a byte order mark stays":   {"a.py", "\ufeffdef a():\r\n    return 0\r\n", write("def a():\n    return 1\n"), "0", "1"},
+		"Latin-1 code":              {"a.py", "A = 'caf\xe9'\n\n\ndef a():\n    return 0\n", write("def a():\n    return 1\n"), "0", "1"},
 		"other bytes stay":          {"a.txt", "caf\xe9\nb\n", swap("b\n", "c\n"), "\nb", "\nc"},
 		"twice, told by name":       {"a.py", "def a():\n    return 0\n\n\ndef b():\n    return 0\n", []Edit{{Kind: Replace, Name: "a", Old: "    return 0\n", Text: "    return 1\n"}}, "return 0", "return 1"},
 	} {
@@ -77,6 +80,10 @@ func TestAnEditThatIsNotExactIsRefusedWithItsReason(t *testing.T) {
 		"outside the project":     {"../a.txt", "", write("a\n")},
 		"binary or UTF-16":        {"a.txt", "a\x00b\x00", write("a\n")},
 		"only ASCII":              {"a.txt", "caf\xe9\nb\n", swap("b\n", "é\n")},
+		"characters must stay":    {"a.txt", "caf\xe9\nb\n", write("cafe\nc\n")},
+		"encrypted with":          {"a.txt", "\x00GITCRYPT\x00abc", write("a\n")},
+		"Git LFS":                 {"a.csv", "version https://git-lfs.github.com/spec/v1\n", write("a\n")},
+		"a filter may be":         {".gitattributes", "*.key filter=git-crypt\n", swap("", "a.key -filter\n")},
 		"declares no Three":       {"a.go", goPair, []Edit{{Kind: Remove, Name: "Three"}}},
 		"no line is `return 404`": {"a.go", goPair, append(swap("func Two() int { return 2 }\n", ""), swap("return 404\n", "")...)},
 	} {

@@ -21,8 +21,8 @@ func (m Merger) resolveConflicts(ctx context.Context, rebased worktree.Rebased, 
 	var theirs []patch.File
 	for _, path := range rebased.Conflicts {
 		text, err := fs.ReadFile(target, path)
-		if err != nil {
-			// The target deleted the file: only a person can say what should become of the change.
+		if err != nil || patch.CheckWritable(target, path) != nil || patch.CheckEditable(string(text)) != nil {
+			// The target deleted the file, or has one that cannot be edited: only a person can say what should become of the change.
 			left = append(left, path)
 		} else if file, ok := m.mergeDocs(ctx, path, string(text), code); ok {
 			result.Files = append(result.Files, file)

@@ -27,7 +27,7 @@ func (m Merger) mergeDocs(ctx context.Context, path, theirs, code string) (patch
 		page.section = state.Contract.Title
 	}
 	text, ok := page.join()
-	if err != nil || !ok {
+	if err != nil || !ok || patch.CheckEncoding(theirs, text) != nil {
 		return file, false
 	}
 	return patch.File{Path: path, Text: text}, true

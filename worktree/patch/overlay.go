@@ -51,6 +51,23 @@ func (o overlay) Open(name string) (fs.File, error) {
 	return file, nil
 }
 
+// under gives the tree that has the last word on a path.
+func (o overlay) under(name string) fs.FS {
+	if _, touched := o.deleted[name]; touched {
+		return o.written
+	}
+	return o.tree
+}
+
+func (o overlay) ReadLink(name string) (string, error) { return fs.ReadLink(o.under(name), name) }
+
+func (o overlay) Lstat(name string) (fs.FileInfo, error) {
+	if info, err := fs.Lstat(o.under(name), name); err == nil {
+		return info, nil
+	}
+	return fs.Stat(o, name)
+}
+
 func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 	below, err := fs.ReadDir(o.tree, name)
 	above, aboveErr := o.written.ReadDir(name)

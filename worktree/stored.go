@@ -53,7 +53,7 @@ func undoTrial(ctx context.Context, p Personal) error {
 			changes = append(changes, Change{Path: name, Deleted: !base.tracks(name)})
 		}
 	}
-	if err := p.put(ctx, p.Base(), changes, looked); err != nil {
+	if err := p.shared().put(ctx, p.Base(), changes, looked); err != nil {
 		return err
 	}
 	p.record.Moving, p.record.Own = nil, nil
