@@ -3,7 +3,6 @@ package agents
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -31,8 +30,7 @@ func (t *Team) Document(ctx context.Context, seat Seat, brief Brief, diff string
 	proved := slices.DeleteFunc(buildable(brief.Contract), func(k specs.Criterion) bool { return !slices.Contains(verified, k.ID) })
 	job := docsJob{brief: brief, known: newFacts(brief, readDiff(diff), proved), examples: examplesText(proved)}
 	writable := func(file string) bool {
-		info, err := fs.Lstat(brief.Tree, file)
-		return documenter.grant.writes(file) && (err != nil || info.Mode().IsRegular())
+		return documenter.grant.writes(file) && patch.CheckWritable(brief.Tree, file) == nil
 	}
 	if BudgetFor(seat.Model).Strong && documenter.grant.reads(theDocs) {
 		job.passages = slices.DeleteFunc(passagesFor(brief, job.known.changed), func(p locate.Place) bool { return !writable(p.File) })
@@ -51,6 +49,11 @@ func (t *Team) Document(ctx context.Context, seat Seat, brief Brief, diff string
 		}
 	} else if len(files) == 0 {
 		docs.Note = "no page needs a change"
+	}
+	for _, file := range docs.Files {
+		if why := patch.CheckEncoding(brief.read(file.Path), file.Text); why != nil {
+			return Docs{Fallback: "no docs, as " + file.Path + " would be damaged: " + why.Error()}, err
+		}
 	}
 	return docs, err
 }

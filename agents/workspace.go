@@ -79,6 +79,8 @@ func (w *workspace) checkWritable(file string) error {
 
 // edit makes all the edits to one file, or none, and returns what the model should hear.
 func (w *workspace) edit(file string, edits []edit.Edit) (notes []string, err error) {
+	// As in an editor, an edit to a symbolic link is one to the file that it leads to.
+	file = patch.Follow(w.Tree, file)
 	if err := w.checkWritable(file); err != nil {
 		return nil, err
 	}

@@ -139,8 +139,10 @@ func (w *worker) afresh(state run.State, index int) ([]patch.File, error) {
 	others := specs.Plan{Steps: slices.Delete(slices.Clone(state.Plan.Steps), index, index+1)}.Files()
 	var files []patch.File
 	for _, path := range without(own, others) {
-		text, err := fs.ReadFile(base, path)
-		files = append(files, patch.File{Path: path, Text: string(text), Delete: err != nil})
+		// What no model can have edited has nothing to take back.
+		if text, err := fs.ReadFile(base, path); cmp.Or(patch.CheckWritable(base, path), patch.CheckEditable(string(text))) == nil {
+			files = append(files, patch.File{Path: path, Text: string(text), Delete: err != nil})
+		}
 	}
 	return files, nil
 }

@@ -16,6 +16,7 @@ import (
 	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/specs"
+	"assay/worktree/patch"
 )
 
 // plan asks the planner for a plan that passes the lint, and falls back on code's.
@@ -33,7 +34,7 @@ func (w *worker) plan() (run.Event, error) {
 		return run.Event{}, err
 	}
 	barred := barredPaths(state, brief.Tree)
-	frozen := func(path string) bool { return barred(path) != "" }
+	frozen := func(path string) bool { return barred(path) != "" || barred(patch.Follow(brief.Tree, path)) != "" }
 	ending := run.Ending{}
 	plan, err := w.team.Plan(w.ctx, seat, brief, frozen)
 	if unusable := err; errors.Is(unusable, agents.ErrUnusable) {
@@ -44,8 +45,21 @@ func (w *worker) plan() (run.Event, error) {
 	} else if err != nil {
 		return run.Event{}, err
 	}
+	followLinks(plan, brief.Tree)
 	ending.Note = english.Plural(len(plan.Steps), "step", "") + ": " + strings.Join(plan.Files(), ", ")
 	return run.Event{Plan: &plan, Ended: &ending, Decisions: decisions(evidence.Defer, plan.Deferred, "the plan left it out")}, nil
+}
+
+// followLinks has a plan name the files that its symbolic links lead to, which are the ones to change.
+func followLinks(plan specs.Plan, tree fs.FS) {
+	for _, step := range plan.Steps {
+		for i, file := range step.Files {
+			step.Files[i] = patch.Follow(tree, file)
+		}
+		for i, signature := range step.Signatures {
+			step.Signatures[i].File = patch.Follow(tree, signature.File)
+		}
+	}
 }
 
 func noPlan(contract specs.Contract, cause error) run.Event {

@@ -23,6 +23,10 @@ func discard(ctx context.Context, pool worktree.Pool, journal record) error {
 	if err != nil {
 		return err
 	}
+	// An earlier discard may have been cut short after it deleted the branch.
+	if tip == "" && state.Head != state.Start {
+		tip = state.Head
+	}
 	var edits string
 	if personal != nil {
 		defer personal.Release()
@@ -94,6 +98,8 @@ func (s *Service) Leftovers() ([]Leftover, error) {
 			keep[summary.ID] = "running"
 		} else if !over {
 			keep[summary.ID] = "not merged"
+		} else if summary.Status == string(run.Merged) {
+			keep[summary.ID] = s.unmergedSince(summary.ID)
 		}
 		needsWorktree[summary.ID] = summary.Live || summary.NeedsYou
 		dir := s.store.Dir(summary.ID)
@@ -107,6 +113,28 @@ func (s *Service) Leftovers() ([]Leftover, error) {
 		leftovers = append(leftovers, s.worktreeLeftover(slot, why))
 	}
 	return leftovers, nil
+}
+
+// unmergedSince says why a merged run's branch may be the only copy of its work, or gives "".
+func (s *Service) unmergedSince(id string) string {
+	state, err := s.State(id)
+	own, ownErr := s.repo.Branches().Tip(s.ctx, state.Branch)
+	tip, tipErr := s.repo.Branches().Tip(s.ctx, state.Target)
+	if tip == "" && tipErr == nil {
+		// The target may have been merged in its turn, and deleted.
+		tip, _, tipErr = s.repo.Head(s.ctx)
+	}
+	held := own == ""
+	if err = cmp.Or(err, ownErr, tipErr); err == nil && !held {
+		held, err = s.repo.History().Holds(s.ctx, tip, state.Start, state.Delivery.Commit)
+	}
+	switch {
+	case err != nil:
+		return "its merge could not be checked: " + err.Error()
+	case !held:
+		return fmt.Sprintf("%s does not hold it as it was merged; delete the branch %s to let it go", state.Target, state.Branch)
+	}
+	return ""
 }
 
 func (s *Service) worktreeLeftover(slot worktree.Slot, keep string) Leftover {
@@ -134,6 +162,10 @@ func (s *Service) forget(id string) error {
 	tip, err := s.repo.Branches().Tip(s.ctx, state.Branch)
 	ours := false
 	if err == nil && tip != "" && state.Status() == string(run.Merged) {
+		// The target may have changed while the person was asked.
+		if why := s.unmergedSince(id); why != "" {
+			return fmt.Errorf("remove %s: %s", id, why)
+		}
 		ours, err = s.repo.History().IsAncestor(s.ctx, tip, state.Head)
 	}
 	if ours {

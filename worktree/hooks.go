@@ -38,9 +38,9 @@ type Hook struct {
 type Hooks struct {
 	List []Hook
 
-	repo   *Repo
-	parent string
-	before *Tree
+	repo            *Repo
+	project, parent string
+	before          *Tree
 	// dir is their folder, as a Hook's Path has it. own lists the places that hold nothing but hooks.
 	dir string
 	own []string
@@ -48,7 +48,7 @@ type Hooks struct {
 
 // Hooks finds the user's commit hooks. Of a tracked hook, only what parent holds counts.
 func (r *Repo) Hooks(ctx context.Context, parent string) (h Hooks, err error) {
-	h = Hooks{repo: r.At(""), parent: parent, dir: ".git/hooks"}
+	h = Hooks{repo: r.At(""), project: r.Subdir, parent: parent, dir: ".git/hooks"}
 	if h.before, err = h.repo.Tree(ctx, parent); err != nil {
 		return h, err
 	}
@@ -99,9 +99,12 @@ func (h Hooks) onDisk(name string) string {
 
 // Commits lists what the hooks must allow. A change to a script or a setting that
 // they use could talk them round, so then the rest of it is also judged alone.
-func (h Hooks) Commits(ctx context.Context, commit string) ([]string, error) {
+// That spares the files of the project which the user asked to have changed.
+func (h Hooks) Commits(ctx context.Context, commit string, asked []string) ([]string, error) {
 	used := h.used()
-	files, err := h.undoing(ctx, commit, func(name string) bool { return used[name] || glob.Match(path.Base(name), hookSettings...) })
+	files, err := h.undoing(ctx, commit, func(name string) bool {
+		return (used[name] || glob.Match(path.Base(name), hookSettings...)) && !slices.ContainsFunc(asked, func(file string) bool { return path.Join(h.project, file) == name })
+	})
 	if err != nil || len(files) == 0 {
 		return []string{commit}, err
 	}

@@ -1,13 +1,16 @@
 package checks
 
 import (
+	"io/fs"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"assay/agents/locate"
 	"assay/pipeline/lang"
+	"assay/worktree/patch"
 )
 
 const mostNearTests = 20
@@ -40,7 +43,8 @@ func (l Layer) hostOf(w hostWish) string {
 		return slices.ContainsFunc(w.subjects, func(name string) bool { return calls(text, name) })
 	}
 	fits := func(file string) bool {
-		return l.Project.CanTest(file) && len(readTests(home, file).Tests) > 0 && l.writer(w.target, file).Fits(w.needs)
+		text, _ := read(home, file)
+		return l.Project.CanTest(file) && utf8.ValidString(text) && patch.CheckWritable(home, file) == nil && len(readTests(home, file).Tests) > 0 && l.writer(w.target, file).Fits(w.needs)
 	}
 	files := slices.Concat(near(func(file string) bool { return slices.Contains(w.planned, file) }), w.planned, near(callsSubject), []string{own})
 	if i := slices.IndexFunc(files, fits); i >= 0 {
@@ -50,8 +54,8 @@ func (l Layer) hostOf(w hostWish) string {
 		return files[0]
 	}
 	for n := 2; ; n++ {
-		if _, taken := read(home, own); !taken {
-			return own
+		if _, free := fs.Lstat(home, own); free != nil {
+			return patch.Follow(home, own)
 		}
 		own = l.Project.TestPath(w.target, "_"+strconv.Itoa(n))
 	}

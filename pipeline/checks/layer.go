@@ -51,7 +51,7 @@ func (l Layer) Lay(tree fs.FS, checks []evidence.Check) ([]patch.File, error) {
 		if !old {
 			after = lang.Rehome(tree, path, after)
 		}
-		if after != before {
+		if after != before && patch.CheckEncoding(before, after) == nil {
 			files = append(files, patch.File{Path: path, Text: after, Delete: after == "" && existed && !old})
 		}
 	}

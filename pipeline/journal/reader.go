@@ -66,7 +66,7 @@ func (r *Reader) fold() (changed bool, err error) {
 			return changed, err
 		}
 		var event run.Event
-		err = json.Unmarshal(line, &event)
+		err = json.Unmarshal(relocated(line, r.dir), &event)
 		if event.Version > run.Version {
 			return changed, fmt.Errorf("read %s: a newer assay wrote it (format %d). Upgrade assay", path, event.Version)
 		} else if err != nil {

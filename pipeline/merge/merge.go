@@ -74,14 +74,19 @@ func (m Merger) replay(ctx context.Context, code, onto string) (result trial.Lay
 // first commit, or else the stop that ends the merge.
 func (m Merger) target(ctx context.Context) (tip string, over *run.Stop, err error) {
 	state := m.State
-	if tip, err = m.Bench.Commits.Branches().Tip(ctx, state.Target); err != nil || tip == state.Start {
+	if tip, err = m.Bench.Commits.Branches().Tip(ctx, state.Target); err != nil {
 		return tip, nil, err
 	}
 	// A crash can come between moving the target and recording that.
-	if tip != "" && (state.Pending == nil || state.Pending.By == run.ByAssay) {
+	if tip != "" && tip != state.Start && (state.Pending == nil || state.Pending.By == run.ByAssay) {
 		if commit, err := m.Bench.Commits.History().WithTree(ctx, state.Start, tip, state.Delivery.Tree); err != nil || commit != "" {
 			return tip, merged(state, commit), err
 		}
+	}
+	if err = m.Bench.Commits.Branches().CheckIdle(ctx, state.Target); errors.Is(err, worktree.ErrUnfinished) {
+		return tip, notMerged("%v.", err), nil
+	} else if err != nil || tip == state.Start {
+		return tip, nil, err
 	}
 	if paths, err := m.borrowed(ctx, tip); err != nil || len(paths) > 0 {
 		return tip, notMerged("the run started from your uncommitted changes to %s. Commit them or put them aside, then merge again.", strings.Join(paths, ", ")), err
@@ -113,7 +118,7 @@ func (m Merger) borrowed(ctx context.Context, tip string) (paths []string, err e
 	return paths, err
 }
 
-// Land moves the target, if the rebased work proves all that it did before.
+// Land moves the target, if the rebased work proves all that it did before, and the user's hooks allow it.
 func (m Merger) Land(ctx context.Context) (run.Event, error) {
 	state := m.State
 	table := state.Table()
@@ -128,17 +133,23 @@ func (m Merger) Land(ctx context.Context) (run.Event, error) {
 	case tip != "" && tip != state.Start:
 		return again, nil
 	}
-	commit, err := m.Bench.Commits.Commit(ctx, worktree.NewCommit{Parent: tip, From: state.Delivery.Commit, Message: m.Message(m.Subject(), table.Verified())})
+	allowed, refused, err := m.askHooks(ctx, tip, m.Message(m.Subject(), table.Verified()))
+	if err != nil || refused != nil {
+		return ending(refused), err
+	}
+	commit, err := m.Bench.Commits.CommitForUser(ctx, tip, state.Delivery.Commit, allowed.message)
 	if err == nil {
 		err = m.Bench.Commits.Branches().Advance(context.WithoutCancel(ctx), state.Target, tip, commit)
 	}
 	switch {
 	case errors.Is(err, worktree.ErrMoved):
 		return again, nil
-	case errors.Is(err, worktree.ErrWouldOverwrite):
-		return ending(notMerged("%v", err)), nil
+	case errors.Is(err, worktree.ErrWouldOverwrite), errors.Is(err, worktree.ErrUnfinished), errors.Is(err, worktree.ErrNotSigned):
+		return ending(notMerged("%v.", err)), nil
 	}
-	return ending(merged(state, commit)), err
+	stop := merged(state, commit)
+	stop.Message += allowed.note
+	return ending(stop), err
 }
 
 func ending(stop *run.Stop) run.Event {

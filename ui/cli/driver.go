@@ -60,7 +60,12 @@ func (d driver) send(state run.State, command run.Command) error {
 	if err := d.service.Do(state.ID, command); err != nil {
 		return err
 	}
-	return d.follow(state.ID)
+	code := d.follow(state.ID)
+	// A merge that is resumed succeeds only by merging.
+	if now, _ := d.service.State(state.ID); state.Merging != nil && command.Kind == run.Resume && errors.Is(code, exitPass) && now.Status() != string(run.Merged) {
+		return exitNotVerified
+	}
+	return code
 }
 
 // follow sees runs to their end, on the screen or in plain text, then prints each table.

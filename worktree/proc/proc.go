@@ -92,11 +92,12 @@ func (s sandbox) run(ctx context.Context, c Command) (Exit, error) {
 	}
 	var scratch string
 	if !s.mounts {
-		var err error
-		if scratch, err = os.MkdirTemp("", "assay-"); err != nil {
-			return Exit{}, fmt.Errorf("make a temporary folder (set TMPDIR to a writable one): %w", err)
+		dir, remove, err := disk.Temp()
+		if err != nil {
+			return Exit{}, err
 		}
-		defer func() { _ = disk.RemoveAll(scratch) }()
+		defer remove()
+		scratch = dir
 	}
 	cmd, err := s.prepare(c, scratch)
 	if err != nil {

@@ -20,6 +20,8 @@ type File struct {
 	language lang.TestSupport
 	// crlf is set when the lines ended in CR LF. Text never does.
 	crlf bool
+	// mark is its byte order mark, which Text lacks.
+	mark string
 }
 
 // Read outlines a test file. An empty text is a file with nothing in it.
@@ -33,7 +35,9 @@ func Read(path, text string) (File, error) {
 	if f.crlf {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 	}
-	return f.with(text)
+	rest := strings.TrimPrefix(text, "\ufeff")
+	f.mark = text[:len(text)-len(rest)]
+	return f.with(rest)
 }
 
 func (f File) with(text string) (File, error) {
@@ -50,12 +54,12 @@ func (f File) with(text string) (File, error) {
 	return f, err
 }
 
-// String is the file's text, with its own line endings.
+// String is the file's text, with its own line endings and byte order mark.
 func (f File) String() string {
 	if f.crlf {
-		return strings.ReplaceAll(f.Text, "\n", "\r\n")
+		return f.mark + strings.ReplaceAll(f.Text, "\n", "\r\n")
 	}
-	return f.Text
+	return f.mark + f.Text
 }
 
 // NameOf is what the runner calls a test.
