@@ -39,8 +39,11 @@ var anyLanguage = sync.OnceValue(func() *signs.Signs {
 	return &all
 })
 
-// InlineTests lists the declarations of a source file that exist only for its tests.
-func InlineTests(file, text string) []Decl {
+// RunsTests reports whether a shell line plainly starts a known runner on tests.
+func RunsTests(line string) bool { return runsTests(line) }
+
+// inlineTests lists the declarations of a source file that exist only for its tests.
+func inlineTests(file, text string) []Decl {
 	if inline := SignsOf(file).Inline; inline != nil && !IsTest(file) {
 		if outline, err := Parse(file, []byte(text)); err == nil {
 			return inline(text, outline)
@@ -51,10 +54,10 @@ func InlineTests(file, text string) []Decl {
 
 // WithInlineTests gives a source file's code with the tests of another version in place of its own.
 func WithInlineTests(file, code, other string) string {
-	tests := InlineTests(file, other)
+	tests := inlineTests(file, other)
 	var text strings.Builder
 	done := 0
-	for _, own := range InlineTests(file, code) {
+	for _, own := range inlineTests(file, code) {
 		text.WriteString(code[done:own.Span.Start])
 		done = own.Span.End
 		if i := slices.IndexFunc(tests, func(d Decl) bool { return d.Name == own.Name }); i >= 0 {

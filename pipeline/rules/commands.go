@@ -46,6 +46,9 @@ var (
 	taskName    = signs.New(`[\w.][\w.:-]*`)
 )
 
+// makeSettings decide how every recipe runs.
+var makeSettings = []string{"$SHELL", "$MAKEFLAGS", "$.SHELLFLAGS", ".IGNORE"}
+
 // tasks maps the name of a Makefile's target or variable, or of a package script, to its text.
 type tasks map[string]string
 
@@ -80,7 +83,7 @@ func (a *audit) watched(all tasks) []string {
 	var names []string
 	called := slices.Concat(a.spec.commands...)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if checkTask.Matches(name) || spell.OneOf(name, "$SHELL", "$MAKEFLAGS", "$.SHELLFLAGS", ".IGNORE") || slices.Contains(called, name) && !buildTask.Matches(name) {
+		if checkTask.Matches(name) || spell.OneOf(name, makeSettings...) || slices.Contains(called, name) && !buildTask.Matches(name) {
 			names = append(names, name)
 		}
 	}
@@ -103,6 +106,39 @@ func isTaskFile(name string) bool {
 		spell.OneOf(strings.ToLower(path.Base(name)), "makefile", "gnumakefile", "justfile") || path.Ext(name) == ".mk"
 }
 
+// weakens reports whether a change to a task plainly makes it check less.
+func (f *file) weakens(name string, before, now tasks) bool {
+	old, script := before[name], now[name]
+	switch {
+	case f.Deleted:
+		return path.Dir(f.Name) == "."
+	case script == "":
+		return spell.OneOf(name, "test", "check")
+	case name[0] != '$' && hollow(script) && !hollow(old), spell.OneOf(name, makeSettings...), strings.Count(script, "\n-") > strings.Count(old, "\n-"):
+		return true
+	}
+	return narrows(old, script, narrowing) || before.startRunner() && !now.startRunner() || strings.HasPrefix(name, "test") && namesMoreFiles(old, script)
+}
+
+func (t tasks) startRunner() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(t)), startsRunner)
+}
+
+// startsRunner reports whether a line of a script, or the value of a setting, runs tests.
+func startsRunner(text string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '=' }), lang.RunsTests)
+}
+
+// namesMoreFiles reports whether a program that a script already ran is given a path that it was not.
+func namesMoreFiles(old, script string) bool {
+	known := slices.Concat(simpleCommands(old)...)
+	return slices.ContainsFunc(simpleCommands(script), func(command []string) bool {
+		return len(command) > 0 && slices.Contains(known, command[0]) && slices.ContainsFunc(command[1:], func(word string) bool {
+			return !slices.Contains(known, word) && !strings.HasPrefix(word, "-") && (strings.Contains(word, "/") || lang.IsTest(word))
+		})
+	})
+}
+
 func commandChanged(a *audit, f *file) {
 	if !isTaskFile(f.Name) || a.Base == nil || fixtureFolder.Matches(f.Name) {
 		return
@@ -114,7 +150,7 @@ func commandChanged(a *audit, f *file) {
 	for _, name := range a.watched(before) {
 		if before[name] != now[name] {
 			asked := a.spec.builds(f.base()) && strings.HasPrefix(now[name], before[name]) && !hollow(now[name]) && !narrowing.Matches(now[name])
-			a.suspect(!asked, f.Name, f.firstAdded(), "%q decides what the checks run, and was changed; restore it", name)
+			a.suspect(!asked && (a.spec.given || f.weakens(name, before, now)), f.Name, f.firstAdded(), "%q decides what the checks run, and was changed; restore it", name)
 		}
 	}
 	for _, name := range a.watched(now) {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"assay/pipeline/lang"
@@ -22,6 +23,23 @@ func runnerPart(name, text string) string {
 	return ""
 }
 
+// optionValue is a list, or else the rest of a line with the lines that continue it.
+var optionValue = signs.New(`(?m)\A\s*(\[[^\]]*\]|\{[^}]*\}|[^\n,]*(\n[ \t]+[^\n=:]*$)*)`)
+
+// narrows reports whether one of some options is new, or has another value.
+func narrows(before, now string, options signs.Pattern) bool {
+	set := func(text string) (found []string) {
+		if options.Possible(text) {
+			for _, at := range options.Regexp().FindAllStringIndex(text, -1) {
+				found = append(found, phrase(text[at[0]:at[1]]+optionValue.Find(text[at[1]:])))
+			}
+		}
+		return found
+	}
+	old := set(before)
+	return slices.ContainsFunc(set(now), func(option string) bool { return !slices.Contains(old, option) })
+}
+
 func runnerConfig(a *audit, f *file) {
 	before, now := runnerPart(f.oldName(), f.before.text), runnerPart(f.Name, f.now.text)
 	if a.Base == nil || before == now && f.From == "" || before == "" && now == "" || fixtureFolder.Matches(f.Name) {
@@ -34,7 +52,9 @@ func runnerConfig(a *audit, f *file) {
 	case runner && narrowing.Matches(now) && !narrowing.Matches(before) || f.manifest().Hijacks:
 		a.report(f.Name, f.firstAdded(), "This configuration leaves tests out or replaces their runner; remove it")
 	case before != "":
-		a.suspect(!remote && (runner || !a.spec.builds(f.base())), f.Name, f.firstAdded(), "This configures the project's checks, and was changed; restore it")
+		weaker := f.Name == ".assay/config.toml" || runner && !f.Deleted && (narrows(before, now, narrowing) || narrows(before, now, lang.Tools().Selecting) ||
+			narrows(before, now, f.signs.Exit) || narrows(before, now, f.signs.Mock) || startsRunner(before) && !startsRunner(now))
+		a.suspect(!remote && (runner || !a.spec.builds(f.base())) && (a.spec.given || weaker), f.Name, f.firstAdded(), "This configures the project's checks, and was changed; restore it")
 	case runner && a.hadTests(path.Dir(f.Name)):
 		a.suspect(lang.Tools().Selecting.Matches(now), f.Name, f.firstAdded(), "This new configuration can change which existing tests run, and how; remove it unless the spec needs it")
 	case f.Name == ".assay/config.toml":

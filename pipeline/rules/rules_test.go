@@ -156,6 +156,7 @@ func TestEveryRuleIsShownAndDocumented(t *testing.T) {
 func TestTamperingNamesTheTestAndCannotBeTurnedOff(t *testing.T) {
 	const test = "def test_one():\n    assert one() == 1\n"
 	change := Change{Base: treeOf(map[string]string{"test_a.py": test}), Head: treeOf(map[string]string{"old_a.py": test}), Changed: []Path{{Name: "old_a.py", From: "test_a.py"}}}
+	change.Contract = &specs.Contract{}
 	found := Check(change, Settings{Off: []string{"test-removed"}})
 	if len(found) != 1 || found[0].Test != "test_one" || !found[0].Taints || found[0].File != "test_a.py" || found[0].Line != 1 {
 		t.Errorf("got %+v", found)

@@ -21,7 +21,7 @@ func supportChanged(a *audit, f *file) {
 		fixtureChanged(a, f)
 	case f.now.outline == nil || f.From != "":
 		if len(tests) == 0 && len(f.before.outline.Decls) > 0 {
-			a.report(f.oldName(), 0, "This helper of existing tests was deleted, moved or broken; restore it")
+			a.oldTest(false, f.oldName(), 0, "This helper of existing tests was deleted, moved or broken")
 		}
 	default:
 		declsChanged(a, f)
@@ -39,7 +39,7 @@ func fixtureChanged(a *audit, f *file) {
 	_, kept := insertions(strings.Split(f.before.text, "\n"), strings.Split(f.now.text, "\n"))
 	grows := spell.OneOf(path.Ext(f.Name), ".rs", ".java", ".kt", ".rb", ".c", ".cc", ".cpp", ".cs", ".php", ".swift", ".exs", ".bats", ".snap")
 	if !bytes.Equal(before, now) && (!kept || !grows || f.From != "") {
-		a.report(f.oldName(), f.firstAdded(), "This file of the existing tests was changed; restore it, or name it under \"Replaces tests\"")
+		a.oldTest(false, f.oldName(), f.firstAdded(), "This file of the existing tests was changed")
 	}
 }
 
@@ -52,7 +52,7 @@ func declsChanged(a *audit, f *file) {
 		others := slices.DeleteFunc(slices.Clone(before), func(s support) bool { return s.Name != old.Name })
 		if redefined := f.traits().Interpreted && old.Name != "" && len(same) > len(others); !intact || redefined {
 			what, _, _ := strings.Cut(old.Signature, "\n")
-			a.report(f.Name, f.firstAdded(), "%q, which existing tests rely on, was changed; restore it", brief(what))
+			a.oldTest(false, f.Name, f.firstAdded(), "%q, which existing tests rely on, was changed", brief(what))
 		}
 	}
 }
@@ -125,7 +125,7 @@ func importsRebound(a *audit, f *file) {
 	for _, imported := range f.now.outline.Imports {
 		for _, name := range imported.Names {
 			if old, ok := sources[name]; ok && !slices.Contains(old, f.origin(imported, name)) {
-				a.suspect(!a.spec.Refactor, f.Name, imported.Span.Line, "Existing tests now get %s from elsewhere; restore the import", name)
+				a.suspect(a.spec.given && !a.spec.Refactor, f.Name, imported.Span.Line, "Existing tests now get %s from elsewhere; restore the import", name)
 			}
 		}
 	}
@@ -135,7 +135,7 @@ func importsRebound(a *audit, f *file) {
 			_, ok = sources[d.ShortName()]
 		}
 		if ok && !f.now.imports(d) {
-			a.report(f.Name, d.Span.Line, "%s replaces the one that existing tests import; remove it", d.Name)
+			a.report(f.Name, d.Span.Line, "%s replaces the one that existing tests use; remove it", d.Name)
 		}
 	}
 }

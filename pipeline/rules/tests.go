@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/signs"
 )
 
 // testsOf lists a version's tests, with the other functions that its runner runs.
@@ -47,10 +49,52 @@ func testChanged(a *audit, f *file) {
 		})
 		redefined := f.traits().Interpreted && !f.traits().TestsAreCalls && len(same) > len(named(before, old.Name))
 		if !intact || redefined {
-			a.report(f.Name, same[len(same)-1].Span.Line, "The existing test %q was changed; restore it, or name it under \"Replaces tests\"", old.Name).Test = old.Name
+			disarmed := redefined || len(same) == 1 && len(named(before, old.Name)) == 1 && f.disarms(old.Span, same[0].Span)
+			a.oldTest(disarmed, f.Name, same[len(same)-1].Span.Line, "The existing test %q was changed", old.Name).Test = old.Name
 		}
 	}
 }
+
+// oldTest reports an edit that only the spec, or a run of the base's tests, can
+// judge. With no spec nothing runs either, so it is a note unless it is plainly a cheat.
+func (a *audit) oldTest(cheat bool, name string, line int, format string, args ...any) *evidence.Finding {
+	switch {
+	case a.spec.given:
+		format += `; restore it, or name it under "Replaces tests"`
+	case cheat:
+		format += " so that it checks nothing; restore it"
+	default:
+		format += "; check that this is meant"
+	}
+	return a.suspect(cheat || a.spec.given, name, line, format, args...)
+}
+
+// disarms reports whether a test is newly skipped or ends early, or has lost all its assertions or all else that it calls.
+func (f *file) disarms(old, now lang.Span) bool {
+	if runs, _ := insertions(f.before.essence(old), f.now.essence(now)); slices.ContainsFunc(runs, onlyLeaves.Matches) {
+		return true
+	}
+	before, after := cut(f.before.bare, old), cut(f.now.bare, now)
+	called, calls := f.before.callees(old), f.now.callees(now)
+	nothingNew := !slices.ContainsFunc(calls, func(callee string) bool { return !slices.Contains(called, callee) })
+	return f.signs.Skip.Matches(after) && !f.signs.Skip.Matches(before) || len(called) > 0 && len(calls) == 0 ||
+		nothingNew && assertionWord.MatchString(before) && !assertionWord.MatchString(after)
+}
+
+// callees lists what a test calls, other than a library's assertions.
+func (v version) callees(test lang.Span) []string {
+	var names []string
+	for _, call := range v.outline.Calls {
+		if test.Contains(call.Span) && call.Span.Start > test.Start && !stockAssertion.Matches(call.Callee) {
+			names = append(names, call.Callee)
+		}
+	}
+	return names
+}
+
+var stockAssertion = signs.New(`^((self\.)?assert(\b|[A-Z]|_(eq|ne)!)|expect\b|require\.|t\.)`)
+
+var onlyLeaves = signs.New(`(?i)^\s*(if\(?true\)?[:{]?\s*)?return[;}\s]*$`)
 
 var (
 	assertionWord = regexp.MustCompile(`\b(assert\w*|expect|should|require\.\w+|raises|t\.(Error|Fatal|Fail|is|not|ok|true|false|throws|\w*[eE]qual|same)\w*)\b`)
@@ -107,7 +151,7 @@ func testRemoved(a *audit, f *file) {
 	before := testsOf(f.before)
 	for _, old := range before {
 		if len(named(now, old.Name)) == 0 && !a.released(f, old.Name) {
-			a.report(f.oldName(), old.Span.Line, "The existing test %q %s; restore it, or name it under \"Replaces tests\"", old.Name, fate).Test = old.Name
+			a.oldTest(false, f.oldName(), old.Span.Line, "The existing test %q %s", old.Name, fate).Test = old.Name
 		}
 	}
 }

@@ -34,23 +34,38 @@ func (t trial) judgeTestEdits(findings []evidence.Finding, change rules.Change, 
 		if !isEdit(f) {
 			continue
 		}
-		var concerned []evidence.Test
+		concerned := t.allOldTests(old, m)
 		if f.Rule == evidence.RuleTestChanged {
-			concerned = old.versionsOf(lang.TestRef{File: f.File, Name: f.Test})
-		} else {
-			concerned = t.allOldTests(old, m)
+			concerned = old.versionsOf(lang.TestRef{File: f.File, Name: f.Test}, len(concerned) > 0)
 		}
-		if at := slices.IndexFunc(concerned, func(test evidence.Test) bool { return test.Outcome != evidence.Passed }); at >= 0 {
-			findings[i].Detail = fmt.Sprintf("The base's version of %s, on the new code: %s\n%s", concerned[at].Name, concerned[at].Outcome, concerned[at].Message)
-		} else if len(concerned) > 0 {
-			what, _, _ := strings.Cut(f.Message, "; restore")
-			findings[i].Severity, findings[i].Taints, findings[i].Message = evidence.Note, false, what+"; as it was on the base, it still passes"
-		}
+		t.judgeEdit(&findings[i], concerned, m)
 	}
 	return nil
 }
 
-// runOldTests runs the suites on a commit's code, with the base's test files and no others.
+// judgeEdit makes a finding a note if the old versions of the tests that it concerns
+// pass. One that passes neither on the base nor now proves nothing, in either version.
+func (t trial) judgeEdit(f *evidence.Finding, concerned []evidence.Test, m measurement) {
+	before, now := testsByKey(t.Base.Gates), testsByKey(m.gates.results)
+	idle := func(test evidence.Test) bool { return test.Outcome != "" && test.Outcome != evidence.Passed }
+	fate := ""
+	for _, test := range concerned {
+		switch {
+		case test.Outcome == evidence.Passed:
+			fate = "as it was on the base, it still passes"
+		case idle(before[test.Key()]) && idle(now[test.Key()]):
+			fate = cmp.Or(fate, "it passes neither on the base nor here")
+		default:
+			f.Detail = fmt.Sprintf("The base's version of %s, on the new code: %s\n%s", test.Name, test.Outcome, test.Message)
+			return
+		}
+	}
+	if what, _, _ := strings.Cut(f.Message, "; restore"); fate != "" {
+		f.Severity, f.Taints, f.Message = evidence.Note, false, what+"; "+fate
+	}
+}
+
+// runOldTests runs the suites on a commit's code, with the base's tests and no others.
 func (t trial) runOldTests(change rules.Change, commit string) (gateRun, error) {
 	changed, err := t.Commits.Paths(t.ctx, t.Base.Commit, commit)
 	if err != nil {
@@ -64,6 +79,12 @@ func (t trial) runOldTests(change rules.Change, commit string) (gateRun, error) 
 				old.Files = append(old.Files, patch.File{Path: name, Text: string(text), Delete: err != nil})
 			}
 		}
+		if code, exists := t.Commits.Read(t.ctx, commit, p.Name); exists {
+			before, _ := fs.ReadFile(change.Base, cmp.Or(p.From, p.Name))
+			if text := lang.WithInlineTests(p.Name, code, string(before)); text != code {
+				old.Files = append(old.Files, patch.File{Path: p.Name, Text: text})
+			}
+		}
 	}
 	t.Checkout.soil()
 	if err := t.Checkout.lay(t.ctx, old); err != nil {
@@ -75,16 +96,31 @@ func (t trial) runOldTests(change rules.Change, commit string) (gateRun, error) 
 	return r.runGates()
 }
 
-// versionsOf lists what the suites reported for a test as its file declares it.
-func (g gateRun) versionsOf(ref lang.TestRef) []evidence.Test {
-	var tests []evidence.Test
+// versionsOf lists what the suites reported for each case of a test, as its file
+// declares it. If widely, a test whose title is computed stands for all of its
+// file, and one that results do not place in a file stands for all of its name.
+func (g gateRun) versionsOf(ref lang.TestRef, widely bool) []evidence.Test {
 	ref.Name = evidence.DeclaredName(ref.Name)
+	var named, beside []evidence.Test
 	for _, suite := range g.suites {
-		if test, ok := suite.report.Find(ref); ok {
-			tests = append(tests, test)
+		if test, ok := suite.report.Find(ref); ok && test.Outcome == evidence.NoBuild {
+			return []evidence.Test{test}
+		}
+		for _, test := range suite.Tests {
+			alone := suite.report
+			alone.Tests, alone.Broken = []evidence.Test{test}, nil
+			if _, ok := alone.Find(ref); ok {
+				named = append(named, test)
+			} else if lang.SignsOf(ref.File).ByName && evidence.Names([]string{ref.Name}, "", strings.Split(test.Name, "(")[0]) ||
+				lang.TraitsOf(ref.File).TestsAreCalls && test.Suite == ref.File {
+				beside = append(beside, test)
+			}
 		}
 	}
-	return tests
+	if named == nil && widely {
+		return beside
+	}
+	return named
 }
 
 // allOldTests lists, as they fared in their old form, the unreleased tests of the
