@@ -44,7 +44,7 @@ var halves = files{
 }
 
 func halving(t *testing.T, base files) Maker {
-	return maker(t, base, "calc.py", "half is wrong for even numbers", "`half(4)` returns `2`", "`half(0)` returns `0`")
+	return maker(t, base, "calc.py", "half is wrong for even numbers", "`half(4)` returns `2`", "`half(6)` returns `3`")
 }
 
 func TestLayingKeepsWhatAChangeDidToTheFileButNotToTheChecks(t *testing.T) {
@@ -69,7 +69,7 @@ func TestRowsOfOneTestCanBeLaidApart(t *testing.T) {
 	if got := laid(t, l, whole, evidence.Apart(checks))["test_calc.py"]; strings.Count(got, "def test_half") != 2 || strings.Count(got, "assert half") != 2 {
 		t.Errorf("apart:\n%s", got)
 	}
-	if got := laid(t, l, whole, checks[1:])["test_calc.py"]; strings.Contains(got, "half(4)") || !strings.Contains(got, "half(0)") {
+	if got := laid(t, l, whole, checks[1:])["test_calc.py"]; strings.Contains(got, "half(4)") || !strings.Contains(got, "half(6)") {
 		t.Errorf("the second alone:\n%s", got)
 	}
 }
@@ -77,7 +77,7 @@ func TestRowsOfOneTestCanBeLaidApart(t *testing.T) {
 func TestLineEndingsStayAndOnlyNewTestsAreFormatted(t *testing.T) {
 	base := files{"pyproject.toml": "[tool.black]\n[tool.pytest.ini_options]\n", "calc.py": halves["calc.py"], "test_calc.py": strings.ReplaceAll(halves["test_calc.py"], "\n", "\r\n")}
 	l := halving(t, base).with(&fake{formatter: func(text string) string { return strings.ReplaceAll(text, " == ", "==") }}).frozen(t)
-	want := "from calc import half, old\n\n\ndef test_old():\n    assert old() == 1\n\n\ndef test_half_even_numbers():\n    assert half(4)==2\n    assert half(0)==0\n"
+	want := "from calc import half, old\n\n\ndef test_old():\n    assert old() == 1\n\n\ndef test_half_even_numbers():\n    assert half(4)==2\n    assert half(6)==3\n"
 	expectLaid(t, l, base, "test_calc.py", strings.ReplaceAll(want, "\n", "\r\n"))
 }
 

@@ -53,6 +53,9 @@ func (done ran) credit(check evidence.Check) (evidence.Result, bool) {
 	return result, ok
 }
 
+// mostSelected bounds the tests of one command, since runners read a filter by recursion.
+const mostSelected = 400
+
 // runTests runs the checks that are tests in one command for each project, then alone each that it did not report.
 func (r runner) runTests(checks []evidence.Check, found evidence.Results) error {
 	for _, together := range lang.ByPart(r.project, checks, refOf) {
@@ -68,7 +71,14 @@ func (r runner) runTogether(checks []evidence.Check, found evidence.Results) err
 	for _, check := range checks {
 		refs = append(refs, refOf(check))
 	}
-	batch, err := r.execute(r.project.Select(refs))
+	command := r.project.Select(refs)
+	if half := len(checks) / 2; half > 0 && (len(checks) > mostSelected || len(command) > longestCommand) {
+		if err := r.runTests(checks[:half], found); err != nil {
+			return err
+		}
+		return r.runTests(checks[half:], found)
+	}
+	batch, err := r.execute(command)
 	if err != nil {
 		return err
 	}

@@ -141,9 +141,11 @@ func (g *examples) differs(got, result, want string) string {
 	case want == "":
 	case basic && result == "bool":
 		return map[string]string{"true": "!" + got, "false": got}[want]
-	case basic && result == "float64" && fraction.MatchString(want) && !strings.Contains(want, "e-"):
-		g.imports = append(g.imports, "math")
-		return "math.IsNaN(" + got + ") || math.Abs(" + want + "-" + got + ") > 1e-9"
+	case basic && result == "float64" && fraction.MatchString(want):
+		if number, err := strconv.ParseFloat(want, 64); err == nil {
+			g.imports = append(g.imports, "math")
+			return fmt.Sprintf("math.IsNaN(%s) || math.Abs(%s-%s) > %.0e", got, want, got, testgen.Tolerance(number))
+		}
 	case listed && (want == "nil" || want == result+"{}"):
 		return "len(" + got + ") != 0"
 	case basic, want == "nil" && (result == "error" || result[0] == '*'), result == "time.Duration" && strings.Contains(want, "time."):

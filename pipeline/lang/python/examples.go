@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/pipeline/lang/spell"
@@ -74,11 +75,15 @@ func (y *examples) statements(example specs.Example) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	statement := y.equals(call.Text, want)
-	if y.Model.Overlong(statement, y.depth) {
-		return []string{"result = " + call.Text, y.equals("result", want)}, nil
+	// Brackets keep an operator in the spec's text from binding more loosely than ==.
+	if want.Several || slices.ContainsFunc(want.Names, func(name string) bool { return spell.InWords("and or not if in is", name) }) {
+		want.Text = "(" + want.Text + ")"
 	}
-	return []string{statement}, nil
+	lines := y.equals(call.Text, want)
+	if len(lines) > 1 || y.Model.Overlong(lines[0], y.depth) {
+		return append([]string{"result = " + call.Text}, y.equals("result", want)...), nil
+	}
+	return lines, nil
 }
 
 var lastCall = regexp.MustCompile(`^(?:.*\)\.)?(?:\w+\.)*(\w+)\(.*\)$`)
@@ -134,30 +139,36 @@ func (y *examples) unqualified(text string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(text, y.module+"."), short+".")
 }
 
-func (y *examples) equals(call string, want testgen.Expression) string {
-	// Brackets keep an operator in the spec's text from binding more loosely than ==.
-	if want.Several || slices.ContainsFunc(want.Names, func(name string) bool { return spell.InWords("and or not if in is", name) }) {
-		want.Text = "(" + want.Text + ")"
+// equals takes care that == does not pass False for 0 or 1 for True, at any depth.
+func (y *examples) equals(got string, want testgen.Expression) []string {
+	compare := func(operator, method, value string) string {
+		if y.methods {
+			return "self." + method + "(" + got + ", " + value + ")"
+		}
+		return "assert " + got + " " + operator + " " + value
 	}
-	plain, method := call+" == "+want.Text, "assertEqual("+call+", "+want.Text+")"
-	brackets := len(want.Text) - len(strings.NewReplacer("(", "", "[", "", "{", "").Replace(want.Text))
-	switch {
-	case want.Fractional && y.methods && brackets == 0 && !strings.Contains(want.Text, "e-"):
-		method = "assertAlmostEqual(" + call + ", " + want.Text + ")"
-	case want.Fractional && !y.methods && brackets <= 1 && len(want.Names) == 0:
-		plain = call + " == " + y.ofPytest("approx") + "(" + want.Text + ")"
-	case want.Fractional:
-		y.helpers, y.imports = append(y.helpers, "nearly"), append(y.imports, "import math", "from typing import Any")
-		plain = "nearly(" + call + ", " + want.Text + ")"
-		method = "assertTrue(" + plain + ")"
+	number, _ := strconv.ParseFloat(want.Text, 64)
+	slack, plainFraction := fmt.Sprintf("%.0e", testgen.Tolerance(number)), want.Fractional && number != 0 && number != 1
+	switch twin := map[string]string{"0": "False", "1": "True"}[want.Text]; {
 	case spell.InWords("True False None", want.Text):
-		plain, method = call+" is "+want.Text, "assertIs("+call+", "+want.Text+")"
+		return []string{compare("is", "assertIs", want.Text)}
+	case twin != "":
+		return []string{compare("==", "assertEqual", want.Text), compare("is not", "assertIsNot", twin)}
+	case plainFraction && y.methods:
+		return []string{"self.assertAlmostEqual(" + got + ", " + want.Text + ", delta=" + slack + ")"}
+	case plainFraction:
+		return []string{"assert " + got + " == " + y.ofPytest("approx") + "(" + want.Text + ", abs=" + slack + ")"}
+	case want.Fractional || mayBeBool.MatchString(stringLiteral.ReplaceAllString(want.Text, "")):
+		y.helpers, y.imports = append(y.helpers, "assert_same"), append(y.imports, "import math", "from typing import Any")
+		return []string{"assert_same(" + got + ", " + want.Text + ")"}
 	}
-	if y.methods {
-		return "self." + method
-	}
-	return "assert " + plain
+	return []string{compare("==", "assertEqual", want.Text)}
 }
+
+var (
+	mayBeBool     = regexp.MustCompile(`\b((0[xob])?0*[01]|True|False)\b`)
+	stringLiteral = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'`)
+)
 
 func (y *examples) ofPytest(name string) string {
 	if imported, bound := y.Host.Binding(name); bound && imported.Path == "pytest" {

@@ -115,19 +115,16 @@ func (w writer) statement(example specs.Example) (string, []string, error) {
 	}
 	names := slices.Concat(call.Names, want.Names)
 	if number, err := strconv.ParseFloat(want.Text, 64); err == nil && (want.Fractional || result == "f64" || result == "f32") {
-		return fmt.Sprintf("let got = f64::from(%s);\n    assert!((got - %s_f64).abs() < %.0e, \"got {}\", got)", got, want.Text, tolerance(number, result)), names, nil
+		kind, slack := "f64", testgen.Tolerance(number)
+		if result == "f32" {
+			kind, slack = result, min(slack*1e5, 1e-2)
+		}
+		return fmt.Sprintf("let got = %s::from(%s);\n    assert!((got - %s_%[1]s).abs() <= %.0[4]e, \"got {}\", got)", kind, got, want.Text, slack), names, nil
 	}
 	if want.Several {
 		want.Text = "(" + want.Text + ")"
 	}
 	return "assert_eq!(" + got + ", " + want.Text + ")", names, nil
-}
-
-func tolerance(number float64, result string) float64 {
-	if result == "f32" {
-		return 1e-6 * max(1, number, -number)
-	}
-	return 1e-9 * max(1, number, -number)
 }
 
 // failure expects an error where the function returns one, and otherwise a panic.

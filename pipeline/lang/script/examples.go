@@ -58,10 +58,18 @@ func (w writer) assertions() asserting {
 		return own
 	case assert.Path == "chai":
 		return chaiAssert
-	case bound && (!strings.Contains(w.Model.Cut(assert.Span), "strict") || strings.Contains(w.Model.Text, "trictEqual(")):
+	case isLoose(w.Model) || isLoose(w.Host) || bound && strings.Contains(w.Model.Text, "trictEqual("):
 		return nodeAssert
 	}
 	return strictAssert
+}
+
+var strictForm = regexp.MustCompile(`assert/strict\b|\bstrict(\s+as\s+|:\s*)assert\b|\)\.strict\b`)
+
+// isLoose reports whether a file has an assert whose equal is ==.
+func isLoose(source testgen.Source) bool {
+	assert, bound := source.Binding("assert")
+	return bound && !strictForm.MatchString(source.Cut(assert.Span))
 }
 
 // examples is one test while it is being written.
