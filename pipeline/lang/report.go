@@ -99,9 +99,10 @@ func matcher(ref toolchain.TestRef) func(name string) bool {
 		}
 	}
 	// One case of a test stands only for itself.
-	whole := strings.HasSuffix(ref.Name, evidence.DeclaredName(ref.Name))
+	declared := evidence.DeclaredName(ref.Name)
+	whole := strings.HasSuffix(ref.Name, declared)
 	return func(name string) bool {
-		return name == ref.Name || whole && len(name) > len(ref.Name) && evidence.Names([]string{ref.Name}, "", name)
+		return name == ref.Name || whole && len(name) > len(ref.Name) && strings.Contains(name, declared) && evidence.Names([]string{ref.Name}, "", name)
 	}
 }
 

@@ -85,17 +85,18 @@ func examplesOf(pairs []string) []specs.Example {
 	return examples
 }
 
-func TestThousandsOfTestsAreSelectedInSeveralCommands(t *testing.T) {
+func TestMoreTestsThanOneCommandCanNameAreAllRun(t *testing.T) {
 	var code strings.Builder
 	var checks []evidence.Check
-	for i := range 3000 {
-		name := fmt.Sprintf("test_an_example_with_a_name_of_an_ordinary_length_%d", i)
-		fmt.Fprintf(&code, "    def %s(self):\n        self.assertNotEqual(%d, 2999)\n", name, i)
+	for i := range 300 {
+		name := fmt.Sprintf("test_%d%s", i, strings.Repeat("_long", 90))
+		fmt.Fprintf(&code, "    def %s(self):\n        self.assertNotEqual(%d, 299)\n", name, i)
 		checks = append(checks, evidence.Check{ID: name, Kind: evidence.Example, File: "test_many.py", Test: "Many::" + name})
 	}
 	p := newProject(t, "python3 --version", []patch.File{{Path: "test_many.py", Text: "import unittest\n\n\nclass Many(unittest.TestCase):\n" + code.String()}})
+	p.Project.Parts[0].Framework, p.Project.Parts[0].Runner = "unittest", "python3 -m unittest"
 	found := must(p.Try(t.Context(), "", Layout{Commit: p.Base.Commit}, checks))
-	if last := found[checks[2999].ID]; found.Passed() != 2999 || last.Outcome != evidence.Failed {
+	if last := found[checks[299].ID]; found.Passed() != 299 || last.Outcome != evidence.Failed {
 		t.Errorf("%d passed, and the last is %s: %.300s", found.Passed(), last.Outcome, last.Detail)
 	}
 }

@@ -53,8 +53,8 @@ func (done ran) credit(check evidence.Check) (evidence.Result, bool) {
 	return result, ok
 }
 
-// mostSelected bounds the tests of one command, since runners read a filter by recursion.
-const mostSelected = 400
+// longestSelection is far below the system's limit on a command, since runners read a filter by recursion.
+const longestSelection = 10_000
 
 // runTests runs the checks that are tests in one command for each project, then alone each that it did not report.
 func (r runner) runTests(checks []evidence.Check, found evidence.Results) error {
@@ -72,7 +72,7 @@ func (r runner) runTogether(checks []evidence.Check, found evidence.Results) err
 		refs = append(refs, refOf(check))
 	}
 	command := r.project.Select(refs)
-	if half := len(checks) / 2; half > 0 && (len(checks) > mostSelected || len(command) > longestCommand) {
+	if half := len(checks) / 2; half > 0 && len(command) > longestSelection {
 		if err := r.runTests(checks[:half], found); err != nil {
 			return err
 		}

@@ -99,11 +99,17 @@ func namedUnittest(args []string, root string) (toolchain.TestRef, bool) {
 	return toolchain.TestRef{File: path.Join(root, path.Join(parts[:class]...)) + ".py", Name: strings.Join(parts[class:], "::")}, true
 }
 
+// mostKeywords is where filtering, which tries each keyword on each test, costs more than running whole files.
+const mostKeywords = 100
+
 // selectPytest names files and filters them when it is given several tests,
 // since one node ID that cannot be collected would stop them all.
 func selectPytest(p toolchain.Project, refs []toolchain.TestRef) string {
 	if len(refs) == 1 && refs[0].File != "" && refs[0].Pattern == "" {
 		return p.Runner + " --tb=short " + cmdline.Quote(toolchain.AsPath(refs[0].File)+"::"+refs[0].Name)
+	}
+	if files := toolchain.FilesOf(refs); len(refs) > mostKeywords && files != nil {
+		return p.Runner + " --tb=short " + cmdline.Join(files)
 	}
 	keywords := toolchain.Collect(refs, func(ref toolchain.TestRef) string {
 		name, _, _ := strings.Cut(ref.Name, "[")
