@@ -82,3 +82,21 @@ func TestACheckoutThatTrialsSharedIsThePersons(t *testing.T) {
 	same(t, f.edited(f.open("run")), "lib/b.txt", "mine.txt")
 	equal(t, sh(t, p.Dir, "cat a.txt; ls *.xml *.sh"), "one\nout.xml\nrun.sh")
 }
+
+func TestALockLeftInThePersonsCheckoutNeedsNoHand(t *testing.T) {
+	f := setUp(t, plain)
+	p := f.open("run")
+	sh(t, p.admin(), "touch -t 202001010000 index.lock HEAD.lock")
+	check(p.Update(t.Context(), f.commit(f.base, file("a.txt", "next"))))
+	equal(t, sh(t, p.Dir, "git status --porcelain; cat a.txt"), "next")
+}
+
+func TestAnEditDeepInADependencyIsWork(t *testing.T) {
+	f := setUp(t, plain+"mkdir -p node_modules/dep/a/b node_modules/.cache; echo v1 >node_modules/dep/a/b/c.js")
+	p := f.open("run")
+	check(p.Provide(t.Context(), f.acquire("run")))
+	sh(t, p.Dir, "echo built >node_modules/.cache/x")
+	equal(t, p.HoldsWork(t.Context()), false)
+	sh(t, p.Dir, "echo mine >node_modules/dep/a/b/c.js")
+	equal(t, p.HoldsWork(t.Context()), true)
+}

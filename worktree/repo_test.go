@@ -181,3 +181,12 @@ func TestLockExcludes(t *testing.T) {
 	unlock()
 	must(f.Lock(ended, "merge/main"))()
 }
+
+func TestALockedRepositoryTakesNoPlaintext(t *testing.T) {
+	f := setUp(t, plain+"echo '*.key filter=git-crypt' >lib/.gitattributes; ln -s a.txt alias; git add -A; git commit -qm more")
+	for name, why := range map[string]string{"lib/new.key": "git-crypt unlock", "alias": "symbolic link"} {
+		if _, err := f.Commit(t.Context(), NewCommit{From: f.base, Files: []patch.File{file(name, "x")}}); err == nil || !strings.Contains(err.Error(), why) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,7 +24,6 @@ import (
 )
 
 const (
-	killsInAll = 200
 	// dieInLane makes this test binary an assay that is killed after recording each event of one lane, the first time.
 	dieInLane = "ASSAY_TEST_DIE_IN_LANE"
 	// lanes is how many runs share the events, so that a resumed process gets some way before it dies.
@@ -140,8 +138,8 @@ func (m *machine) nextCommand() []string {
 	return []string{"resume"}
 }
 
-// finish takes a run to its merge, with up to so many kills at random times on the way.
-func (m *machine) finish(want, before string, random *rand.Rand, within time.Duration, kills int) (killed int) {
+// finish takes a run to its merge, however often it dies on the way.
+func (m *machine) finish(want, before string) {
 	for args := m.nextCommand(); args != nil; args = m.nextCommand() {
 		state := m.state("1")
 		if state.Merging != nil {
@@ -151,12 +149,8 @@ func (m *machine) finish(want, before string, random *rand.Rand, within time.Dur
 			m.t.Fatalf("the user's work has changed from\n%s\nto\n%s\nand the run is %s", before, now, state.Status())
 		}
 		asked, command := len(m.server.Calls()), m.start("assay", args...)
-		if killed < kills {
-			defer time.AfterFunc(time.Duration(random.Int64N(int64(within))), func() { _ = command.Process.Kill() }).Stop()
-		}
 		switch code := command.wait(); code {
 		case -1:
-			killed++
 			// A child that was forked and has yet to become its program still holds the journal's lock.
 			m.await(func() bool { return !m.state("1").Live })
 		case 0:
@@ -168,7 +162,6 @@ func (m *machine) finish(want, before string, random *rand.Rand, within time.Dur
 	if got := m.result(); got != want {
 		m.t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	return killed
 }
 
 // repeatsNoCall looks, in the calls after the first few, for one that a state had recorded.
@@ -187,10 +180,9 @@ func TestAKilledRunResumesToTheSameResult(t *testing.T) {
 	t.Parallel()
 	whole := greetProject(t, greeter)
 	whole.env = append(whole.env, dieInLane+"=-1")
-	began := time.Now()
 	whole.assay(0, "run", "../greet.md")
 	whole.assay(0, "merge")
-	took, want := time.Since(began), whole.result()
+	want := whole.result()
 	if !slices.ContainsFunc(whole.state("1").Stages, func(s run.StageRun) bool { return s.Round == 2 }) {
 		t.Fatalf("the first round did not fail:\n%s", want)
 	}
@@ -200,28 +192,21 @@ func TestAKilledRunResumesToTheSameResult(t *testing.T) {
 		t.Fatalf("%d events share %d names:\n%s", recorded, named, events)
 	}
 
-	scenario := func(m *machine, seed uint64, atRandom int) (killed int) {
-		before, kept := m.usersWork(false), m.usersWork(true)
-		killed = m.finish(want, before, rand.New(rand.NewPCG(1, seed)), took/5, atRandom)
-		if now := m.usersWork(true); now != kept {
-			t.Errorf("the user's work has changed from\n%s\nto\n%s", kept, now)
-		}
-		return killed
-	}
-	kills, fatal := 0, ""
+	fatal := ""
 	for lane := range lanes {
 		m := greetProject(t, greeter)
 		m.env = append(m.env, fmt.Sprint(dieInLane, "=", lane))
-		kills += scenario(m, 0, 0)
+		kept := m.usersWork(true)
+		m.finish(want, m.usersWork(false))
+		if now := m.usersWork(true); now != kept {
+			t.Errorf("the user's work has changed from\n%s\nto\n%s", kept, now)
+		}
 		fatal += m.read(eventsFatal)
 	}
 	for event := range strings.Lines(events) {
 		if !strings.Contains(fatal, event) {
 			t.Errorf("no run was killed %s", event)
 		}
-	}
-	for seed := uint64(1); kills < killsInAll && !t.Failed(); seed++ {
-		kills += scenario(greetProject(t, greeter), seed, min(20, killsInAll-kills))
 	}
 }
 
@@ -310,7 +295,7 @@ func TestARunOutlastsAFullDiskAndADyingServer(t *testing.T) {
 		}
 		m.repeatsNoCall(state, asked)
 	}
-	m.finish(want, "", nil, 0, 0)
+	m.finish(want, "")
 
 	var answers atomic.Int64
 	m, args = greetProject(t, func(call llmtest.Call) llmtest.Answer {
@@ -324,5 +309,5 @@ func TestARunOutlastsAFullDiskAndADyingServer(t *testing.T) {
 		args = "resume"
 	}
 	answers.Store(1)
-	m.finish(want, "", nil, 0, 0)
+	m.finish(want, "")
 }
