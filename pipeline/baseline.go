@@ -35,7 +35,7 @@ func (w *worker) baseline() (run.Event, error) {
 	if bench.Project.IsEmpty() {
 		bench.Project.Gates = nil
 	}
-	measured, err := measureBase(w.ctx, bench, event.Baseline.Commit)
+	measured, err := measureBase(w.ctx, bench, event.Baseline.Commit, true)
 	measured.Revision = event.Revision
 	return measured, err
 }
@@ -47,8 +47,12 @@ func (w *worker) findProject(base string) (err error) {
 	return cmp.Or(err, w.journal.notice(limitsOf(w.project, w.state().Contract)...))
 }
 
-func measureBase(ctx context.Context, bench trial.Bench, commit string) (run.Event, error) {
+// measureBase ends at a dead suite, unless no model's time is at stake.
+func measureBase(ctx context.Context, bench trial.Bench, commit string, asksModel bool) (run.Event, error) {
 	base, err := bench.Baseline(ctx, commit)
+	if err == nil && asksModel {
+		err = bench.RefuseDead(ctx, base)
+	}
 	return run.Event{Baseline: &base, Ended: &run.Ending{Note: english.Plural(len(base.Gates), "gate", "")}}, err
 }
 

@@ -103,10 +103,12 @@ func (c Check) Name() string {
 	return cmp.Or(c.Test, c.Command)
 }
 
-// WasRed reports whether the check was seen to fail on the base. Being skipped
-// or absent there shows nothing.
-func (c Check) WasRed() bool {
-	return c.Base != nil && c.Base.Outcome.Broken()
+// WasRed reports whether the check was seen to fail on the base.
+func (c Check) WasRed() bool { return c.Base != nil && c.isRed(*c.Base) }
+
+// isRed counts a command that matches no test as failing. Being skipped shows nothing.
+func (c Check) isRed(r Result) bool {
+	return r.Outcome.Broken() || r.Outcome == NoTests && !c.RunsByName()
 }
 
 // Broken reports whether something ran, or tried to, and went wrong.
@@ -149,12 +151,12 @@ func (t Trial) onBase(check Check) Result {
 // fail, as when it did not build. A test that asserts nothing is red in that way too.
 func (t Trial) RedUnasserted(check Check) bool {
 	result := t.onBase(check)
-	return result.Outcome.Broken() && !slices.ContainsFunc(result.Tests, func(test Test) bool { return test.Outcome == Failed })
+	return check.isRed(result) && result.Count(Failed) == 0
 }
 
 // moved reports whether a check was red on the base, and was not since seen to pass on wrong code.
 func (t Trial) moved(check Check) bool {
-	return t.onBase(check).Outcome.Broken() && t.Stubs[check.ID].Outcome != Passed
+	return check.isRed(t.onBase(check)) && t.Stubs[check.ID].Outcome != Passed
 }
 
 // DecisionKind is what was decided.

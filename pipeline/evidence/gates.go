@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -10,6 +11,9 @@ import (
 const (
 	RuleRegression = "regression"
 	RuleGate       = "gate"
+	RuleDeadSuite  = "dead-suite"
+	// RuleLeftOff notes a test of assay's own that a gate refused.
+	RuleLeftOff = "test-left-off"
 )
 
 // Excuses are what a comparison of gates must not blame on a change.
@@ -20,8 +24,6 @@ type Excuses struct {
 	Released []string
 	// Renamed gives a test's name after the renames that the spec asks for. It may be nil.
 	Renamed func(name string) string
-	// Own lists the files that assay wrote, whose style is not the change's fault.
-	Own []string
 }
 
 // CompareGates finds every way in which the gates are worse than on the base.
@@ -29,17 +31,38 @@ type Excuses struct {
 func CompareGates(base, head []GateResult, excuses Excuses) []Finding {
 	var findings []Finding
 	for _, after := range head {
-		before := GateResult{Result: Result{Outcome: Passed}}
-		if i := slices.IndexFunc(base, func(g GateResult) bool { return g.Gate == after.Gate }); i >= 0 {
-			before = base[i]
-		}
-		if after.Kind == Suite {
+		switch before := after.onBase(base); {
+		case before.Dead && (after.Dead || len(before.Unbuilt) > 0 && !slices.ContainsFunc(before.Unbuilt, func(suite Test) bool { return !after.mayHide(suite.Suite) })):
+			findings = append(findings, Finding{
+				Rule: RuleDeadSuite, Severity: Error, Taints: true, Cause: CauseEnvironment, Detail: after.Result.Detail,
+				Message: fmt.Sprintf("`%s` does not run the project's tests, so nothing shows that they hold (%s)", after.Command, after.Why()),
+			})
+		case after.Kind == Suite:
 			findings = append(findings, compareSuites(before, after, excuses)...)
-		} else if worse(before, after, excuses.Own) {
+		case len(after.NewComplaints(base)) > 0:
 			findings = append(findings, gateFinding(after))
 		}
 	}
 	return findings
+}
+
+// onBase finds the same gate on the base. One that did not run there counts as having passed, unless it finds no test now.
+func (g GateResult) onBase(base []GateResult) GateResult {
+	if i := slices.IndexFunc(base, func(other GateResult) bool { return other.Gate == g.Gate }); i >= 0 {
+		return base[i]
+	}
+	return GateResult{Result: Result{Outcome: Passed}, Dead: g.Dead && !g.Result.Outcome.Broken()}
+}
+
+var errorLine = regexp.MustCompile(`(?im)^.*(?:error\b|cannot|can't|not found|no such|undefined|no module).*$`)
+
+// Why is a gate's outcome, and the line of its output that is likeliest to name the cause.
+func (g GateResult) Why() string {
+	line, _, _ := strings.Cut(g.Result.Detail, "\n")
+	if lines := errorLine.FindAllString(g.Result.Detail, -1); len(lines) > 0 && g.Result.Outcome != TimedOut {
+		line = lines[len(lines)-1]
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%s: %.200s", g.Result.Outcome, strings.TrimSpace(line)), ": ")
 }
 
 // Regression blames a change for what became of a test.
@@ -48,33 +71,35 @@ func Regression(test Test, fate string) Finding {
 }
 
 func gateFinding(g GateResult) Finding {
-	message := fmt.Sprintf("`%s` is worse than on the base: %s", g.Command, g.Result.Outcome)
+	message := fmt.Sprintf("`%s` is worse than on the base: %s", g.Command, g.Result.Summary())
 	return Finding{Rule: RuleGate, Severity: Error, Taints: true, Message: strings.TrimSpace(message + ". " + g.Result.Sandbox), Detail: g.Result.Detail}
 }
 
-func worse(before, after GateResult, own []string) bool {
-	if !after.Result.Outcome.Broken() {
-		return false
-	}
-	if len(after.Complaints) == 0 {
-		return !before.Result.Outcome.Broken()
+// NewComplaints lists what a build, type check or linter says that it did not on the base.
+// Where it passed on the base, failing without a word is one.
+func (g GateResult) NewComplaints(base []GateResult) []string {
+	before := g.onBase(base)
+	switch {
+	case g.Kind == Suite || !g.Result.Outcome.Broken():
+		return nil
+	case len(g.Complaints) == 0 && !before.Result.Outcome.Broken():
+		return []string{g.Result.Detail}
 	}
 	known := map[string]int{}
 	for _, complaint := range before.Complaints {
 		known[complaint]++
 	}
-	for _, complaint := range after.Complaints {
-		if slices.ContainsFunc(own, func(path string) bool { return strings.Contains(complaint, path) }) {
-			continue
-		}
-		if known[complaint]--; known[complaint] < 0 {
-			return true
-		}
-	}
-	return false
+	return slices.DeleteFunc(slices.Clone(g.Complaints), func(complaint string) bool {
+		known[complaint]--
+		return known[complaint] >= 0
+	})
 }
 
 func compareSuites(before, after GateResult, excuses Excuses) []Finding {
+	if after.Result.Outcome == TimedOut {
+		return []Finding{{Rule: RuleGate, Severity: Error, Taints: true,
+			Message: fmt.Sprintf("`%s` timed out. If it is only slow, raise `timeout` in the configuration.", after.Command)}}
+	}
 	was, now := outcomes(before.Result.Tests), outcomes(after.Result.Tests)
 	var findings []Finding
 	blame := func(test Test, fate string) { findings = append(findings, Regression(test, fate)) }
@@ -90,10 +115,6 @@ func compareSuites(before, after GateResult, excuses Excuses) []Finding {
 		case !existed && test.Outcome.Broken() && !excuses.Checked[test.Key()] && !before.mayHide(test.Suite):
 			blame(test, fmt.Sprintf("did not fail on the base, and now: %s", test.Outcome))
 		}
-	}
-	if after.Result.Outcome == TimedOut && before.Result.Outcome != TimedOut {
-		return []Finding{{Rule: RuleGate, Severity: Error, Taints: true,
-			Message: fmt.Sprintf("`%s` timed out. If it is only slow, raise `timeout` in the configuration.", after.Command)}}
 	}
 	broke := after.Result.Outcome.Broken() && !explained
 	unbuilt := slices.ContainsFunc(after.Unbuilt, func(suite Test) bool { return !before.mayHide(suite.Suite) })
@@ -160,6 +181,11 @@ func baseFailures(gates []GateResult) []string {
 		for _, test := range gate.Result.Tests {
 			if test.Outcome.Broken() {
 				names = append(names, test.Key())
+			}
+		}
+		for _, suite := range gate.Unbuilt {
+			if suite.Suite != "" {
+				names = append(names, suite.Suite+" does not load")
 			}
 		}
 		if len(names) == count && gate.Result.Outcome.Broken() {

@@ -46,10 +46,8 @@ func TestReconcile(t *testing.T) {
 		noCode     twist = func(d *Dossier) { d.Trial = nil }
 		elsewhere  twist = func(d *Dossier) { d.Trial.Changed = []string{"b.go"} }
 		unreported twist = func(d *Dossier) { d.Trial.Checks["c"] = Result{Outcome: Failed, Ran: []Execution{{}}} }
-		deadSuite  twist = func(d *Dossier) {
-			d.BaseGates = []GateResult{{Gate: Gate{Kind: Suite}, Result: Result{Outcome: NoBuild}}}
-			d.Trial.Gates = d.BaseGates
-		}
+		deadSuite        = finds(Finding{Rule: RuleDeadSuite})
+		noMatch    twist = func(d *Dossier) { d.Checks[0].Kind, *d.Checks[0].Base = Command, result(NoTests) }
 	)
 	unusable := func(kind Kind) twist {
 		return func(d *Dossier) { d.Checks[0].Kind, d.Checks[0].Unusable = kind, "why" }
@@ -69,6 +67,9 @@ func TestReconcile(t *testing.T) {
 		"matched no test":              {"FAIL generated test", []twist{gives(NoTests)}},
 		"flaky":                        {"FAIL generated test", []twist{gives(Flaky)}},
 		"tool missing":                 {"FAIL generated environment", []twist{gives(NoTool), spent}},
+		"no test matched on the base":  {"PASS verified", []twist{noMatch}},
+		"the new test passes there":    {"FAIL generated spec", []twist{noMatch, func(d *Dossier) { d.Trial.OnBase = Results{"c": result(Passed)} }}},
+		"the new test passes the stub": {"FAIL generated spec", []twist{noMatch, func(d *Dossier) { d.Trial.Stubs = Results{"c": result(Passed)} }}},
 		"a guard alone":                {"FAIL generated spec", []twist{greenBase}},
 		"a guard of a refactor":        {"PASS verified", []twist{greenBase, func(d *Dossier) { d.Contract.Refactor = true }}},
 		"a note":                       {"PASS verified", []twist{finds(Finding{Severity: Note})}},

@@ -2,7 +2,11 @@
 // with a contract's criteria. It is pure, and alone decides what is verified.
 package evidence
 
-import "time"
+import (
+	"fmt"
+	"slices"
+	"time"
+)
 
 // Outcome is what became of a test, a check or a gate. Only Passed proves anything.
 type Outcome string
@@ -58,6 +62,19 @@ type Result struct {
 	Sandbox string `json:"sandbox,omitempty"`
 }
 
+// Count gives the number of tests with one of these outcomes.
+func (r Result) Count(outcomes ...Outcome) int {
+	return len(slices.DeleteFunc(slices.Clone(r.Tests), func(t Test) bool { return !slices.Contains(outcomes, t.Outcome) }))
+}
+
+// Summary is the outcome in words. One file that does not load, beside tests that pass, is no failed build.
+func (r Result) Summary() string {
+	if passed := r.Count(Passed); r.Outcome == NoBuild && passed > 0 {
+		return fmt.Sprintf("some tests do not load, beside %d passing", passed)
+	}
+	return string(r.Outcome)
+}
+
 // GateKind is the job of a gate.
 type GateKind string
 
@@ -81,6 +98,8 @@ type GateResult struct {
 	Result Result `json:"result"`
 	// Unbuilt are the files or packages, each as a Suite, whose tests did not build or load.
 	Unbuilt []Test `json:"unbuilt,omitempty"`
+	// Dead is set for a suite that should have run tests, and ran none or did not reach their end. Nothing can be compared with it.
+	Dead bool `json:"dead,omitempty"`
 	// Complaints are the lines of a failed build, type check or linter, without
 	// their positions, so that old ones can be told from new.
 	Complaints []string `json:"complaints,omitempty"`

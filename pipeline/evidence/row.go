@@ -98,7 +98,7 @@ func (d Dossier) judge(row Row, errs []Finding) Row {
 	}
 	for _, f := range errs {
 		if f.Taints && (f.Criterion == "" || f.Criterion == row.Criterion.ID) {
-			return row.lower(doubt{fmt.Sprintf("%s: %s", f.Rule, f.Message), CauseCode, "Mend it, or waive finding " + f.ID + "."})
+			return row.lower(doubt{fmt.Sprintf("%s: %s", f.Rule, f.Message), cmp.Or(f.Cause, CauseCode), "Mend it, or waive finding " + f.ID + "."})
 		}
 	}
 	row.Status = Verified
@@ -167,7 +167,7 @@ func (t Trial) dodged(p Proof) string {
 }
 
 func (d Dossier) doubtResult(p Proof) *doubt {
-	reason := fmt.Sprintf("%s: %s", p.Check.Name(), p.Result.Outcome)
+	reason := fmt.Sprintf("%s: %s", p.Check.Name(), p.Result.Summary())
 	switch outcome := p.Result.Outcome; {
 	case p.Result.Sandbox != "":
 		return &doubt{reason, CauseEnvironment, p.Result.Sandbox}
@@ -205,11 +205,5 @@ func (d Dossier) runnerAtFault(p Proof) bool {
 	if !p.Check.RunsByName() || slices.ContainsFunc(p.Result.Tests, func(t Test) bool { return t.Outcome != NoBuild }) {
 		return false
 	}
-	return p.Result.Outcome == Failed || runsNoTest(d.BaseGates) && runsNoTest(d.Trial.Gates)
-}
-
-func runsNoTest(gates []GateResult) bool {
-	return slices.ContainsFunc(gates, func(g GateResult) bool {
-		return g.Kind == Suite && g.Result.Outcome.Broken() && len(g.Result.Tests) == 0
-	})
+	return p.Result.Outcome == Failed || slices.ContainsFunc(d.Trial.Findings, func(f Finding) bool { return f.Rule == RuleDeadSuite })
 }

@@ -90,7 +90,10 @@ func (s State) Suspects() map[string]string {
 		if check.Origin != evidence.FromModel || check.Final || !ran || !reached(s, check.Criterion) {
 			continue
 		}
+		refusal := slices.IndexFunc(trial.Findings, func(f evidence.Finding) bool { return f.Rule == evidence.RuleLeftOff && f.Criterion == check.Criterion })
 		switch {
+		case refusal >= 0:
+			suspects[check.Criterion] = "The project's linter refuses it:\n" + trial.Findings[refusal].Detail
 		case result.Outcome == evidence.Passed && trial.IsWeak(check):
 			suspects[check.Criterion] = "It also passes on code that returns a wrong constant. Assert exact values."
 		case result.Outcome == evidence.NoTests, result.Outcome == evidence.Skipped:

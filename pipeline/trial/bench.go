@@ -25,12 +25,14 @@ import (
 
 // Time limits when none is configured. After the baseline they follow the
 // slowest gate, so that a candidate that loops for ever costs seconds.
+// A gate whose time is not known gets firstLimit, and a check unknownLimit.
 const (
-	setupLimit    = 20 * time.Minute
-	baselineLimit = 5 * time.Minute
-	trialFloor    = 30 * time.Second
-	screenFloor   = 4 * time.Second
-	slowerBy      = 5
+	setupLimit   = 20 * time.Minute
+	firstLimit   = 2 * time.Hour
+	unknownLimit = 5 * time.Minute
+	trialFloor   = 30 * time.Second
+	screenFloor  = 4 * time.Second
+	slowerBy     = 5
 )
 
 // Logger keeps the output of a command. do runs it, and gives its exit code.
@@ -52,9 +54,9 @@ type Bench struct {
 	Place func(tree fs.FS, checks []evidence.Check) ([]patch.File, error)
 }
 
-// Unmeasured is a base on which no gate ran. Commands get the longest time limit.
+// Unmeasured is a base on which no gate ran.
 func Unmeasured(commit string) evidence.Baseline {
-	return evidence.Baseline{Commit: commit, Slowest: baselineLimit / slowerBy}
+	return evidence.Baseline{Commit: commit, Slowest: unknownLimit / slowerBy}
 }
 
 // Baseline sets the project up on a commit, and runs its gates there.
@@ -66,7 +68,7 @@ func (b Bench) Baseline(ctx context.Context, commit string) (evidence.Baseline, 
 	if err := b.SetUp(ctx, b.Project.Setup); err != nil {
 		return base, err
 	}
-	gates, err := b.runner(ctx, "base", baselineLimit).runGates()
+	gates, err := b.runner(ctx, "base", firstLimit).runGates()
 	if err != nil {
 		return base, err
 	}

@@ -39,7 +39,7 @@ func (b Bench) Hook(ctx context.Context, hooks worktree.Hooks, hook worktree.Hoo
 		allowed.Read, env = append(slices.Clip(allowed.Read), tools), append(env, "PRE_COMMIT_HOME="+tools)
 	}
 	command := cmdline.Join(append([]string{hook.Path}, hook.Args...))
-	r := b.runner(ctx, "your hook", baselineLimit)
+	r := b.runner(ctx, "your hook", unknownLimit)
 	var printed head
 	execution, exit, err := r.logged(command, func(log io.Writer) (proc.Exit, error) {
 		return r.confined("cd "+cmdline.Quote(tree.Root)+" && "+command, env, io.MultiWriter(log, &printed))

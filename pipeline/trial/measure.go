@@ -55,6 +55,9 @@ func (b Bench) Measure(ctx context.Context, subject Subject, terms Terms) (evide
 		m, err = t.setAside(m)
 	}
 	if err == nil {
+		m, err = t.leaveOffRefused(m)
+	}
+	if err == nil {
 		err = t.tellApart(m)
 	}
 	if err != nil {
@@ -84,7 +87,10 @@ func (t trial) commitChecks(commit string, checks []evidence.Check, subject stri
 
 // measurement is what running things on one commit showed.
 type measurement struct {
-	commit    string
+	commit string
+	// laid lists the checks that the commit holds, and notes say why others are left off.
+	laid      []evidence.Check
+	notes     []evidence.Finding
 	gates     gateRun
 	found     evidence.Results
 	rewritten []string
@@ -93,7 +99,7 @@ type measurement struct {
 // runAll runs the gates, and then each check that they did not report.
 func (t trial) runAll(commit string, checks []evidence.Check) (m measurement, err error) {
 	r := t.runner(t.ctx, "", trialFloor)
-	m.commit, m.found = commit, evidence.Results{}
+	m.commit, m.laid, m.found = commit, checks, evidence.Results{}
 	if err := t.Checkout.Scrub(t.ctx, commit); err != nil {
 		return m, err
 	}
@@ -141,12 +147,10 @@ func (t trial) runAll(commit string, checks []evidence.Check) (m measurement, er
 
 // credit gives a check the result that the gates already hold for it.
 func (g gateRun) credit(check evidence.Check) (evidence.Result, bool) {
-	for _, gate := range g.results {
-		if gate.Command == check.Command && !check.HasTest() && gate.Kind == evidence.Suite {
-			return gate.Result, true
-		}
-	}
 	for _, suite := range g.suites {
+		if check.Kind == evidence.Command && suite.Ran[0].Command == check.Command {
+			return suite.Result, true
+		}
 		if result, ok := suite.credit(check); ok && check.RunsByName() && result.Outcome != evidence.Unfinished {
 			return result, true
 		}
@@ -186,7 +190,7 @@ func (t trial) audit(found *evidence.Trial, m measurement) error {
 	if err := t.judgeTestEdits(findings, change, m); err != nil {
 		return err
 	}
-	found.Findings = slices.Concat(findings, evidence.CompareGates(t.Base.Gates, found.Gates, excuses), t.rewrites(m.rewritten, found.Changed))
+	found.Findings = slices.Concat(findings, evidence.CompareGates(t.Base.Gates, found.Gates, excuses), t.rewrites(m.rewritten, found.Changed), m.notes)
 	if !slices.ContainsFunc(t.Base.Gates, func(g evidence.GateResult) bool { return len(g.Unbuilt) > 0 }) {
 		found.Findings = append(found.Findings, unbuiltOldTests(change, found.Gates)...)
 	}
@@ -194,7 +198,7 @@ func (t trial) audit(found *evidence.Trial, m measurement) error {
 }
 
 func (t trial) excuses(found evidence.Results) evidence.Excuses {
-	excuses := evidence.Excuses{Checked: map[string]bool{}, Released: t.terms.Released, Own: t.terms.Own}
+	excuses := evidence.Excuses{Checked: map[string]bool{}, Released: t.terms.Released}
 	for _, check := range t.terms.Checks {
 		// A whole suite under an optional criterion excuses nothing, since its row may be deferred.
 		criterion, _ := t.Contract.Criterion(check.Criterion)

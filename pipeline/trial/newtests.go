@@ -49,10 +49,10 @@ func (b Bench) TryNewTests(ctx context.Context, commit string, checks []evidence
 	return b.Try(ctx, "base", Layout{b.Base.Commit, tests}, commands)
 }
 
-// tryGuards gives passing guards a chance to be red with the tests that came after they were frozen.
+// tryGuards runs the commands that did not fail on the base there again, with the tests that came after they were frozen.
 func (t trial) tryGuards(m measurement) (evidence.Results, error) {
 	guards := evidence.Only(t.terms.Checks, func(c evidence.Check) bool {
-		return !c.WasRed() && m.found[c.ID].Outcome == evidence.Passed && len(m.found[c.ID].Tests) > 0
+		return c.Base != nil && !c.Base.Outcome.Broken() && m.found[c.ID].Outcome == evidence.Passed
 	})
 	return t.TryNewTests(t.ctx, m.commit, guards)
 }

@@ -16,6 +16,7 @@ import (
 	"assay/pipeline/config"
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/cmdline"
 	"assay/specs"
 	"assay/worktree"
 	"assay/worktree/proc"
@@ -33,6 +34,7 @@ type runner struct {
 	config   config.Config
 	scratch  string
 	log      Logger
+	base     evidence.Baseline
 
 	label   string
 	limit   time.Duration
@@ -42,7 +44,7 @@ type runner struct {
 func (b Bench) runner(ctx context.Context, label string, floor time.Duration) runner {
 	return runner{
 		ctx: ctx, checkout: b.Checkout, project: b.Project, config: b.Config, scratch: b.Scratch, log: b.Log, repo: b.Commits.Repo,
-		label: label, limit: cmp.Or(b.Config.Timeout, max(floor, slowerBy*b.Base.Slowest)),
+		base: b.Base, label: label, limit: cmp.Or(b.Config.Timeout, max(floor, slowerBy*b.Base.Slowest)),
 	}
 }
 
@@ -62,7 +64,7 @@ func (r runner) execute(command string) (ran, error) {
 			return proc.Exit{}, err
 		}
 		watch := r.project.Watch(command, r.scratch, log)
-		exit, err := r.confined(watch.Command, watch.Env, watch)
+		exit, err := r.confined(cmdline.StrictPipes(watch.Command), watch.Env, watch)
 		report = watch.Finish(exit.Code)
 		return exit, err
 	})
@@ -81,9 +83,13 @@ func (r runner) runConsole(steps []specs.ConsoleStep) (evidence.Result, error) {
 		}
 	}
 	script, want := strings.Join(commands, "\n"), strings.Join(outputs, "\n")
-	got, execution, exit, err := r.capture(script)
+	last, strict := len(steps)-1, script
+	silentEnd := strings.TrimSpace(steps[last].Output) == ""
+	if silentEnd {
+		strict = strings.Join(append(commands[:last], cmdline.StrictPipes(commands[last])), "\n")
+	}
+	got, execution, exit, err := r.capture(script, strict)
 	result := evidence.Result{Outcome: evidence.Passed, Ran: []evidence.Execution{execution}}
-	silentEnd := strings.TrimSpace(steps[len(steps)-1].Output) == ""
 	if !lang.MatchConsole(want, got) || silentEnd && exit.Code != 0 {
 		result.Outcome = evidence.Failed
 		result.Detail = fmt.Sprintf("printed:\n%.2000s\nand exited with %d, but the spec shows:\n%s", strings.TrimRight(got, "\n"), exit.Code, want)
@@ -91,10 +97,10 @@ func (r runner) runConsole(steps []specs.ConsoleStep) (evidence.Result, error) {
 	return r.explain(result, exit), err
 }
 
-// capture runs a script with no watch on its tests, and gives the start of its output.
-func (r runner) capture(script string) (string, evidence.Execution, proc.Exit, error) {
+// capture runs a script with no watch on its tests, and gives the start of its output. The logs show it as written.
+func (r runner) capture(written, script string) (string, evidence.Execution, proc.Exit, error) {
 	var got head
-	execution, exit, err := r.runWarm(script, func(log io.Writer) (proc.Exit, error) {
+	execution, exit, err := r.runWarm(written, func(log io.Writer) (proc.Exit, error) {
 		got.text.Reset()
 		return r.confined(script, nil, io.MultiWriter(log, &got))
 	})

@@ -145,7 +145,7 @@ func (b Bench) Run(ctx context.Context, label string, l Layout, checks []evidenc
 		return Output{}, err
 	}
 	b.Checkout.soil()
-	got, _, exit, err := b.runner(ctx, label, trialFloor).capture(command)
+	got, _, exit, err := b.runner(ctx, label, trialFloor).capture(command, command)
 	// The same command then gives the same text in any checkout.
 	text := strings.ReplaceAll(got, b.Checkout.Dir()+"/", "")
 	return Output{Text: text, ExitCode: exit.Code, TimedOut: exit.TimedOut}, cmp.Or(err, b.Checkout.Scrub(ctx, l.Commit))

@@ -23,6 +23,7 @@ func (r runner) runSuite(command string) (ran, error) {
 		}
 		last, err = r.execute(rest)
 		whole.Ran, whole.took = append(whole.Ran, last.Ran...), whole.took+last.took
+		whole.report.Crashed = last.report.Crashed
 		fresh := slices.DeleteFunc(slices.Clone(last.Tests), func(test evidence.Test) bool {
 			return slices.ContainsFunc(whole.Tests, func(seen evidence.Test) bool { return seen.Key() == test.Key() })
 		})
@@ -171,13 +172,19 @@ type gateRun struct {
 func (r runner) runGates() (gateRun, error) {
 	var all gateRun
 	for _, gate := range r.project.Gates {
-		done, err := r.runSuite(gate.Command)
+		timed := r
+		timed.limit = r.limitOf(gate)
+		done, err := timed.runSuite(gate.Command)
 		if err != nil {
 			return all, err
 		}
 		result := evidence.GateResult{Gate: gate, Result: done.Result}
 		if gate.Kind == evidence.Suite {
 			all.suites, result.Unbuilt = append(all.suites, done), done.report.Broken
+			result.Dead = r.isDead(gate, done)
+			if done.Outcome == evidence.NoBuild && done.Count(evidence.Passed) > 0 {
+				result.Result.Outcome = evidence.Failed
+			}
 		} else {
 			result.Complaints = done.report.Complaints
 		}
@@ -187,4 +194,25 @@ func (r runner) runGates() (gateRun, error) {
 		all.results = append(all.results, result)
 	}
 	return all, nil
+}
+
+// limitOf is ample for a gate whose length the base could not show.
+func (r runner) limitOf(gate evidence.Gate) time.Duration {
+	unmeasured := len(r.base.Gates) == 0 && r.base.Slowest > 0
+	if unmeasured || slices.ContainsFunc(r.base.Gates, func(g evidence.GateResult) bool { return g.Gate == gate && g.Dead }) {
+		return cmp.Or(r.config.Timeout, firstLimit)
+	}
+	return r.limit
+}
+
+// isDead reports whether a suite left its tests unmeasured. One that a person named, or that fails
+// and reports no test, is taken to have some.
+func (r runner) isDead(gate evidence.Gate, done ran) bool {
+	switch {
+	case done.Outcome == evidence.TimedOut, done.report.Crashed:
+		return true
+	case done.Outcome == evidence.Passed, done.Count(evidence.Passed, evidence.Failed) > 0:
+		return false
+	}
+	return r.project.HasTests(gate) || done.Outcome == evidence.Failed || done.Outcome.Broken() && slices.Contains(r.config.Gates, gate)
 }

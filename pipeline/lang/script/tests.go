@@ -180,15 +180,21 @@ func (w writer) Restyle(code testgen.Source) string {
 }
 
 // formatters are tried in order: the first that the project depends on is its own.
-var formatters = []struct{ dependency, command string }{
-	{"prettier", "prettier --write"}, {"@biomejs/biome", "biome format --write"}, {"xo", "xo --fix"}, {"standard", "standard --fix"}, {"eslint", "eslint --fix"},
+// fixers are a formatter, and then a linter that mends what it can. Of each, the first that the project has is run.
+var fixers = [][]struct{ dependency, command string }{
+	{{"prettier", "prettier --write"}, {"@biomejs/biome", "biome format --write"}},
+	{{"xo", "xo --fix"}, {"standard", "standard --fix"}, {"eslint", "eslint --fix"}},
 }
 
 func (w writer) Formatter() string {
-	for _, formatter := range formatters {
-		if w.Says(spell.Quote(formatter.dependency)+": \"", "package.json") {
-			return formatter.command + " " + cmdline.Quote("./"+w.Path)
+	var commands []string
+	for _, choices := range fixers {
+		for _, fixer := range choices {
+			if w.Says(spell.Quote(fixer.dependency)+": \"", "package.json") {
+				commands = append(commands, fixer.command+" "+cmdline.Quote("./"+w.Path))
+				break
+			}
 		}
 	}
-	return ""
+	return strings.Join(commands, "; ")
 }
