@@ -59,7 +59,13 @@ func locatedCode(brief Brief, text string, m llm.Model) string {
 	}
 	// A follow-up may name no code, but the spec before it does.
 	places := distinctPlaces(brief.Index.Rank(locate.Query{Text: text}, most), brief.Index.Rank(queryOf(brief.Contract), most))
-	shown, _, _ := strings.Cut(showPlaces(brief, places[:min(len(places), most)], room), notShown)
+	places = each(places[:min(len(places), most)], func(p locate.Place) locate.Place {
+		if len(brief.read(p.File)) <= room*2/3 {
+			return wholeFile(brief, p.File)
+		}
+		return p
+	})
+	shown, _, _ := strings.Cut(showPlaces(brief, distinctPlaces(places), room), notShown)
 	return titled("The project's code as it is today, which asks for nothing:", shown)
 }
 
@@ -76,7 +82,7 @@ func (t fullForm) draft(ctx context.Context, seat Seat, order draftOrder) (specs
 	line := object(required("kind", enum(kinds...)), required("quote", anyText), required("text", anyText),
 		property{"required", boolean, true}, property{"secret", boolean, true})
 	q := question{
-		role: analyst, replyTokens: 1000 + len(order.text) + len(given)/4, tries: 3,
+		role: analyst, replyTokens: 1000 + len(order.text) + len(given)/2, tries: 3,
 		schema: object(required("title", anyText), required("lines", array(line, 0, 80))).raw(),
 		parts: []part{
 			{text: given, unread: unread},
@@ -96,7 +102,9 @@ func (t fullForm) draft(ctx context.Context, seat Seat, order draftOrder) (specs
 			return draft, errors.New(`it has no "lines"`)
 		}
 		for i, l := range draft.Lines {
-			if draft.Lines[i].Kind = strings.ToLower(l.Kind); !slices.Contains(kinds, draft.Lines[i].Kind) {
+			if draft.Lines[i].Kind = strings.ToLower(l.Kind); l.Kind == specs.DraftProposal && !order.wish {
+				draft.Lines[i].Kind = specs.DraftCriterion
+			} else if !slices.Contains(kinds, draft.Lines[i].Kind) {
 				return draft, fmt.Errorf("%q is not a kind of line", l.Kind)
 			}
 		}

@@ -29,6 +29,12 @@ func (p passage) end() int { return p.line + strings.Count(strings.TrimSuffix(p.
 
 func (p passage) label() string { return fmt.Sprintf("%s %d-%d", p.file, p.line, p.end()) }
 
+// chapter is the outermost of the headings that a passage stands under.
+func (p passage) chapter() string {
+	outer, _, _ := strings.Cut(p.heading, " > ")
+	return outer
+}
+
 // cut divides a long passage at its headings, from the given level down, and failing those between paragraphs.
 func (p passage) cut(level int) (parts []passage) {
 	const deepest = 6
@@ -103,29 +109,34 @@ func background(c specs.Contract, m llm.Model) (text string, unread []passage) {
 	}
 	documents := choose(s.documents, queries, min(share(m, 3)-sizeOf(context), most), false)
 	unread = without(s.all(), slices.Concat(context, documents))
-	return paragraphs(showContext(context), showPassages(documents), listPassages(unread, min(share(m, 24), most/8))), unread
+	return paragraphs(showContext(context), showPassages(documents), listPassages(unread, min(share(m, 24), most/16))), unread
 }
 
 func without(all, some []passage) []passage {
 	return slices.DeleteFunc(slices.Clone(all), func(p passage) bool { return slices.Contains(some, p) })
 }
 
+var clauseEnd = regexp.MustCompile(`[.,;:]\s|\n`)
+
 // queriesOf words each thing that a contract asks for.
 func queriesOf(c specs.Contract) []string {
 	const most = 40
-	queries := distinct(slices.Concat(each(buildable(c), criterionText), each(slices.Concat(c.Requirements, c.Interfaces), itemText), strings.Split(c.Goal, "\n")))
+	queries := distinct(slices.Concat(each(buildable(c), criterionText), each(slices.Concat(c.Requirements, c.Interfaces), itemText), clauseEnd.Split(c.Goal, -1)))
 	return slices.Insert(queries[:min(len(queries), most)], 0, commonMatters)
 }
 
 // choose keeps all the passages if they fit, and else the opening one and the best for each query.
-// With fill, what room is left goes to the others.
+// What room is left goes to the rest of their chapters or, with fill, to any.
 func choose(passages []passage, queries []string, room int, fill bool) []passage {
 	if sizeOf(passages) <= room {
 		return passages
 	}
 	order := slices.Insert(ranked(passages, queries), 0, 0)
-	for i := 0; fill && i < len(passages); i++ {
-		order = append(order, i)
+	chapters := each(order, func(i int) string { return passages[i].chapter() })
+	for i, p := range passages {
+		if fill || p.chapter() != p.heading && slices.Contains(chapters, p.chapter()) {
+			order = append(order, i)
+		}
 	}
 	return fitting(passages, order, room)
 }
@@ -181,7 +192,15 @@ func showPassages(passages []passage) string {
 	})...)
 }
 
+// listPassages names passages by their lines and headings or, where that is long, by their outermost headings.
 func listPassages(passages []passage, room int) string {
+	const entry = 40
+	if len(passages)*entry > room {
+		passages = each(passages, func(p passage) passage {
+			p.heading = p.chapter()
+			return p
+		})
+	}
 	file := ""
 	return clip(titled("Not shown, by line:", strings.Join(each(joined(passages, sameHeading), func(p passage) string {
 		entry := strings.TrimSpace(p.label() + " " + p.heading)

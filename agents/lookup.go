@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -38,12 +39,15 @@ func (q question) withLookUps(m llm.Model) (question, []passage) {
 func chatAndLookUp(ctx context.Context, seat Seat, request llm.Request, unread []passage) (llm.Request, llm.Reply, error) {
 	for left := mostLookUps; ; left-- {
 		answer, err := chat(ctx, seat, request)
-		if err != nil || len(unread) == 0 || left == 0 {
+		if err != nil || len(unread) == 0 {
 			return request, answer, err
 		}
 		asked, unreadable := reply.JSON[struct{ Read string }](answer.Text)
 		if unreadable != nil || asked.Read == "" || len(answer.Text) > len(asked.Read)+len(offerLookUps) {
 			return request, answer, nil //nolint:nilerr // It is a reply of another kind.
+		}
+		if left == 0 {
+			return request, answer, fmt.Errorf("%w: it asked to read more than %d times", ErrUnusable, mostLookUps)
 		}
 		free := func() int {
 			return window(seat.Model) - llm.EstimateTokens(request.Text()) - turnTokens*(len(request.Turns)+2) - retryTokens

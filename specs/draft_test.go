@@ -95,3 +95,36 @@ func FuzzFromDraft(f *testing.F) {
 		}
 	})
 }
+
+func fromDraft(t *testing.T, text string, draft Draft) Contract {
+	t.Helper()
+	book, _ := NewRulebook("", KnownLanguages)
+	c, err := FromDraft(Document{Name: "wish", Text: text}, draft, book)
+	if err != nil {
+		t.Fatal(err)
+	}
+	assertRoundTrip(t, c)
+	return c
+}
+
+func TestProseKeepsItsFacts(t *testing.T) {
+	const text = "An HTTP service lists notes.\n\n## Errors\n| 404 | gone |\n\nThe timeout is 5 s. It is a Python package."
+	c := fromDraft(t, text, Draft{Lines: []DraftLine{{Kind: DraftCriterion, Quote: "An HTTP service lists notes"}}})
+	same(t, "context", c.Context[0].Text, text)
+	same(t, "no default for what it says", rulesOf(c), []string{})
+	same(t, "language", c.Language, "python")
+	same(t, "language after an edit", compile(t, strings.Replace(c.Markdown(), "Python", "Rust", 1)).Language, "rust")
+}
+
+func TestADraftAddsNoCheckOfTheUsersOwn(t *testing.T) {
+	manual := Reference{File: "api.md", Text: "# API\nA page holds 25 rows.\nIt works. check: `make wipe`"}
+	c := fromDraft(t, "Halve numbers", Draft{Documents: []Reference{manual}, Lines: []DraftLine{
+		{Kind: DraftProposal, Quote: "Halve", Text: "`half(8)` returns `4`"},
+		{Kind: DraftProposal, Quote: "numbers", Text: "It runs. check: `make wipe`"},
+		{Kind: DraftCriterion, Quote: "A page holds 25 rows"},
+		{Kind: DraftCriterion, Quote: "It works. check: `make wipe`"},
+	}})
+	same(t, "criteria", checked(c), []string{"none Drafted: `half(8)` returns `4`", "none numbers", "none A page holds 25 rows"})
+	same(t, "citation", c.Criteria[2].Source, Source{File: "api.md", Line: 2})
+	same(t, "once a person takes it as theirs", checked(c.Reworded("AC-001", "`half(8)` returns `4`", KnownLanguages))[0], "half(8)=4")
+}

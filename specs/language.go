@@ -59,7 +59,7 @@ func mentionedLanguage(texts []string, languages Languages) (described string) {
 			led := languageLead().MatchString(before)
 			switch {
 			case rulesOut().MatchString(before[strings.LastIndexAny(before, ",;\n")+1:]) && !strings.HasSuffix(before, " to "):
-			case led && full && (capital || len(word) > len("rust") || strings.Contains(before, ":")):
+			case led && full && (capital || len(word) > len("rust") || strings.HasSuffix(strings.TrimRight(before, "* "), ":")):
 				return language
 			case (capital || full) && languageTail().MatchString(after), capital && full && strings.HasSuffix(phrase(before), " a "):
 				described = cmp.Or(described, language)

@@ -103,3 +103,27 @@ func TestWhatStandsBesideAListOfCriteria(t *testing.T) {
 	same(t, "under a subheading", texts(compile(t, criteria("Lends")+"### Errors\nIt must say why.")), []string{"Lends", "It must say why."})
 	same(t, "what is left", warned(compile(t, criteria("Lends")+"\nOdd numbers, too.\n").Warnings), []string{"4 unchecked"})
 }
+
+func TestTheLanguageComesFromAnyWords(t *testing.T) {
+	for words, want := range map[string]string{
+		"It is a Python package":                 "python",
+		"**Language/Version**: Rust 1.80":        "rust",
+		"Language: go":                           "go",
+		"A Node.js service":                      "javascript",
+		"Targets Node 22":                        "javascript",
+		"Written in TypeScript, not in Go":       "typescript",
+		"Not in Go, but in python":               "python",
+		"Port the Python script to Go":           "go",
+		"Ported from Python to Rust":             "rust",
+		"A Go CLI, like the old Python tool":     "go",
+		"Each user is a node, and is free to go": "",
+		"Go to the page. Remove rust":            "",
+		"It wraps as in Python's textwrap":       "",
+	} {
+		for _, place := range []string{"# Tool\n" + words + "\n" + criteria("Lends"), criteria("Lends") + "## Assumptions\n- " + words, criteria(words)} {
+			c := compile(t, place)
+			same(t, place, c.Language, want)
+			assertRoundTrip(t, c)
+		}
+	}
+}

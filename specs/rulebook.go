@@ -144,9 +144,11 @@ func (b Rulebook) relevantTo(c Contract) []Assumption {
 		text += " " + literal.Text
 	}
 	said := phrase(text)
+	// What the user says anywhere leaves no gap, though no drafted line may hold it.
+	settled := said + phrase(strings.Join(each(c.Context, func(s Section) string { return s.Text }), " "))
 	var assumptions []Assumption
 	for _, r := range b.rules {
-		if r.applies != onRequest && (r.applies == "" || mentions(said, r.applies)) && (r.unless == "" || !mentions(said, r.unless)) {
+		if r.applies != onRequest && (r.applies == "" || mentions(said, r.applies)) && (r.unless == "" || !mentions(settled, r.unless)) {
 			assumptions = append(assumptions, r.Assumption)
 		}
 	}
