@@ -131,6 +131,8 @@ type Trial struct {
 	OnBase   Results      `json:"on_base,omitempty"`
 	Gates    []GateResult `json:"gates"`
 	Findings []Finding    `json:"findings,omitempty"`
+	// Coverage is measured once nothing is wrong with the commit.
+	Coverage Coverage `json:"coverage,omitempty"`
 }
 
 // Beyond lists the changed files that a plan did not foresee.

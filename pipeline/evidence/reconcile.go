@@ -35,6 +35,9 @@ type Dossier struct {
 // supports, and computes the verdict.
 func Reconcile(d Dossier) Table {
 	table := Table{Findings: d.findings(), BaseFailures: baseFailures(d.BaseGates)}
+	if d.fresh() {
+		table.Coverage = d.Trial.Coverage
+	}
 	proofs := map[string][]Proof{}
 	for _, check := range d.Checks {
 		proofs[check.Criterion] = append(proofs[check.Criterion], d.proof(check))

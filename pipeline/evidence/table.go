@@ -83,6 +83,7 @@ type Table struct {
 	Requirements []Requirement
 	// BaseFailures names the tests and gates that already failed on the base.
 	BaseFailures []string
+	Coverage     Coverage
 }
 
 // Verified lists the IDs of the verified rows.

@@ -41,6 +41,8 @@ type Project struct {
 
 	// dir is the folder of the part in which a command runs.
 	dir string
+	// meter is set while commands are run to find which lines they execute.
+	meter *Meter
 }
 
 // Part is the project of one toolchain in one folder. Its paths and commands are those of that folder.

@@ -51,7 +51,7 @@ func (p Project) Watch(command, scratch string, log io.Writer) *Watch {
 		if w.project.dir != "." {
 			w.Command = "cd " + cmdline.Quote("./"+w.project.dir) + " || exit; " + w.Command
 		}
-		w.Env = []string{"ASSAY_WATCH=" + w.dir}
+		w.Env = append(p.meter.env(w.dir), "ASSAY_WATCH="+w.dir)
 	}
 	return w
 }
@@ -106,6 +106,7 @@ func (w *Watch) Finish(exitCode int) Report {
 		return Report{Outcome: evidence.Unfinished, Detail: detail}
 	}
 	defer os.RemoveAll(w.dir)
+	w.project.meter.read(w.dir)
 	if len(w.pending) > 0 {
 		w.read(string(w.pending))
 	}

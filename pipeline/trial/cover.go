@@ -28,10 +28,11 @@ func (b Bench) Cover(ctx context.Context, l Layout, checks []evidence.Check) evi
 	if b.Project, meter = b.Project.Metering(change.Head, b.Checkout.Dir(), slices.Sorted(maps.Keys(added))); len(meter.Files) == 0 {
 		return nil
 	}
-	if l, err = b.WithChecks(ctx, l, checks); err != nil || b.Checkout.lay(ctx, l) != nil {
+	if l, err = b.WithChecks(ctx, l, checks); err != nil || b.Checkout.Scrub(ctx, l.Commit) != nil || b.Checkout.lay(ctx, l) != nil {
 		return nil
 	}
-	defer b.Checkout.soil()
+	// What is built here is instrumented. A checkout that cannot be scrubbed fails its next user.
+	defer func() { _ = b.Checkout.Scrub(ctx, l.Commit) }()
 	whole := true
 	for _, run := range b.coverRuns(b.runner(ctx, "coverage", trialFloor), checks) {
 		whole = run() && whole

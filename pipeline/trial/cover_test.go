@@ -30,9 +30,8 @@ func (p project) expectCoverage(t *testing.T, checks []evidence.Check, files ...
 
 func TestCoverPython(t *testing.T) {
 	p := newProject(t, pytestProbe, python)
-	shout := patch.File{Path: "shout.py", Text: "def shout(s):  # NEITHER\n    if s is None:  # RAN\n        # NEITHER\n        return ''  # UNRUN\n    return str(s).upper()  # RAN\n"}
+	shout := patch.File{Path: "shout.py", Text: "def shout(s):\n    if s is None:  # RAN\n        # NEITHER\n        return ''  # UNRUN\n    return str(s).upper()  # RAN\n"}
 	tool := patch.File{Path: "tool.py", Text: "import sys  # RAN\nif sys.argv[1:]:\n    print('more')  # UNRUN\n"}
-	shout.Text = strings.Replace(shout.Text, "  # NEITHER", "", 1)
 	p.expectCoverage(t, []evidence.Check{{Kind: evidence.Console, Console: []specs.ConsoleStep{{Command: "python3 tool.py"}}}},
 		shout, tool, patch.File{Path: "unused.py", Text: "x = 1  # UNRUN\n"})
 

@@ -73,7 +73,9 @@ func (b Bench) Measure(ctx context.Context, subject Subject, terms Terms) (evide
 	if found.Stubs, err = t.tryStubs(m.commit, found); err != nil {
 		return found, err
 	}
-	err = t.audit(&found, m)
+	if err = t.audit(&found, m); err == nil && !terms.Partial && !found.Checks.AnyFailed() && len(evidence.Errors(found.Findings)) == 0 {
+		found.Coverage = b.Cover(ctx, Layout{Commit: m.commit}, terms.Checks)
+	}
 	return found, err
 }
 

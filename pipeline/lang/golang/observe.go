@@ -32,7 +32,10 @@ type hookedRun struct {
 
 func (Go) Observe(dir string) testrun.Observer {
 	h := &hookedRun{dir: dir}
-	return testrun.Observer{Hooks: hooks, Shims: map[string]string{"go": "go.sh"}, Hooked: h, Printed: &h.events, Shown: h.shown}
+	return testrun.Observer{
+		Hooks: hooks, Shims: map[string]string{"go": "go.sh"}, Hooked: h, Printed: &h.events, Shown: h.shown,
+		Start: `[ -z "${ASSAY_COVER_GO-}" ] || . "$ASSAY_WATCH/go-cover.sh"`,
+	}
 }
 
 func (h *hookedRun) marked(name string) bool { return toolchain.Exists(os.DirFS(h.dir), name) }

@@ -64,3 +64,5 @@ def run_shadowed():
 
 sys.meta_path.insert(0, Hook())
 run_shadowed()
+if "ASSAY_COVER_PYTHON" in os.environ:
+    __import__("assay_cover")

@@ -13,7 +13,12 @@ const emit = (text) => appendFileSync(path.join(settings.ASSAY_COVER, "executed"
 const stem = (file) => path.parse(file).name;
 
 const session = new Session();
-session.connect();
+try {
+  session.connect();
+} catch {
+  // The process of node --test that only starts the others has no inspector.
+  return;
+}
 function ask(method, params) {
   let answer;
   session.post(method, params, (_, result) => (answer = result));

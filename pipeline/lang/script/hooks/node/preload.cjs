@@ -72,3 +72,4 @@ function hookRunner() {
 }
 
 if (process.env.ASSAY_WATCH === path.dirname(__dirname) && require("node:worker_threads").isMainThread) hookRunner();
+if (process.env.ASSAY_COVER_NODE) require("./cover.cjs");
