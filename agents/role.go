@@ -20,6 +20,7 @@ const (
 	tinySection     section = "Tiny"
 	optionalSection section = "Optional"
 	newSection      section = "New"
+	fileSection     section = "File"
 	removeSection   section = "Remove"
 	replaceSection  section = "Replace"
 	askSection      section = "Ask"

@@ -39,7 +39,9 @@ type TestOrder struct {
 	Support string
 	// Previous is an earlier test, and Problem why it is to be written again.
 	Previous, Problem string
-	Read              TestReader
+	// Whole asks for the whole file, of which Previous is then the text so far.
+	Whole bool
+	Read  TestReader
 }
 
 // UpdateOrder asks for an old test as it must be for the contract's behaviour.
@@ -63,7 +65,25 @@ func (t *Team) WriteTest(ctx context.Context, seat Seat, brief Brief, order Test
 	if !t.roles[Tester].grant.writes(order.Path) {
 		return Test{}, fmt.Errorf("%w from the tester: its grant does not cover %s", ErrUnusable, order.Path)
 	}
+	if order.Whole {
+		return t.writeTestFile(ctx, seat, brief, order)
+	}
 	return t.formFor(seat.Model).writeTest(ctx, seat, brief, order)
+}
+
+func (t *Team) writeTestFile(ctx context.Context, seat Seat, brief Brief, order TestOrder) (Test, error) {
+	tester := t.roles[Tester]
+	q := question{role: tester, replyTokens: 1500 + llm.EstimateTokens(order.Previous)*3/2, temperature: 0.2, tries: 3, parts: testerParts(seat, brief, nil)}
+	if order.Nearest != "" {
+		q.parts = append(q.parts, part{needs: theTests, text: "An existing test file:\n" + fence("", clip(order.Nearest, mostNearestTest))})
+	}
+	if order.Previous != "" {
+		q.parts = append(q.parts, part{needs: theTests, text: "The file so far:\n" + fence("", order.Previous)})
+	}
+	q.parts = append(q.parts, passagesOn(order.Criterion, brief.Contract, seat.Model), fixed("The criterion to test:\n"+criterionText(order.Criterion)),
+		fixed("The test goes into "+order.Path+", and is run by "+span(order.Criterion.Command)+"."),
+		fixed(titled("The problem of your earlier test:", clip(order.Problem, mostTestProblem))), fixed(tester.sectionsText([]section{promptSection, fileSection})))
+	return ask(ctx, seat, q, func(answer llm.Reply) (Test, error) { return readTest(order.Path, answer.Text, order.Read, 1) })
 }
 
 func (t fullForm) writeTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (Test, error) {

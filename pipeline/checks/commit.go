@@ -108,7 +108,12 @@ func Edits(checks []evidence.Check, before, after fs.FS) (edits []run.Command, u
 		was := readTests(before, check.File)
 		now, err := testfile.Read(check.File, text)
 		id := evidence.TestID{File: check.File, Name: check.Test}
-		switch old, edited := fragmentText(was, check.Test), fragmentText(now, check.Test); {
+		old, edited := fragmentText(was, check.Test), fragmentText(now, check.Test)
+		if isWhole(check.File) {
+			old, _ = read(before, check.File)
+			edited, err = text, nil
+		}
+		switch {
 		case err != nil, old == "", old == edited:
 		case check.IsWritten() && edited == "":
 			edits = append(edits, run.Command{Kind: run.DropTest, Subject: check.Criterion})

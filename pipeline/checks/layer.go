@@ -59,6 +59,9 @@ func (l Layer) Lay(tree fs.FS, checks []evidence.Check) ([]patch.File, error) {
 }
 
 func (l Layer) layFile(path, text string, checks []evidence.Check) (string, error) {
+	if isWhole(path) {
+		return l.layWhole(path, text, checks), nil
+	}
 	old, onBase := read(l.Base, path)
 	original, _ := testfile.Read(path, old)
 	file, _ := testfile.Read(path, text)

@@ -65,6 +65,7 @@ func (m Maker) Make() (run.Event, error) {
 		}
 		checks = append(checks, more...)
 	}
+	writing.settleWhole(checks)
 	var err error
 	if event.Frozen.Updated, event.Ended.Fallback, err = m.updateReleased(); err != nil {
 		return event, err
@@ -94,6 +95,12 @@ func (m Maker) otherChecks(criterion specs.Criterion, writing *writing) ([]evide
 	}
 	if criterion.Check == specs.CheckNone || m.namesMissingTest(criterion.Command) {
 		written, ok, err := writing.test(criterion)
+		if ok || err != nil {
+			return append(checks, written), err
+		}
+	}
+	if ref, missing := m.missingOtherTest(criterion); missing {
+		written, ok, err := writing.wholeTest(criterion, ref)
 		if ok || err != nil {
 			return append(checks, written), err
 		}
