@@ -43,7 +43,7 @@ func TestPythonAndScriptLayouts(t *testing.T) {
 		"Hatch":              {content: files{"pyproject.toml": "[project.optional-dependencies]\nyaml = ['y']", "hatch.toml": "[envs.default]\ndependencies = ['pytest']\nfeatures = ['yaml']"}, gates: pytest, setup: "install -q pytest y;"},
 		"included groups": {content: files{"pyproject.toml": "[project]\nname = 'p'\noptional-dependencies.x = ['y']\n[dependency-groups]\ndev = [{include-group = 'unit'}, 'ruff']\nunit = ['pytest', 'p[x]', {include-group = 'dev'}]\ndocs = ['z']\n[tool.ruff]"},
 			gates: "ruff check --no-fix --output-format=concise .; " + pytest, setup: "install -q ruff pytest y;"},
-		"generated version":  {content: versioned, tools: "pytest", gates: pytest, setup: "pip install -q -e ."},
+		"generated version":  {content: versioned, tools: "pytest", gates: pytest, setup: " -e ."},
 		"version, own .venv": {content: versioned.and(files{".venv/pyvenv.cfg": "home = /\nuv = 1", ".venv/bin/pytest": ""}), gates: pytest, setup: "uv pip install"},
 		"uv workspace": {content: files{"pyproject.toml": "[dependency-groups]\ndev = ['pytest']\n[tool.uv.workspace]\nmembers = ['a']", "uv.lock": "", "a/pyproject.toml": "[project]\nname = 'a'\ndependencies = ['x']", "a/test_a.py": ""},
 			changed: "a/a.py", tools: "uv", gates: "cd a && " + pytest, setup: "uv sync --frozen --all-packages --group dev"},

@@ -62,16 +62,16 @@ func environmentOf(s toolchain.Survey, needsPytest bool) environment {
 		}
 		return lists(declared, program) || isInstalled(s, program)
 	}}
-	const install = "python3 -m venv --system-site-packages .venv && echo '*' >.venv/.gitignore && .venv/bin/python -m pip install -q "
-	switch list := cmdline.Join(wanted); {
-	case installs && len(wanted) > 0:
-		// Most tests do without it, and those that do not will say so.
-		env.setup = install + list + " && { .venv/bin/python -m pip install -q -e . || true; }"
-	case installs:
-		env.setup = install + "-e . || true"
-	case len(wanted) > 0:
-		env.setup = "python3 -m pip install -q --dry-run --no-index " + list + " 2>/dev/null || { " + install + list + "; }"
+	const install = "{ test -d .venv || python3 -m venv --system-site-packages .venv; } && echo '*' >.venv/.gitignore && .venv/bin/python -m pip install -q "
+	var steps []string
+	if list := cmdline.Join(wanted); len(wanted) > 0 {
+		steps = append(steps, "python3 -m pip install -q --dry-run --no-index "+list+" 2>/dev/null || { "+install+list+"; }")
 	}
+	if installs {
+		// Most tests do without it, and those that do not will say so.
+		steps = append(steps, install+"--retries 1 -e . || true")
+	}
+	env.setup = cmdline.All(steps)
 	return env
 }
 
