@@ -141,7 +141,7 @@ func (r runner) runCommand(check evidence.Check) (evidence.Result, error) {
 	if len(done.Tests) == 0 {
 		r.checkout.soil()
 	}
-	if check.Kind == evidence.Named && done.Outcome == evidence.Passed {
+	if check.Kind == evidence.Named && done.Outcome == evidence.Passed && lang.LanguageOf(check.File) != "" {
 		if own, ok := done.credit(check); !ok || own.Outcome != evidence.Passed {
 			done.Outcome = evidence.NoTests
 		}
