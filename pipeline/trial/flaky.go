@@ -13,7 +13,7 @@ func (r runner) findFlaky(m *measurement, checks []evidence.Check, passedOnBase 
 	r.label = "again"
 	seen := map[string]evidence.Outcome{}
 	for _, gate := range m.gates.results {
-		if err := r.rerunRegressions(gate.Result.Tests, passedOnBase); err != nil {
+		if err := r.rerunRegressions(gate, passedOnBase); err != nil {
 			return err
 		}
 		for _, test := range gate.Result.Tests {
@@ -35,7 +35,8 @@ func (r runner) findFlaky(m *measurement, checks []evidence.Check, passedOnBase 
 }
 
 // rerunRegressions marks as flaky, in place, each newly failing test that passes when the gate's tests run again.
-func (r runner) rerunRegressions(tests []evidence.Test, passedOnBase map[string]bool) error {
+func (r runner) rerunRegressions(gate evidence.GateResult, passedOnBase map[string]bool) error {
+	tests := gate.Result.Tests
 	failing := slices.DeleteFunc(slices.Clone(tests), func(test evidence.Test) bool { return test.Outcome != evidence.Failed || !passedOnBase[test.Key()] })
 	command, ok := r.project.Again(failing)
 	if len(failing) == 0 || !ok {
@@ -46,12 +47,10 @@ func (r runner) rerunRegressions(tests []evidence.Test, passedOnBase map[string]
 		return err
 	}
 	// A test that passes only alone was broken by what runs before it, so the whole suite decides.
-	whole, err := r.runGates()
-	for _, suite := range whole.suites {
-		for _, again := range suite.Tests {
-			if i := slices.IndexFunc(tests, func(test evidence.Test) bool { return test.Key() == again.Key() }); i >= 0 && again.Outcome == evidence.Passed && tests[i].Outcome == evidence.Failed {
-				tests[i].Outcome = evidence.Flaky
-			}
+	whole, err := r.runSuite(gate.Command)
+	for _, again := range whole.Tests {
+		if i := slices.IndexFunc(tests, func(test evidence.Test) bool { return test.Key() == again.Key() }); i >= 0 && again.Outcome == evidence.Passed && tests[i].Outcome == evidence.Failed {
+			tests[i].Outcome = evidence.Flaky
 		}
 	}
 	return err
