@@ -38,7 +38,9 @@ var kinds = sync.OnceValue(func() (all []kind) {
 		build("Elixir", "mix.exs", "mix test", ".ex", ".exs"),
 		build("Swift", "Package.swift", "swift test --disable-sandbox", ".swift"),
 		build("Zig", "build.zig", "zig build test", ".zig"),
-		kind{name: makeKind, detect: runBy("make test")},
+		kind{"Ruby", []string{"Gemfile"}, []string{".rb"}, []string{"bundle", "rake", "rspec"}, byMakefile},
+		kind{"PHP", []string{"composer.json"}, []string{".php"}, []string{"composer", "phpunit"}, byMakefile},
+		kind{name: makeKind, extensions: []string{".c", ".h", ".cc", ".cpp", ".hpp"}, detect: runBy("make test")},
 	)
 })
 
@@ -52,6 +54,21 @@ func runBy(test string) func(toolchain.Survey) toolchain.Project {
 		p.AddGate(evidence.Suite, test)
 		return p
 	}
+}
+
+// byMakefile is for a toolchain that has no one test command.
+func byMakefile(s toolchain.Survey) toolchain.Project {
+	if hasTestTarget(toolchain.ReadText(s.Tree, "Makefile")) {
+		return runBy("make test")(s)
+	}
+	return toolchain.Project{Limits: []string{noTests(s.Dir)}}
+}
+
+func noTests(dir string) string {
+	if dir == "." {
+		dir = "this repository"
+	}
+	return "No test command is known for the code in " + dir + ", so its old tests do not run. Name one under [gates] in .assay/config.toml."
 }
 
 // kindOf names the toolchain that a source file, a manifest or a runner's settings belong to, or is "".

@@ -63,7 +63,7 @@ func Detect(tree fs.FS, paths []string, hints Hints) Project {
 	all.importSiblings()
 	lead := all.leading(hints)
 	if lead == nil {
-		return Project{Limits: []string{noProject}}
+		return Project{Limits: []string{noTests(".")}}
 	}
 	all.reach(lead, hints)
 	p := Project{Language: lead.Language, Framework: lead.Framework, Parts: []Part{lead.Part}, dir: lead.Dir}
@@ -89,8 +89,6 @@ func Detect(tree fs.FS, paths []string, hints Hints) Project {
 	}
 	return p
 }
-
-const noProject = "No project was found here, so no test of the repository's own runs. Name its commands under [gates] in .assay/config.toml."
 
 // include adds the gates of a part that is affected. Builds come first, since any gate may need what they make.
 func (p *Project) include(part Part) {

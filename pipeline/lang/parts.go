@@ -32,7 +32,7 @@ func (p Project) place(command string) (dir, rest string) {
 		return ""
 	})
 	p.dir = "."
-	if slices.ContainsFunc(p.Parts, func(part Part) bool { return part.kind == name && part.Dir == "." }) || slices.ContainsFunc(call.Written, p.leadsToPart) {
+	if slices.ContainsFunc(p.Parts, func(part Part) bool { return part.kind == name && part.Dir == "." && (part.Affected || !part.loose) }) || slices.ContainsFunc(call.Written, p.leadsToPart) {
 		return ".", command
 	}
 	return p.partOf(name).Dir, command

@@ -72,18 +72,19 @@ func (all candidates) touch(file string, changed []reference) []reference {
 // around marks the parts that enclose a file or folder of some kind. In each folder those are
 // the chief one, that of the kind, and any with tests. Loose code counts only where nothing else does.
 func (all candidates) around(name, kind string) {
-	unclaimed := all.innermost(name) == nil
+	holder := all.innermost(name)
+	unclaimed := all.only(func(c *candidate) bool { return c.HasTests || c.kind == kind || c.Dir != "." }).innermost(name) == nil
 	for _, c := range all {
 		if !encloses(c.Dir, name) {
 			continue
 		}
 		chief := c == all.only(func(other *candidate) bool { return other.Dir == c.Dir }).chief()
 		if c.loose {
-			c.Affected = c.Affected || c.HasTests && (unclaimed || c.kind == kind) || unclaimed && chief && c.kind == makeKind
+			c.Affected = c.Affected || c.HasTests && (unclaimed || c.kind == kind) || unclaimed && c.kind == makeKind && (chief || kind == makeKind)
 		} else {
 			c.Affected = c.Affected || chief || c.HasTests || c.kind == kind
 		}
-		c.needed = c.needed || c.Affected && chief && (unclaimed || all.innermost(name).Dir == c.Dir)
+		c.needed = c.needed || c.Affected && chief && (holder == nil || holder.Dir == c.Dir)
 	}
 }
 

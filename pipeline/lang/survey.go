@@ -97,16 +97,13 @@ func (k kind) sources(paths []string) []string {
 
 // isFixture reports whether a file is where no project is kept for its own sake.
 func isFixture(file string) bool {
-	folders := strings.Split(path.Dir(file), "/")
-	return IsGenerated(path.Dir(file)+"/", nil) || slices.ContainsFunc(folders, func(name string) bool {
-		return name != "." && spell.HasPrefix(name, ".", "{{") || strings.Contains(name, "fixture") ||
-			spell.OneOf(name, "testdata", "test-data", "test_data", "__mocks__", "resources", "third-party", "thirdparty", "vendored")
-	})
+	return IsGenerated(path.Dir(file)+"/", nil) || strings.Contains(file, "{{") || spell.Under(file, "src") && spell.Under(file, "resources") ||
+		spell.Under(file, "testdata", "test-data", "test_data", "fixture", "fixtures", "__fixtures__", "test-fixtures", "__mocks__", "third-party", "thirdparty", "vendored")
 }
 
-// isAside reports whether a file is among examples, documents or tests.
+// isAside reports whether a file is among examples, documents, tests or hidden folders.
 func isAside(file string) bool {
-	return spell.Under(file, "example", "examples", "_example", "_examples", "sample", "samples", "demo", "demos", "template", "templates",
+	return file != "./" && strings.Contains("/"+file, "/.") || spell.Under(file, "example", "examples", "_example", "_examples", "sample", "samples", "demo", "demos", "template", "templates",
 		"doc", "docs", "bench", "benches", "benchmark", "benchmarks", "fuzz", "playground", "test", "tests", "__tests__", "it")
 }
 

@@ -59,6 +59,9 @@ func TestAChangeRunsTheGatesThatItCanAffect(t *testing.T) {
 		{crates, "core/src/lib.rs", "cli:cargo core:cargo"},
 		{crates, "cli/src/main.rs", "cli:cargo"},
 		{maven, "tool/src/main/T.java", ".:mvn tool:mvn"},
+		{files{"Makefile": "test:\n", "a.c": "", "package.json": "{}"}, "a.c", ".:make .:node"},
+		{files{"Makefile": "test:\n", "a.go": "", "a_test.go": "", "go.mod": goMod}, "a.c", ".:go"},
+		{files{"go.mod": goMod, ".tools/x/go.mod": "module x", ".tools/x/x_test.go": ""}, ".tools/x/x.go", ".:go .tools/x:go"},
 		{files{"go.mod": goMod, "a.go": "", "package.json": "{}"}, "a.go", ".:go"},
 		{files{"go.mod": goMod, "a.go": "", "b.go": "", "package.json": "{}", "a.test.js": ""}, "a.go", ".:go .:node"},
 		{files{"a.py": "", "tests/test_a.py": "", "tests/requirements.txt": "", "docs/requirements.txt": "", "web/package.json": "{}"}, "a.py", ".:python3"},
@@ -69,6 +72,7 @@ func TestAChangeRunsTheGatesThatItCanAffect(t *testing.T) {
 		}
 	}
 	contains(t, strings.Join(mixed.changing("go", "api/a.go").Limits, " "), "the Swift project in ios do not run, since swift is not installed")
+	contains(t, strings.Join(files{"go/go.mod": goMod, "ruby/Gemfile": ""}.changing("go", "ruby/a.rb").Limits, " "), "No test command is known for the code in ruby")
 	if p := mixed.changing("go", "api/a.go", "web/a.js"); !slices.Equal(p.Missing, []string{"node"}) {
 		t.Errorf("a project that changed needs %q", p.Missing)
 	}

@@ -33,6 +33,9 @@ pub fn half(n: i32) -> Result<i32, String> {
     Ok(n / 2)
 }
 pub fn ratio<F: Fn(u8) -> u8>(f: F) -> Option<Vec<f64>> { None }
+pub const fn empty() -> Pair<'static> { Pair("", ' ') }
+pub const EMPTY: Pair = empty();
+pub fn words() -> Vec<String> { Vec::new() }
 pub fn pair() -> Pair<'static> { Pair("a", 'b') }
 #[cfg(test)]
 mod tests {
@@ -55,7 +58,7 @@ func TestOutline(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s %s%v", d.Kind, d.Name, d.Params))
 	}
 	const want = "statement []; value RAW[]; type Pair[]; type impl Pair<'a>[]; method Pair.first[n]; statement []; function half[n]; " +
-		"function ratio[f]; function pair[]; type mod tests[]; method tests.halves[]; method tests.slow[]"
+		"function ratio[f]; function empty[]; value EMPTY[]; function words[]; function pair[]; type mod tests[]; method tests.halves[]; method tests.slow[]"
 	if strings.Join(got, "; ") != want || len(file.Tests) != 2 || file.Tests[0].Name != "tests::halves" || file.Imports[0].Names[1] != "stdio" {
 		t.Errorf("got %q\n%v\n%v", got, file.Tests, file.Imports)
 	}
@@ -159,7 +162,7 @@ func TestResultsAndStubs(t *testing.T) {
 	if slow, _ := report.Find(lang.TestRef{Name: "slow"}); report.Outcome != evidence.Passed || slow.Outcome != evidence.Skipped {
 		t.Fatalf("the suite gave %+v", report)
 	}
-	stubbed, err := lang.Stub("src/lib.rs", []byte(library), []string{"half", "ratio", "pair", "Pair"}, true)
+	stubbed, err := lang.Stub("src/lib.rs", []byte(library), []string{"half", "ratio", "empty", "words", "pair", "Pair"}, true)
 	if err != nil {
 		t.Fatal(err)
 	}

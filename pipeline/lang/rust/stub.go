@@ -15,6 +15,9 @@ func (Rust) Stub(text string, functions []syntax.Decl, truth bool) (string, erro
 		statement := "panic!(" + syntax.StubString + ")"
 		if value := constant(resultOf(d.Signature), truth); value != "" {
 			statement = "return " + value
+		} else if strings.Contains(d.Signature, "const fn ") {
+			// A panic there could stop the build.
+			continue
 		}
 		at := d.Body.Start + 1
 		text = text[:at] + " if true { " + statement + "; }" + text[at:]
@@ -62,14 +65,14 @@ func constant(result string, truth bool) string {
 	case "&str":
 		return syntax.StubString
 	case "String":
-		return syntax.StubString + ".to_string()"
+		return syntax.StubString + ".into()"
 	case "f32", "f64":
 		return syntax.StubNumber + ".0"
 	case "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize":
 		return syntax.StubNumber
 	}
 	outer, inner := wrapped(result)
-	if format := map[string]string{"Option": "Some(%s)", "Result": "Ok(%s)", "Vec": "vec![%s]"}[outer]; format != "" {
+	if format := map[string]string{"Option": "Some(%s)", "Result": "Ok(%s)", "Vec": "[%s].into()"}[outer]; format != "" {
 		if value := constant(inner, truth); value != "" {
 			return fmt.Sprintf(format, value)
 		}
