@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 
 	"assay/agents"
 	"assay/pipeline/config"
@@ -48,15 +47,7 @@ func (w *worker) attach() error {
 	if err := w.handover.followBranch(w.ctx); err != nil || state.Baseline == nil {
 		return err
 	}
-	if err := w.followChange(); err != nil {
-		return err
-	}
-	// The checkout holds nothing of an earlier set-up but dependencies, and these stages can lead to commands before the next.
-	if action, _ := run.Next(w.state()); slices.Contains([]run.Stage{run.StagePlan, run.StageChecks, run.StageImplement, run.StageReview}, action.Stage) {
-		w.action = action
-		return w.fetchNewDependencies(w.state().Head)
-	}
-	return nil
+	return w.followChange()
 }
 
 // detach leaves the run's worktree fit for a person to use, and lets go of both checkouts.

@@ -22,8 +22,6 @@ type detector struct {
 	repo   *trial.Commits
 	state  run.State
 	config config.Config
-	// dir is a checkout, which shows what git does not, such as installed dependencies.
-	dir string
 }
 
 // detect finds the project's toolchain and gates. They are the base's, so that a
@@ -38,6 +36,21 @@ func (d detector) detect(base string) (project lang.Project, err error) {
 		}
 	}
 	return project, err
+}
+
+// trusted is the project with nothing in it that the change wrote, not even the set-up command of a commit under judgement.
+func (d detector) trusted(base string) (lang.Project, error) {
+	if base == "" {
+		return lang.Project{}, nil
+	}
+	setupAt := func(commit string) string {
+		text, _ := d.repo.Read(d.ctx, commit, config.ProjectFile)
+		return config.SetupIn(text)
+	}
+	if d.config.Setup != "" && d.config.Setup == setupAt(d.state.Verify) {
+		d.config.Setup = setupAt(base)
+	}
+	return d.projectAt(base)
 }
 
 func (d detector) holds(commit string, found func(paths []string) bool) bool {
@@ -69,7 +82,7 @@ func (d detector) projectAt(commit string) (lang.Project, error) {
 	if contract.LanguageFrom == specs.FromAside {
 		contract.Language = ""
 	}
-	hints := lang.Hints{Changed: changed, Language: cmp.Or(contract.Language, d.state.Language), Files: contract.Files, Worktree: os.DirFS(d.dir), Installed: installed}
+	hints := lang.Hints{Changed: changed, Language: cmp.Or(contract.Language, d.state.Language), Files: contract.Files, Worktree: os.DirFS(d.repo.Dir()), Installed: installed}
 	project := projectOf(d.config, tree, hints)
 	if d.bringsSettings() {
 		detected := lang.Detect(tree, tree.Paths(), hints).Gates
@@ -134,7 +147,7 @@ func limitsOf(project lang.Project, contract specs.Contract) []string {
 // bringsSettings reports whether a commit under judgement adds assay's settings.
 // Its gates then join the detected ones, so that it cannot take any away.
 func (d detector) bringsSettings() bool {
-	hasSettings := func(paths []string) bool { return slices.Contains(paths, ".assay/config.toml") }
+	hasSettings := func(paths []string) bool { return slices.Contains(paths, config.ProjectFile) }
 	return d.state.Verify != "" && d.state.Base() != "" && !d.holds(d.state.Base(), hasSettings) && d.holds(d.state.Verify, hasSettings)
 }
 
@@ -142,7 +155,9 @@ func (d detector) bringsSettings() bool {
 func projectOf(settings config.Config, tree *worktree.Tree, hints lang.Hints) lang.Project {
 	hints.Installed = installed
 	project := lang.Detect(tree, tree.Paths(), hints)
-	project.Setup = cmp.Or(settings.Setup, project.Setup)
+	if settings.Setup != "" {
+		project.Setup, project.Build = settings.Setup, ""
+	}
 	if len(settings.Gates) > 0 {
 		project.Gates, project.Limits = settings.Gates, nil
 	}

@@ -150,7 +150,7 @@ func draftContract(w *worker) (run.Event, error) { return w.reviser.draftContrac
 type messageFunc func(subject string, criteria []string) string
 
 func (w *worker) detector() detector {
-	return detector{w.ctx, w.commits, w.state(), w.Config, w.checkout.Dir()}
+	return detector{w.ctx, w.commits, w.state(), w.Config}
 }
 
 func (w *worker) merger() merge.Merger {

@@ -13,6 +13,7 @@ import (
 	"assay/pipeline/journal"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
+	"assay/worktree/proc"
 )
 
 // record is a run's journal, and those who watch it.
@@ -44,6 +45,9 @@ func (r record) notice(notes ...string) error {
 	return r.Record(run.Event{Place: &state.Place})
 }
 
+// logEnd is how much a log keeps of the start of a command's output, and of its end.
+const logEnd = 512 << 10
+
 // logger gives each command of a stage a log file, and journals its start and its end.
 func (r record) logger(action run.Action) trial.Logger {
 	return func(label, command string, do func(io.Writer) (int, error)) (evidence.Execution, error) {
@@ -57,7 +61,9 @@ func (r record) logger(action run.Action) trial.Logger {
 		}
 		sum := sha256.New()
 		log := &stickyWriter{to: io.MultiWriter(file, sum)}
-		entry.ExitCode, err = do(log)
+		ends := &proc.Clip{To: log, Keep: logEnd}
+		entry.ExitCode, err = do(ends)
+		_ = ends.Close() // The log remembers a failure.
 		entry.Done = true
 		err = errors.Join(cmp.Or(log.err, err), file.Close(), r.Record(run.Event{Log: &entry}))
 		return evidence.Execution{Command: command, ExitCode: entry.ExitCode, Log: file.Name(), Digest: fmt.Sprintf("%x", sum.Sum(nil))}, err

@@ -22,7 +22,7 @@ func (w *worker) redo(start trial.Layout, paths []string, code string) ([]patch.
 	}
 	seat, seatErr := w.seat("implementer")
 	diff, diffErr := w.repo.Diff(w.ctx, state.Start, code, paths...)
-	if err := cmp.Or(seatErr, diffErr, w.fetchNewDependencies(start.Commit)); err != nil {
+	if err := cmp.Or(seatErr, diffErr); err != nil {
 		return nil, err
 	}
 	whole := widen(state, len(state.Plan.Steps)-1)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"assay/pipeline/evidence"
-	"assay/pipeline/lang"
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
 	"assay/specs"
@@ -16,6 +15,7 @@ func (w *worker) bench() trial.Bench {
 	bench := trial.Bench{
 		Commits: w.commits, Checkout: w.checkout, Project: w.project, Config: w.Config, Scratch: w.journal.scratch(),
 		Log: w.journal.logger(w.action), Contract: state.Contract, Place: w.layChecks,
+		Notice: w.journal.notice, Trusted: w.detector().trusted,
 	}
 	if state.Baseline != nil {
 		bench.Base = *state.Baseline
@@ -50,33 +50,10 @@ func (w *worker) test() (run.Event, error) {
 
 // measure adds to a trial the findings that are known already.
 func (w *worker) measure(subject trial.Subject, terms trial.Terms, known []evidence.Finding) (run.Event, error) {
-	if err := w.fetchNewDependencies(subject.Commit); err != nil {
-		return run.Event{}, err
-	}
 	subject.Message = func(subject string) string { return w.message(subject, nil) }
 	found, err := w.bench().Measure(w.ctx, subject, terms)
 	found.Findings = append(found.Findings, known...)
 	passed := found.Checks.Passed()
 	failed := passed < len(terms.Checks) || len(evidence.Errors(found.Findings)) > 0
 	return run.Event{Trial: &found, Ended: &run.Ending{Failed: failed, Note: fmt.Sprintf("%d of %d checks pass", passed, len(terms.Checks))}}, err
-}
-
-// fetchNewDependencies sets the worktree up again when a commit changes a manifest.
-// If that fails the gates say so, since it is the change's fault.
-func (w *worker) fetchNewDependencies(commit string) error {
-	manifests, err := w.commits.Files(w.ctx, w.state().Base(), commit, lang.IsManifest)
-	if err != nil || len(manifests) == 0 && w.checkout.IsSetUp() {
-		return err
-	}
-	project, err := w.detector().projectAt(commit)
-	if err != nil || project.Setup == "" {
-		return err
-	}
-	if err := w.checkout.Scrub(w.ctx, commit); err != nil {
-		return err
-	}
-	if w.bench().SetUp(w.ctx, project.Setup) != nil {
-		return w.ctx.Err()
-	}
-	return nil
 }

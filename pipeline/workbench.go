@@ -45,7 +45,7 @@ func (b *workbench) screen(files []patch.File) (candidate, error) {
 		if err != nil {
 			return c, err
 		}
-		c = candidate{files, screening}
+		c = candidate{patch.Layered(files, screening.Locks), screening}
 		b.seen[key] = c
 	}
 	if b.best == nil || !b.best.Score().Beats(c.Score()) {

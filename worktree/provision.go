@@ -1,12 +1,14 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -27,9 +29,52 @@ type copied struct {
 
 func (r record) copies() []string { return slices.Sorted(maps.Keys(r.Copies)) }
 
-// provision copies into a trial's checkout what the project needs and git does not hold.
-// An owner keeps its changes to a copy until the original changes; the next owner does not get them.
-func provision(ctx context.Context, c *checkout, commit string, sameOwner bool) error {
+// sealFile has, as its time of change, the last moment at which all of a trial's untracked files were trusted.
+const sealFile = asideSuffix + "/seal"
+
+// Renew makes the checkout exactly commit, with only such dependencies as no command has changed since they were sealed.
+func (t *Trial) Renew(ctx context.Context, commit string) error {
+	if err := t.reset(ctx, commit, true); err != nil {
+		return err
+	}
+	return provision(ctx, t.checkout, commit, false)
+}
+
+// Seal vouches for the dependencies that are installed now.
+func (t *Trial) Seal() error { return seal(t.checkout) }
+
+func seal(c *checkout) error {
+	if err := errors.Join(os.MkdirAll(c.Root+asideSuffix, 0o700), os.WriteFile(c.Root+sealFile, nil, 0o600)); err != nil {
+		return err
+	}
+	_, err := nextTick(c.Root + sealFile)
+	return err
+}
+
+// dropChanged removes what a reset has spared, where a command has written in it since the seal.
+func dropChanged(ctx context.Context, c *checkout) error {
+	spared, err := c.git().list(ctx, "ls-files", "-z", "--others", "--directory", "--no-empty-directory")
+	sealed, _ := changeTime(c.Root + sealFile)
+	for _, name := range spared {
+		top := c.path(name)
+		err = errors.Join(err, filepath.WalkDir(top, func(file string, entry fs.DirEntry, err error) error {
+			if changed, _ := changeTime(file); err == nil && (entry.IsDir() || changed < sealed) {
+				return nil
+			}
+			if err == nil && slices.ContainsFunc(strings.Split(strings.TrimPrefix(file, top), "/"), isCache) {
+				return disk.RemoveAll(file)
+			}
+			return cmp.Or(disk.RemoveAll(top), filepath.SkipAll)
+		}))
+	}
+	return err
+}
+
+// provision copies into a trial's checkout, just after a reset, what the project needs and git does not hold.
+func provision(ctx context.Context, c *checkout, commit string, _ bool) error {
+	if err := dropChanged(ctx, c); err != nil {
+		return err
+	}
 	names, err := included(ctx, c.repo)
 	if err != nil {
 		return err
@@ -39,7 +84,7 @@ func provision(ctx context.Context, c *checkout, commit string, sameOwner bool) 
 		return err
 	}
 	for _, name := range c.record.copies() {
-		if sameOwner || slices.Contains(wanted, name) {
+		if slices.Contains(wanted, name) {
 			continue
 		}
 		delete(c.record.Copies, name)
@@ -53,14 +98,14 @@ func provision(ctx context.Context, c *checkout, commit string, sameOwner bool) 
 	}
 	for _, name := range wanted {
 		was := c.record.Copies[name]
-		if was.Source == fingerprint(filepath.Join(c.repo.Root, name)) && exists(c.path(name)) && (sameOwner || was.Copy == fingerprint(c.path(name))) {
+		if was.Source == fingerprint(filepath.Join(c.repo.Root, name)) && exists(c.path(name)) && was.Copy == fingerprint(c.path(name)) {
 			continue
 		}
 		if err := errors.Join(disk.RemoveAll(c.path(name)), copyIn(ctx, c, c.repo.Root, name)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return seal(c)
 }
 
 // needs adds to names the dependencies that are installed under the folder from,

@@ -58,10 +58,10 @@ type Sandbox struct {
 	Memory           int64
 }
 
-const (
-	fileName    = "config.toml"
-	projectFile = ".assay/" + fileName
-)
+const fileName = "config.toml"
+
+// ProjectFile is a project's settings, from its folder.
+const ProjectFile = ".assay/" + fileName
 
 // Load reads the settings for the project in projectDir, which is "" outside a
 // project. The environment wins over the user's section for this repository,
@@ -71,7 +71,7 @@ func Load(projectDir string) (Config, error) {
 	var project document
 	var projectErr error
 	if projectDir != "" {
-		project, projectErr = read(filepath.Join(projectDir, projectFile), false)
+		project, projectErr = read(filepath.Join(projectDir, ProjectFile), false)
 	}
 	c := Config{}
 	c.apply(user.layer)

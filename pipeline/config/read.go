@@ -39,6 +39,13 @@ func read(path string, trusted bool) (document, error) {
 	return d, errors.Join(c.problems...)
 }
 
+// SetupIn is the set-up command that the text of a project's file names.
+func SetupIn(text string) string {
+	var l struct{ Setup string }
+	_ = toml.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &l) // A file that cannot be read names none.
+	return l.Setup
+}
+
 func explain(path string, err error) error {
 	var unknown *toml.StrictMissingError
 	var malformed *toml.DecodeError

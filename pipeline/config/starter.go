@@ -16,5 +16,5 @@ var (
 // Starter gives the files of `assay init`: a spec that runs as it stands, and a
 // configuration in which every setting is a comment.
 func Starter() []patch.File {
-	return []patch.File{{Path: "specs/example.md", Text: starterSpec}, {Path: projectFile, Text: starterConfig}}
+	return []patch.File{{Path: "specs/example.md", Text: starterSpec}, {Path: ProjectFile, Text: starterConfig}}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/pipeline/lang/cmdline"
+	"assay/pipeline/lang/jvm"
 )
 
 // Env is the environment for every command in the worktree folder dir. It puts
@@ -14,7 +15,7 @@ import (
 func (p Project) Env(dir, cache string) []string {
 	var folders []string
 	// Runners neither watch files nor write new snapshots under CI.
-	env := []string{"CI=true"}
+	env := append([]string{"CI=true"}, jvm.Env(cache)...)
 	for _, language := range toolchains() {
 		part := p.partOf(string(language.Traits().Name))
 		own := language.Env(part.Project, filepath.Join(dir, part.Dir), cache)
@@ -38,6 +39,19 @@ func (p Project) Readable() []string {
 	}
 	return folders
 }
+
+// Interpreters lists the folders of programs in the user's own checkout dir. The copies of those programs link to the same installations.
+func (p Project) Interpreters(dir string) (folders []string) {
+	for _, part := range p.Parts {
+		if language, found := Named(part.Language); found {
+			folders = append(folders, language.Env(part.Project, filepath.Join(dir, part.Dir), "").Path...)
+		}
+	}
+	return slices.DeleteFunc(folders, func(folder string) bool { return filepath.Base(folder) != "bin" })
+}
+
+// FetchSettings lists the user's files that set-up needs and no check may read.
+func FetchSettings() []string { return jvm.Settings() }
 
 // Compile fills the compiler's cache for a command, and runs none of the
 // project's code, so it cannot hang. It is empty where nothing is compiled.

@@ -4,7 +4,6 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -47,6 +46,10 @@ type Bench struct {
 	// Scratch is a folder for what runners write beside their output.
 	Scratch string
 	Log     Logger
+	// Notice shows the person a sentence, once.
+	Notice func(notes ...string) error
+	// Trusted is the project as the base alone describes it. Nil means that Project is.
+	Trusted func(base string) (lang.Project, error)
 	// Base is what changes are measured from.
 	Base     evidence.Baseline
 	Contract specs.Contract
@@ -62,10 +65,11 @@ func Unmeasured(commit string) evidence.Baseline {
 // Baseline sets the project up on a commit, and runs its gates there.
 func (b Bench) Baseline(ctx context.Context, commit string) (evidence.Baseline, error) {
 	base := evidence.Baseline{Commit: commit}
-	if err := b.Checkout.Reset(ctx, commit); err != nil {
+	b.Base.Commit = commit
+	if err := b.SetUp(ctx, Layout{Commit: commit}); err != nil {
 		return base, err
 	}
-	if err := b.SetUp(ctx, b.Project.Setup); err != nil {
+	if err := b.Checkout.Reset(ctx, commit); err != nil {
 		return base, err
 	}
 	gates, err := b.runner(ctx, "base", firstLimit).runGates()
@@ -75,20 +79,6 @@ func (b Bench) Baseline(ctx context.Context, commit string) (evidence.Baseline, 
 	base.Gates, base.Slowest = gates.results, gates.slowest
 	base.Rewrites, err = b.Checkout.rewritten(ctx)
 	return base, err
-}
-
-// SetUp fetches dependencies into the checkout as it is. It alone may use the network.
-func (b Bench) SetUp(ctx context.Context, command string) error {
-	if b.Checkout.setUp = true; command == "" {
-		return nil
-	}
-	r := b.runner(ctx, "set-up", 0)
-	r.limit, r.network = setupLimit, true
-	done, err := r.execute(command)
-	if err = cmp.Or(err, b.Checkout.keepIgnored(ctx)); err == nil && done.Outcome.Broken() {
-		err = fmt.Errorf("the set-up command `%s` failed: see %s. Mend it, or name another as `setup` in .assay/config.toml", command, done.Ran[0].Log)
-	}
-	return err
 }
 
 // Try runs checks on a layout. The label says, beside the logs, what that is.
@@ -127,6 +117,11 @@ func (b Bench) try(r runner, l Layout, checks []evidence.Check, hasty bool) (evi
 
 // lay makes the checkout hold a layout and its checks.
 func (b Bench) lay(ctx context.Context, l Layout, checks []evidence.Check) error {
+	if b.Checkout.installed.fetched == nil {
+		if err := b.SetUp(ctx, l); err != nil {
+			return err
+		}
+	}
 	l, err := b.WithChecks(ctx, l, checks)
 	if err != nil {
 		return err

@@ -29,10 +29,10 @@ type Checkout struct {
 	holds  contents
 	commit string
 	built  bool
-	setUp  bool
 
 	// provided lists the ignored files that a set-up put there.
-	provided []string
+	provided  []string
+	installed installation
 }
 
 // NewCheckout assumes nothing of what a worktree holds.
@@ -43,9 +43,6 @@ func (c *Checkout) Dir() string { return c.tree.Dir }
 
 // Root is the checkout's top.
 func (c *Checkout) Root() string { return c.tree.Root }
-
-// IsSetUp reports whether this process has run a set-up here.
-func (c *Checkout) IsSetUp() bool { return c.setUp }
 
 // Reset makes the checkout exactly a commit.
 func (c *Checkout) Reset(ctx context.Context, commit string) error {

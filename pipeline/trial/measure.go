@@ -46,6 +46,9 @@ type trial struct {
 // Measure runs every gate, check and rule on a commit, even after one fails.
 func (b Bench) Measure(ctx context.Context, subject Subject, terms Terms) (evidence.Trial, error) {
 	t := trial{b, ctx, subject, terms}
+	if err := b.SetUp(ctx, Layout{Commit: subject.Commit}); err != nil {
+		return evidence.Trial{}, err
+	}
 	var m measurement
 	commit, err := t.commitChecks(subject.Commit, terms.Checks, "Update the checks")
 	if err == nil {
@@ -76,6 +79,7 @@ func (b Bench) Measure(ctx context.Context, subject Subject, terms Terms) (evide
 	if err = t.audit(&found, m); err == nil && !terms.Partial && !found.Checks.AnyFailed() && len(evidence.Errors(found.Findings)) == 0 {
 		found.Coverage = b.Cover(ctx, Layout{Commit: m.commit}, terms.Checks)
 	}
+	found.Findings = append(found.Findings, b.Checkout.installed.faults(subject.Final)...)
 	return found, err
 }
 

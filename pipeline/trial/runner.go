@@ -17,6 +17,7 @@ import (
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
 	"assay/pipeline/lang/cmdline"
+	"assay/pipeline/lang/toolchain"
 	"assay/specs"
 	"assay/worktree"
 	"assay/worktree/proc"
@@ -152,18 +153,33 @@ func (r runner) logged(command string, do func(log io.Writer) (proc.Exit, error)
 }
 
 func (r runner) confined(shell string, env []string, output io.Writer) (proc.Exit, error) {
-	cache := filepath.Join(config.CacheDir(), "tools")
+	allowed, cache := r.config.Sandbox, filepath.Join(config.CacheDir(), "tools")
+	// What a command with the network may run from the caches, no other command may write.
+	downloads := toolchain.Downloads(cache)
+	if r.network {
+		cache = downloads
+	}
+	git, undo, err := r.checkout.tree.ShowGit()
+	if err != nil {
+		return proc.Exit{}, err
+	}
+	defer undo()
+	policy := proc.Policy{
+		Off: allowed.Off, Network: allowed.Network || r.network, PassEnv: allowed.Env, Memory: allowed.Memory,
+		Writable: slices.Concat([]string{r.checkout.Root(), cache, r.scratch}, allowed.Write),
+		Readable: slices.Concat(r.project.Readable(), git, []string{downloads}, allowed.Read),
+		Hidden:   []string{r.repo.Root, r.repo.GitDir},
+		Programs: r.project.Interpreters(r.repo.Dir()),
+	}
+	if policy.Network {
+		policy.Writable = append(policy.Writable, downloads)
+	}
+	if r.network {
+		policy.Readable = append(policy.Readable, lang.FetchSettings()...)
+	}
 	if err := errors.Join(os.MkdirAll(cache, 0o700), os.MkdirAll(r.scratch, 0o700)); err != nil {
 		return proc.Exit{}, err
 	}
-	allowed := r.config.Sandbox
-	return proc.Run(r.ctx, proc.Command{
-		Shell: shell, Dir: r.checkout.Dir(), Env: slices.Concat(r.project.Env(r.checkout.Dir(), cache), env), Timeout: r.limit, Output: output,
-		Policy: proc.Policy{
-			Off: allowed.Off, Network: allowed.Network || r.network, PassEnv: allowed.Env, Memory: allowed.Memory,
-			Writable: slices.Concat([]string{r.checkout.Root(), cache, r.scratch}, allowed.Write),
-			Readable: slices.Concat(r.project.Readable(), []string{r.repo.GitDir}, allowed.Read),
-			Hidden:   []string{r.repo.Root},
-		},
-	})
+	env = slices.Concat(r.project.Env(r.checkout.Dir(), cache), env)
+	return proc.Run(r.ctx, proc.Command{Shell: shell, Dir: r.checkout.Dir(), Env: env, Timeout: r.limit, Output: output, Policy: policy})
 }

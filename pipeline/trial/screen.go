@@ -12,6 +12,7 @@ import (
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
 	"assay/pipeline/rules"
+	"assay/worktree/patch"
 )
 
 // Screening is how a candidate fared in the quick trial that comes before a commit.
@@ -21,6 +22,8 @@ type Screening struct {
 	Results evidence.Results
 	// Errors are the validator's in the files that differ from the base, and the old tests that the candidate breaks.
 	Errors []evidence.Finding
+	// Locks are the lock files that its new dependencies need, which belong with its files.
+	Locks []patch.File
 }
 
 // Failure is one thing that is wrong with a candidate, and the output that shows it.
@@ -56,7 +59,11 @@ func (s Screening) Failures() []Failure {
 // Screen tries a candidate against the validator and its checks and, once those
 // pass, against the old tests near its change.
 func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms Terms) (Screening, error) {
-	s := Screening{Checks: terms.Checks}
+	candidate, err := b.withLocks(ctx, candidate)
+	s := Screening{Checks: terms.Checks, Locks: b.Checkout.installed.locks}
+	if err != nil {
+		return s, err
+	}
 	change, err := b.change(ctx, candidate, terms)
 	if err != nil {
 		return s, err
@@ -64,8 +71,10 @@ func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms
 	s.Errors = slices.DeleteFunc(evidence.Errors(b.validate(change, terms)), func(f evidence.Finding) bool {
 		return !slices.ContainsFunc(change.Changed, func(p rules.Path) bool { return p.Name == f.File })
 	})
+	s.Errors = append(s.Errors, b.Checkout.installed.fetchFaults...)
 	r := b.runner(ctx, label, screenFloor)
 	if s.Results, err = b.try(r, candidate, terms.Checks, true); err != nil || s.Results.AnyFailed() {
+		s.Errors = append(s.Errors, b.Checkout.installed.buildFaults...)
 		return s, err
 	}
 	for _, near := range lang.ByPart(b.Project, nearTests(change), func(ref lang.TestRef) lang.TestRef { return ref }) {
@@ -141,7 +150,11 @@ type Output struct {
 
 // Run runs a shell command on a layout and its checks. Whatever it changes is thrown away.
 func (b Bench) Run(ctx context.Context, label string, l Layout, checks []evidence.Check, command string) (Output, error) {
-	if err := b.lay(ctx, l, checks); err != nil {
+	l, err := b.withLocks(ctx, l)
+	if err == nil {
+		err = b.lay(ctx, l, checks)
+	}
+	if err != nil {
 		return Output{}, err
 	}
 	b.Checkout.soil()

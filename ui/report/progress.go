@@ -13,6 +13,8 @@ func Progress(s run.State, e run.Event) string {
 	switch {
 	case e.Started != nil:
 		return strings.Join(each(append([]string{started(*e.Started)}, e.Started.Notices...), oneLine), "\n")
+	case e.Place != nil:
+		return strings.Join(each(e.Place.Notes, oneLine), "\n")
 	case e.Ended != nil && len(s.Stages) > 0 && (*e.Ended != run.Ending{} || e.Stop == nil):
 		return ended(s, *e.Ended)
 	}

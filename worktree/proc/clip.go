@@ -3,8 +3,6 @@ package proc
 import (
 	"fmt"
 	"io"
-
-	"github.com/dustin/go-humanize"
 )
 
 // Clip passes on the start of some output as it comes, and its end when closed.
@@ -36,7 +34,7 @@ func (c *Clip) Write(p []byte) (int, error) {
 func (c *Clip) Close() error {
 	tail, note := c.tail[max(0, len(c.tail)-c.Keep):], ""
 	if cut := c.after - uint64(len(tail)); cut > 0 {
-		note = fmt.Sprintf("\n[assay cut %s of output here]\n", humanize.Bytes(cut))
+		note = fmt.Sprintf("\n[assay cut %d bytes of output here]\n", cut)
 	}
 	_, err := c.To.Write(append([]byte(note), tail...))
 	return err

@@ -238,7 +238,7 @@ func BenchmarkRun(b *testing.B) {
 func TestClipKeepsBothEnds(t *testing.T) {
 	for text, want := range map[string]string{
 		"abc": "abc", "abcdefgh": "abcdefgh",
-		"abcd" + strings.Repeat("-", 3000) + "wxyz": "abcd\n[assay cut 3.0 kB of output here]\nwxyz",
+		"abcd" + strings.Repeat("-", 3000) + "wxyz": "abcd\n[assay cut 3000 bytes of output here]\nwxyz",
 	} {
 		for _, size := range []int{1, 3, 5000} {
 			var got strings.Builder

@@ -127,10 +127,10 @@ func (t *toolchains) addPrograms(dir string) {
 	}
 	for _, l := range linksOut(dir) {
 		t.paths = append(t.paths, l.Name)
-		if folder := filepath.Dir(l.Target); filepath.Base(folder) == "bin" {
-			t.addPrograms(folder)
-		} else if modules, _, found := strings.Cut(folder, "/node_modules/"); found {
+		if modules, _, found := strings.Cut(l.Target, "/node_modules/"); found {
 			t.paths = append(t.paths, modules+"/node_modules")
+		} else if folder := filepath.Dir(l.Target); filepath.Base(folder) == "bin" {
+			t.addPrograms(folder)
 		}
 	}
 }

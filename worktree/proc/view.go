@@ -73,12 +73,12 @@ func newView(policy Policy, home string, toolchains, sharedFolders []string) (vi
 		if err := os.MkdirAll(path, 0o700); err != nil && !errors.Is(err, syscall.ENOTDIR) {
 			return v, err
 		}
-		v.add(writable, path)
 		// Only a real .git: a command could plant a symlink to reveal any folder.
 		if info, err := os.Lstat(filepath.Join(path, ".git")); err == nil && info.Mode()&fs.ModeSymlink == 0 {
 			v.add(readable, filepath.Join(path, ".git"))
 		}
 	}
+	v.add(writable, policy.Writable...)
 	v.settle()
 	return v, nil
 }

@@ -18,8 +18,9 @@ func (Go) Env(_ toolchain.Project, _, cache string) toolchain.Env {
 		"GOCACHE=" + filepath.Join(cache, "go-build"),
 		"GOLANGCI_LINT_CACHE=" + filepath.Join(cache, "golangci-lint"),
 		"GOFLAGS=" + strings.TrimSpace(goSetting("GOFLAGS")+" -buildvcs=false -modcacherw"),
-		"GOPATH=" + filepath.Join(cache, "go"),
-		"GOMODCACHE=" + filepath.Join(cache, "go", "pkg", "mod"),
+		"GOPATH=" + filepath.Join(toolchain.Downloads(cache), "go"),
+		"GOBIN=" + filepath.Join(cache, "go", "bin"),
+		"GOMODCACHE=" + filepath.Join(toolchain.Downloads(cache), "go", "pkg", "mod"),
 		"GOPRIVATE=" + goSetting("GOPRIVATE"),
 		"GOPROXY=" + downloaded.String() + "|" + cmp.Or(goSetting("GOPROXY"), "https://proxy.golang.org,direct"),
 	}}

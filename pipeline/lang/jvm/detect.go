@@ -45,7 +45,9 @@ func Detect(s toolchain.Survey) (p toolchain.Project) {
 	default:
 		program = "./" + wrapper
 	}
-	p.Setup = program + " " + strings.Replace(test, "--offline ", "", 1) + " || true"
+	if p.Setup = mavenSetup(program); tool == "gradle" {
+		p.Setup, p.Build = gradleSetup(program, nil), shareGradle
+	}
 	p.AddGate(evidence.Suite, program+" "+test)
 	return p
 }

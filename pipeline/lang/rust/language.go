@@ -99,12 +99,11 @@ func (Rust) Scaffold(name string) []toolchain.NewFile {
 }
 
 // Env gives each checkout its own output, because cargo trusts modification times.
-func (Rust) Env(p toolchain.Project, dir, cache string) toolchain.Env {
-	vars := []string{"CARGO_TARGET_DIR=" + filepath.Join(cache, "cargo-target", fmt.Sprintf("%.8x", sha256.Sum256([]byte(dir))))}
-	if strings.Contains(p.Setup, cargoFetch) {
-		vars = append(vars, "CARGO_HOME="+filepath.Join(cache, "cargo"))
-	}
-	return toolchain.Env{Vars: vars}
+func (Rust) Env(_ toolchain.Project, dir, cache string) toolchain.Env {
+	return toolchain.Env{Vars: []string{
+		"CARGO_TARGET_DIR=" + filepath.Join(cache, "cargo-target", fmt.Sprintf("%.8x", sha256.Sum256([]byte(dir)))),
+		"CARGO_HOME=" + filepath.Join(toolchain.Downloads(cache), "cargo"),
+	}}
 }
 
 func (Rust) Readable(toolchain.Project) []string { return nil }

@@ -62,7 +62,7 @@ func isTest(file string) bool {
 }
 
 func (Script) Env(_ toolchain.Project, dir, cache string) toolchain.Env {
-	downloads := cache
+	downloads := toolchain.Downloads(cache)
 	return toolchain.Env{
 		Path: []string{filepath.Join(dir, "node_modules/.bin")},
 		Vars: []string{
@@ -71,6 +71,7 @@ func (Script) Env(_ toolchain.Project, dir, cache string) toolchain.Env {
 			"npm_config_store_dir=" + filepath.Join(downloads, "pnpm"), "npm_config_package_import_method=clone-or-copy",
 			// With no network, pnpm must not fetch another version of itself, or install before it runs a script.
 			"npm_config_manage_package_manager_versions=false", "pnpm_config_verify_deps_before_run=false",
+			"BUN_INSTALL_CACHE_DIR=" + filepath.Join(cache, "bun"),
 		},
 	}
 }
