@@ -23,15 +23,23 @@ func runnerPart(name, text string) string {
 	return ""
 }
 
-// optionValue is a list, or else the rest of a line with the lines that continue it.
-var optionValue = signs.New(`(?m)\A\s*(\[[^\]]*\]|\{[^}]*\}|[^\n,]*(\n[ \t]+[^\n=:]*$)*)`)
+var (
+	// settingValue is a list, or else the rest of a line with the lines that continue it.
+	settingValue = signs.New(`(?m)\A\s*(\[[^\]]*\]|\{[^}]*\}|[^\n,]*(\n[ \t]+[^\n=:]*$)*)`)
+	// flagValue ends at the next flag.
+	flagValue = signs.New(`\A([^\n {]| +[^\n {-])*`)
+)
 
 // narrows reports whether one of some options is new, or has another value.
 func narrows(before, now string, options signs.Pattern) bool {
 	set := func(text string) (found []string) {
 		if options.Possible(text) {
 			for _, at := range options.Regexp().FindAllStringIndex(text, -1) {
-				found = append(found, phrase(text[at[0]:at[1]]+optionValue.Find(text[at[1]:])))
+				option, value := text[at[0]:at[1]], settingValue
+				if strings.Contains(option, "-") {
+					value = flagValue
+				}
+				found = append(found, phrase(option+value.Find(text[at[1]:])))
 			}
 		}
 		return found

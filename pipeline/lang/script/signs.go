@@ -53,7 +53,7 @@ var known = signs.Signs{
 		ReportPath: signs.New(`--test-reporter-destination`, "reporter"),
 		Narrowing: signs.Options(`--grep|--test-name-pattern|--test-skip-pattern|--test-only`).
 			Or(signs.New(`\b(passWithNoTests|testNamePattern|dry-run|dryRun|f?grep"?\s*:)|"runner"|testRunner`)),
-		Selecting:   signs.New(`\b(testMatch|testRegex|testPathIgnorePatterns|roots|moduleNameMapper|alias|setupFiles\w*|include|exclude|ignore|spec|require)"?\s*[:=]`),
+		Selecting:   signs.New(`\b(testMatch|testRegex|testPathIgnorePatterns|roots|moduleNameMapper|alias|setupFiles\w*|include|exclude|ignore|spec|require)"?\s*(=|:\W)`),
 		RunnerFile:  signs.New(`(?i)jest|vitest|mocha|ava\.|karma|playwright|^package\.json$`),
 		Incidental:  signs.New(`tsconfig`),
 		Commented:   signs.New(`(^|/)([tj]sconfig[^/]*|\.eslintrc|tslint|typedoc|turbo|deno|biome|\.babelrc|\.mocharc|api-extractor)\.json$`),
