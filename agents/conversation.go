@@ -163,7 +163,12 @@ func (c *conversation) append(turn llm.Turn, left int) error {
 	last := len(turn.Results) - 1
 	// A new opening shows what was read, and what fails, by itself.
 	news := paragraphs(slices.DeleteFunc(slices.Clone(turn.Results[:last]), func(result string) bool { return strings.HasPrefix(result, "FILE: ") })...)
-	verdict := paragraphs(turn.Results[last], fmt.Sprintf("Turns left: %d.", left))
+	hint := ""
+	if order := &c.work.order; order.NewHint != nil {
+		hint = order.NewHint()
+		order.Hint = paragraphs(order.Hint, hint)
+	}
+	verdict := paragraphs(turn.Results[last], titled("A hint from the user:", hint), fmt.Sprintf("Turns left: %d.", left))
 	if turn.Results = turn.Results[:last]; len(turn.Calls) > 0 {
 		turn.Results[last-1] = paragraphs(turn.Results[last-1], verdict)
 	} else {

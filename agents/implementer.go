@@ -17,6 +17,8 @@ type Order struct {
 	// Faults are what is wrong with the code as it stands, and Hint is a person's advice.
 	Faults []string
 	Hint   string
+	// NewHint, if set, gives any advice that has come since it was last asked.
+	NewHint func() string
 	// Repair is true when the code holds an earlier attempt.
 	Repair bool
 	// BrokenTests are the old tests among the faults. The spec may have made them wrong, so no edit can be the answer.

@@ -27,10 +27,17 @@ type draw struct {
 // candidates stops at the first with nothing wrong. The best is left on the bench, and is nil if none was usable.
 func (d draw) candidates(team *agents.Team, drawing func(number, of int) (note func(string))) (round run.Round, err error) {
 	round.Answers = map[string][]string{}
-	for d.order.Bench = d.bench; round.Candidates < d.count; d.order.Candidate++ {
+	// A hint that cannot be recorded goes on waiting, and the stage meets the same fault when it ends.
+	d.order.NewHint = func() string {
+		heard, _ := d.bench.journal.hear(false)
+		d.order.Hint = strings.TrimSpace(d.order.Hint + "\n" + heard)
+		return heard
+	}
+	for d.order.Bench = (marking{d.bench}); round.Candidates < d.count; d.order.Candidate++ {
 		round.Candidates++
 		note, best := drawing(round.Candidates, d.count), d.bench.best
 		d.bench.label = fmt.Sprintf("candidate %d", round.Candidates)
+		d.order.NewHint()
 		made, err := team.Implement(d.bench.ctx, d.seat, d.brief, d.order)
 		round.Lacked = cmp.Or(made.Lacked, round.Lacked)
 		if errors.Is(err, agents.ErrUnusable) || errors.Is(err, agents.ErrCannot) {
@@ -45,7 +52,7 @@ func (d draw) candidates(team *agents.Team, drawing func(number, of int) (note f
 		} else if err != nil {
 			return round, err
 		}
-		last, err := d.bench.screen(made.Files)
+		last, err := marking{d.bench}.mark(made.Files)
 		if err != nil {
 			return round, err
 		}

@@ -65,6 +65,9 @@ func (t tester) WriteTest(order agents.TestOrder) (agents.Test, error) {
 	if err != nil {
 		return agents.Test{}, err
 	}
+	if err := markWriting(t.w.journal, order.Criterion.ID); err != nil {
+		return agents.Test{}, err
+	}
 	return t.w.team.WriteTest(t.w.ctx, seat, brief, order)
 }
 

@@ -22,6 +22,9 @@ func (s *Service) Do(id string, command run.Command) error {
 	if command.Kind == run.Cancel {
 		return s.interrupt(id)
 	}
+	if command.Kind == run.Hint {
+		return s.sendHint(id, command.Text)
+	}
 	writer, err := s.store.Open(id)
 	if err != nil {
 		return err
@@ -70,6 +73,8 @@ func obey(r reviser, servers *models.Servers, command run.Command) (err error) {
 		event.Revision = r.noteInstalledTools()
 	case run.FixSpec:
 		event, err = r.recompile()
+	case run.EditPlan:
+		event, err = editPlan(r, command)
 	case run.Amend:
 		event, err = r.amend(command.Text)
 	case run.EditCriterion, run.DropCriterion:

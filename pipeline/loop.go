@@ -139,7 +139,7 @@ var building = map[run.Stage]stageFunc{
 	run.StageTest:      (*worker).test,
 	run.StageReview:    (*worker).review,
 	run.StageDocument:  (*worker).document,
-	run.StageReconcile: func(w *worker) (run.Event, error) { return reconcile(w.ctx, w.repo, w.state(), w.message) },
+	run.StageReconcile: (*worker).finish,
 	run.StageRebase:    func(w *worker) (run.Event, error) { return w.merger().Rebase(w.ctx) },
 	run.StageMerge:     func(w *worker) (run.Event, error) { return w.merger().Land(w.ctx) },
 }

@@ -2,8 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -16,19 +14,14 @@ import (
 // reconcile ends a stretch of work: it puts the best attempt at the branch's tip, and says why the run stops.
 func reconcile(ctx context.Context, repo *worktree.Repo, state run.State, message messageFunc) (run.Event, error) {
 	if state.Unapproved() {
-		why := "The plan and its checks wait for your approval."
-		if deletions := state.Deletions(); len(deletions) > 0 {
-			why = "The plan deletes " + strings.Join(deletions, ", ") + ", and waits for your approval."
-		}
-		return run.Event{Stop: &run.Stop{Kind: run.NeedsApproval, Message: why}}, nil
+		return run.Event{Stop: approvalStop(state)}, nil
 	}
 	event := conclude(state)
 	if event.Stop == nil {
 		return event, nil
 	}
 	if tests := state.Table().OldTestsInTheWay(state.Released()); len(tests) > 0 {
-		why := fmt.Sprintf("Nothing else is wrong, but old tests now fail: %s. If the spec changes what they assert, release them to the tester.", strings.Join(tests, ", "))
-		event.Stop = &run.Stop{Kind: run.NeedsRelease, Tests: tests, Message: why}
+		event.Stop = run.ReleaseStop(tests, nil)
 	}
 	var err error
 	event.Delivery, err = deliver(ctx, repo, state, message)

@@ -64,6 +64,7 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 			return "", err
 		}
 	}
+	origin.ShowPlan = request.ShowPlan
 	origin.Subdir, origin.Seed, origin.Replay = s.repo.Subdir, s.Config.Seed, s.Replay != nil
 	if s.Notice != "" {
 		origin.Notices = append(origin.Notices, strings.Split(s.Notice, "\n")...)

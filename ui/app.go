@@ -146,7 +146,7 @@ func (a *app) typeIn(msg tea.Msg) tea.Cmd {
 	_, pasted := msg.(tea.PasteMsg)
 	switch scope := a.front().scope(); {
 	case a.prompt != nil:
-		if answer := a.prompt.take(msg, a.window.width); answer != nil {
+		if answer := a.prompt.take(msg); answer != nil {
 			a.prompt = nil
 			return answer.apply(a)
 		}

@@ -197,9 +197,9 @@ func TestStartingARun(t *testing.T) {
 }
 
 func TestAnyKeysInAnyOrderKeepTheFrameSound(t *testing.T) {
-	presses := strings.Fields("enter enter esc esc tab ctrl+d a c r R e E W I A m + x D d 1 2 3 4 5 u L / n N f [ ] w h l z j k g G ? q M")
+	presses := strings.Fields("enter enter esc esc tab ctrl+d a c r R e E W I A m + x D d 1 2 3 4 5 u L C - H / n N f [ ] w h l z j k g G ? q M")
 	random := rand.New(rand.NewPCG(3, 4))
-	tells := []func(testing.TB) *story{partial, writing, flagged, manyCriteria, awaitingApproval}
+	tells := []func(testing.TB) *story{partial, writing, flagged, manyCriteria, awaitingApproval, previewing, awaitingRelease}
 	drive(t, nil, func(d *driver) {
 		d.list(someRuns())
 		for range 1500 {

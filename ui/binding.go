@@ -47,6 +47,8 @@ type binding struct {
 	command run.CommandKind
 	// onRow makes the selected row the command's subject.
 	onRow bool
+	// aim, if set, turns the command into the one for what is selected.
+	aim func(r *runScreen, c run.Command) (run.Command, error)
 	// inWorktree refuses the key once the run has given its worktree back.
 	inWorktree bool
 	// remedies are what the key does for a run. The footer offers it when one of them can help.
@@ -64,7 +66,10 @@ var errWatching = errors.New("this screen only watches: run `assay` to act on ru
 func (m keymap) offered(a *app) (offered keymap) {
 	if r, ok := a.front().(*runScreen); ok && r.loaded && !a.readOnly && r.focus != onOutput {
 		for _, remedy := range r.remedies(r.selected()) {
-			if b := m.keyFor(remedy); !b.onRow || r.selected().faulty() {
+			if b := m.keyFor(remedy); !b.onRow || r.selected().faulty() || b.useful != nil && b.useful(a) {
+				if remedy == report.Release {
+					b.label = "release all"
+				}
 				offered = append(offered, b)
 			}
 		}
@@ -93,22 +98,30 @@ func (b binding) refusal(r *runScreen, readOnly bool) error {
 	case b.onRow && r.selected().id() == "":
 		return errors.New("select a criterion or a finding first")
 	}
-	return run.Allowed(r.State, b.order(r).Command)
+	o, err := b.order(r)
+	if err != nil || o.Kind == followUp {
+		return err
+	}
+	return run.Allowed(r.State, o.Command)
 }
 
-func (b binding) order(r *runScreen) order {
-	o := order{Command: run.Command{Kind: b.command}, run: r.id}
+func (b binding) order(r *runScreen) (o order, err error) {
+	o = order{Command: run.Command{Kind: b.command}, run: r.id}
 	if b.onRow {
 		o.Subject = r.selected().id()
 	}
-	return o
+	if b.aim != nil {
+		o.Command, err = b.aim(r, o.Command)
+	}
+	return o, err
 }
 
 func (b binding) apply(a *app) tea.Cmd {
 	if b.command == "" {
 		return b.do(a)
 	}
-	return b.decide(a.run, b.order(a.run)).apply(a)
+	o, _ := b.order(a.run) // A key that was not refused has an order.
+	return b.decide(a.run, o).apply(a)
 }
 
 // keymap is bindings in the order in which the footer offers them.

@@ -1,12 +1,17 @@
 package ui
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
+	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/run"
+	"assay/specs"
 )
 
 // A decision turns the order that a key leads to into what happens first: a
@@ -25,7 +30,76 @@ func retryWithHint(_ *runScreen, o order) event {
 	return ask("Retry. A hint for the implementer, if you have one:", false, o.withText)
 }
 
-func amend(_ *runScreen, o order) event { return ask("Amend. What should change?", true, o.withText) }
+// followUp is what Amend becomes on a merged run: a new run that carries its spec forward.
+const followUp run.CommandKind = "follow-up"
+
+func aimAmend(r *runScreen, c run.Command) (run.Command, error) {
+	if r.stopped(run.Merged) {
+		c.Kind = followUp
+	}
+	return c, nil
+}
+
+func amend(_ *runScreen, o order) event {
+	if o.Kind == followUp {
+		return ask("Follow up, in a new run that keeps this spec. What should change?", true, func(text string) event { return wish{Text: text, After: o.run} })
+	}
+	return ask("Follow up. What should change?", true, o.withText)
+}
+
+func sendHint(_ *runScreen, o order) event {
+	return ask("A hint, which the implementer gets at its next turn:", true, o.withText)
+}
+
+func aimRelease(r *runScreen, c run.Command) (run.Command, error) {
+	if !r.selected().waits {
+		return c, errors.New("select an old test that waits to be released")
+	}
+	c.Subject = r.selected().finding.Test
+	return c, nil
+}
+
+// aimEdit makes a command for a criterion one for the plan, if a part of that is selected.
+func aimEdit(r *runScreen, c run.Command) (run.Command, error) {
+	switch it := r.selected(); {
+	case it.part != nil:
+		c.Kind = run.EditPlan
+	case it.row == nil:
+		return c, errors.New("select a criterion, or a part of a plan that waits for approval")
+	}
+	return c, nil
+}
+
+func reword(r *runScreen, o order) event {
+	question, text := "Reword "+o.Subject+":", ""
+	switch it := r.selected(); {
+	case it.row != nil:
+		text = it.row.Criterion.Wording()
+	case it.part.Kind == specs.PartChange:
+		question, text = "Where to change the code: FILE, FILE:NAME or FILE:FROM-TO, with commas between several.", it.part.Text
+	default:
+		question, text = "Reword this part of the plan:", it.part.Text
+	}
+	// The prompt has one line, and would turn a tab into a space.
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return draft{"criterion.md", text, o.withText}
+	}
+	p := ask(question, true, func(edited string) event {
+		if edited == text {
+			return notice{text: "Nothing was changed."}
+		}
+		return o.withText(edited)
+	})
+	p.input.SetValue(text)
+	return p
+}
+
+func drop(r *runScreen, o order) event {
+	if part := r.selected().part; part != nil {
+		return confirm("Drop "+part.Text+" from the plan?", o)
+	}
+	return confirm("Drop "+o.Subject+" from this run's spec? The plan is made again.", o)
+}
 
 func accept(_ *runScreen, o order) event {
 	return ask("Accept "+o.Subject+" by hand. How did you check it?", false, o.withText)

@@ -49,18 +49,29 @@ func (r *runScreen) evidence(l look, width int) []string {
 	switch it := r.selected(); {
 	case it.row != nil:
 		r.describeRow(s, *it.row)
+	case it.waits, it.released:
+		r.describeOldTest(s, *it.finding)
 	case it.finding != nil:
 		s.add("finding", l.join(l.severity(*it.finding), oneLine(it.finding.Rule)))
 		s.add("why", paragraph(it.finding.Message))
 		s.add("where", oneLine(report.Cite(specs.Source{File: it.finding.File, Line: it.finding.Line})))
 		s.add("concerns", l.join(oneLine(it.finding.Criterion), oneLine(it.finding.Test)))
+		s.add("output", paragraph(strings.TrimSpace(it.finding.Detail)))
+	case it.requirement != nil:
+		s.add("spec", l.inline(it.requirement.Text)+"  "+l.Muted.Render(oneLine(report.Cite(it.requirement.Source))))
+		s.add("why", oneLine(it.requirement.Reason))
+		s.add("next", "Read the diff for it, or give it a criterion.")
+	case it.part != nil:
+		s.add(string(it.part.Kind), oneLine(it.part.Text))
+		s.add("in", oneLine(strings.TrimPrefix(it.part.File, it.part.Text)))
+		s.add("note", "The plan is where the implementer starts. Any other file that it changes is shown.")
 	default:
 		s.add("note", paragraph(it.remark))
 	}
 	return s.rows
 }
 
-func (r *runScreen) describeRow(s *sheet, row evidence.Row) {
+func (d digest) describeRow(s *sheet, row evidence.Row) {
 	l, criterion := s.look, row.Criterion
 	s.add("spec", l.inline(criterion.Text)+"  "+l.Muted.Render(strings.TrimSpace(oneLine(criterion.Label+" "+report.Cite(criterion.Source)))))
 	if row.Status == evidence.Verified || row.Pending {
@@ -70,9 +81,9 @@ func (r *runScreen) describeRow(s *sheet, row evidence.Row) {
 		s.add("next", oneLine(row.Next))
 	}
 	for _, proof := range row.Proofs {
-		r.describeProof(s, proof)
+		d.describeProof(s, proof)
 	}
-	if plan := r.State.Plan; plan != nil {
+	if plan := d.State.Plan; plan != nil {
 		for i, step := range plan.Steps {
 			if slices.Contains(step.Criteria, criterion.ID) {
 				s.add(fmt.Sprintf("step %d", i+1), oneLine(step.Title))
@@ -83,17 +94,33 @@ func (r *runScreen) describeRow(s *sheet, row evidence.Row) {
 	if o := row.Opinion; o != nil {
 		s.add("reviewer", l.join(l.Model.Render(report.MetWord(o.Met))+l.Muted.Render(" (an opinion)"), oneLine(o.Fix), oneLine(o.Quote)))
 	}
-	for _, d := range r.State.Decisions {
-		if d.Subject == criterion.ID && !d.Lapsed {
-			s.add("decided", l.join(string(d.Kind), oneLine(d.Why)))
+	for _, made := range d.State.Decisions {
+		if made.Subject == criterion.ID && !made.Lapsed {
+			s.add("decided", l.join(string(made.Kind), oneLine(made.Why)))
 		}
 	}
-	for _, assumption := range r.State.Contract.Assumptions {
+	for _, assumption := range d.State.Contract.Assumptions {
 		s.add("assumed", oneLine(assumption.Text))
 	}
 }
 
-func (r *runScreen) describeProof(s *sheet, proof evidence.Proof) {
+func (d digest) describeOldTest(s *sheet, f evidence.Finding) {
+	s.add("old test", oneLine(f.Message))
+	lines := strings.SplitAfter(strings.TrimSpace(f.Detail), "\n")
+	s.add("fails", paragraph(strings.TrimSpace(strings.Join(lines[:min(len(lines), mostFailureLines)], ""))))
+	drafts := d.State.Stop.DraftsOf(f.Test)
+	for _, draft := range drafts {
+		s.add("new text", paragraph(strings.ReplaceAll(strings.TrimSpace(draft.Text), "\n\n\n", "\n")))
+	}
+	if len(drafts) == 0 {
+		s.add("new text", s.look.Muted.Render("None is drafted. The tester is asked for it once you release the test."))
+	}
+}
+
+// mostFailureLines leaves room for an old test's new text below its failure.
+const mostFailureLines = 4
+
+func (d digest) describeProof(s *sheet, proof evidence.Proof) {
 	l, check := s.look, proof.Check
 	s.add("check", l.join(oneLine(check.Name()), oneLine(check.File), l.Muted.Render(origins[check.Origin])))
 	if check.WasRed() {
@@ -102,7 +129,7 @@ func (r *runScreen) describeProof(s *sheet, proof evidence.Proof) {
 		s.add("before", string(check.Base.Outcome)+" before the change")
 	}
 	s.add("after", l.result(proof.Result))
-	if best := r.State.Best; best != nil {
+	if best := d.State.Best; best != nil {
 		if stub, ok := best.Trial.Stubs[check.ID]; ok {
 			verdict := l.Warn.Render(l.Glyphs.Attention) + " on code that gives a wrong answer: " + string(stub.Outcome)
 			if stub.Outcome == evidence.Failed {

@@ -25,6 +25,8 @@ type form struct {
 	editor  textarea.Model
 
 	request run.Request
+	// after is the merged run that this one follows up on.
+	after string
 	// contract shows what the request compiled to, and compiled whether it can run.
 	contract *reader
 	compiled bool
@@ -106,6 +108,7 @@ func (f *form) finish() tea.Cmd {
 // preview shows what a request compiles to. startAtOnce goes on from there, unless a language is to be chosen.
 func (f *form) preview(request run.Request, startAtOnce bool) tea.Cmd {
 	pane := &reader{title: "New run"}
+	request.After = f.after
 	f.step, f.request, f.contract, f.compiled = inContract, request, pane, false
 	return func() tea.Msg {
 		contract, err := f.backend.Preview(request)
@@ -118,6 +121,7 @@ func (f *form) preview(request run.Request, startAtOnce bool) tea.Cmd {
 				return nil
 			}
 			pane.layout, f.compiled = previewOf(request, contract, err)
+			f.request.ShowPlan = startAtOnce || request.Text != "" && errors.Is(err, specs.ErrProse)
 			f.languages, f.language = append([]string{""}, languages...), 0
 			if startAtOnce && len(languages) == 0 {
 				return tea.Batch(f.resize(a.window), f.start())

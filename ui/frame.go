@@ -57,6 +57,9 @@ func (a *app) sentence(l look) string {
 	}
 	it := a.run.selected()
 	said, advice := oneLine(a.run.account(it)), report.Advice(a.run.remedies(it))
+	if it.waits {
+		advice = report.ReleaseOne
+	}
 	if a.readOnly || advice.Kind == "" {
 		return said
 	}

@@ -40,12 +40,19 @@ func mends(remedies ...report.Remedy) []report.Remedy { return remedies }
 
 func decisionKeys() []binding {
 	live := func(a *app) bool { return a.run.State.Live }
+	editable := func(a *app) bool {
+		return a.run.stopped(run.NeedsApproval) && (a.run.selected().row != nil || a.run.selected().part != nil)
+	}
 	approvingTest := func(a *app) bool {
 		_, written := a.run.State.ModelTest(a.run.selected().id())
 		return written && a.run.stopped(run.NeedsApproval)
 	}
 	return []binding{
 		{keys: keys("a"), label: "approve", help: "Approve the plan and checks, or release the listed tests", command: run.Approve, remedies: mends(report.Approve, report.Release), decide: atOnce},
+		{keys: keys("u"), label: "release", help: "Release the selected old test alone", command: run.Approve, onRow: true, aim: aimRelease, remedies: mends(report.ReleaseOne), decide: atOnce},
+		{keys: keys("C"), label: "change", help: "Change the selected criterion, or part of a waiting plan", command: run.EditCriterion, onRow: true, aim: aimEdit, remedies: mends(report.Reword), useful: editable, decide: reword},
+		{keys: keys("-"), label: "drop", help: "Drop it; asks first", command: run.DropCriterion, onRow: true, aim: aimEdit, remedies: mends(report.Drop), useful: editable, decide: drop},
+		{keys: keys("H"), label: "hint", help: "Send a hint to a live run", command: run.Hint, useful: func(a *app) bool { return run.Allowed(a.run.State, run.Command{Kind: run.Hint}) == nil }, decide: sendHint},
 		{keys: keys("c"), label: "continue", help: "Continue a run that was interrupted", command: run.Resume, remedies: mends(report.Continue), decide: atOnce},
 		{keys: keys("t"), label: "shell", help: "Take over in a shell in the worktree, then verify", command: run.Recheck, inWorktree: true, remedies: mends(report.Shell), decide: takeOver},
 		{keys: keys("T"), label: "editor", help: "Take over in your editor, then verify", command: run.Recheck, inWorktree: true, remedies: mends(report.Editor), decide: editCode},
@@ -60,7 +67,7 @@ func decisionKeys() []binding {
 		{keys: keys("I"), label: "drop test", help: "Drop that test; asks first", command: run.DropTest, onRow: true, remedies: mends(report.DropTest), decide: dropTest},
 		{keys: keys("A"), label: "accept", help: "Accept the row by hand", command: run.Accept, onRow: true, remedies: mends(report.Accept), decide: accept},
 		{keys: keys("m"), label: "merge", help: "Merge, even a PARTIAL; asks first", command: run.Merge, remedies: mends(report.Merge), decide: merge},
-		{keys: keys("+"), label: "follow-up", help: "Amend: ask for a follow-up change", command: run.Amend, remedies: mends(report.Amend), decide: amend},
+		{keys: keys("+"), label: "follow-up", help: "Ask for a follow-up change; after a merge, as a new run", command: run.Amend, aim: aimAmend, remedies: mends(report.Amend, report.FollowUp), decide: amend},
 		{keys: keys("x"), label: "cancel", help: "Cancel a live run; it can be continued", command: run.Cancel, useful: live, decide: atOnce},
 		{keys: keys("D"), help: "Discard the run's branch and worktree; asks first", command: run.Discard, decide: discard},
 	}

@@ -53,13 +53,14 @@ func askForWish(a *app) tea.Cmd {
 	return ask("What do you want built or changed?", true, func(text string) event { return wish{Text: text} }).apply(a)
 }
 
-// wish is a request in the person's own words.
-type wish run.Request
+// wish is a request in the person's own words, perhaps after a merged run.
+type wish struct{ Text, After string }
 
 func (w wish) apply(a *app) tea.Cmd {
 	opened := openForm(a)
+	a.form.after = w.After
 	a.form.editor.SetValue(w.Text)
-	return tea.Batch(opened, a.form.preview(run.Request(w), true))
+	return tea.Batch(opened, a.form.preview(run.Request{Text: w.Text}, true))
 }
 
 func back(a *app) tea.Cmd {

@@ -60,6 +60,9 @@ func (b *outbox) answered(o order, err error) action {
 		if b.quitting {
 			return tea.Quit
 		}
+		if o.Kind == run.Hint {
+			a.notice = notice{text: "The hint is sent. The transcript shows when the implementer gets it."}
+		}
 		return nil
 	}
 }

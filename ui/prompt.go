@@ -32,12 +32,15 @@ func ask(question string, required bool, answer func(text string) event) *prompt
 }
 
 func (p *prompt) apply(a *app) tea.Cmd {
-	a.prompt = p
+	if a.prompt = p; p.input != nil {
+		p.input.SetWidth(max(a.window.width-5, 1))
+		p.input.CursorEnd()
+	}
 	return nil
 }
 
 // take is given a key or a paste. It returns what follows the prompt, or nil while that stays open.
-func (p *prompt) take(msg tea.Msg, width int) event {
+func (p *prompt) take(msg tea.Msg) event {
 	key, _ := msg.(tea.KeyPressMsg)
 	switch pressed := key.String(); {
 	case p.input == nil && pressed == "y":
@@ -50,7 +53,6 @@ func (p *prompt) take(msg tea.Msg, width int) event {
 			return p.answer(text)
 		}
 	default:
-		p.input.SetWidth(max(width-5, 1))
 		*p.input, _ = p.input.Update(msg)
 	}
 	return nil

@@ -110,7 +110,7 @@ func TestAWishStartsFromTheHomeScreen(t *testing.T) {
 		drive(t, nil, func(d *driver) {
 			d.backend.languages = languages
 			d.press(keys)
-			want := run.Request{Text: "paginate", Watched: true}
+			want := run.Request{Text: "paginate", Watched: true, ShowPlan: true}
 			if languages != nil {
 				want.Language = "Python"
 			}
@@ -119,4 +119,20 @@ func TestAWishStartsFromTheHomeScreen(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheDiffMarksAddedLinesThatNoTestRan(t *testing.T) {
+	drive(t, func(t testing.TB) *story {
+		s := passed(t)
+		s.State.Best.Trial.Coverage = evidence.Coverage{{File: "limit.go", Ran: []int{10, 14}, Unrun: []int{11, 12}}}
+		return s
+	}, func(d *driver) {
+		d.expect("No test ran 2 added lines")
+		d.press("d")
+		d.expect("! 2 lines that no test ran")
+		d.press("u")
+		d.expect("━\n   10 + ")
+		d.expect("\n!  11 + ")
+		d.expect("\n   14 + ")
+	})
 }

@@ -34,11 +34,23 @@ func (r *runScreen) arrange(width, height int) arrangement {
 		p.wide, p.main = true, width-sideWidth-1
 		p.table = min(rows, height*3/10)
 		p.evidence = min(height*3/5-p.table, 15)
+		if r.stopped(run.NeedsApproval) || r.stopped(run.NeedsRelease) {
+			p.table = min(rows, height/2)
+			p.evidence = min(height*4/5-p.table, 20)
+		}
 	case height < 12 && r.focus == onOutput:
 	case height < 12 && r.opened:
 		p.evidence = height
 	case height < 12:
 		p.stages, p.table = 1, height-1
+	case r.stopped(run.NeedsRelease) && r.focus != onOutput:
+		p.table = min(rows, height/3)
+		p.evidence = height - p.table
+	case r.stopped(run.NeedsApproval) && r.focus != onOutput && !r.opened:
+		p.table = min(rows, height)
+		if p.evidence = height - p.table; p.evidence < 3 {
+			p.table, p.evidence = height, 0
+		}
 	case r.opened:
 		p.evidence = height * 3 / 5
 	default:

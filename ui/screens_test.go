@@ -34,6 +34,8 @@ var scenes = []scene{
 	{"pass", passed, ""},
 	{"finding", flagged, ""},
 	{"approval", awaitingApproval, ""},
+	{"preview", previewing, ""},
+	{"release", awaitingRelease, "j"},
 	{"handed_over", handedOver, ""},
 	{"interrupted", func(t testing.TB) *story { return planned(t).round(1, false) }, ""},
 	{"broken", func(t testing.TB) *story {

@@ -8,6 +8,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"assay/pipeline/evidence"
+	"assay/pipeline/run"
 )
 
 // standingOf says what happened to a row. Reports and JSON keep the names of the statuses.
@@ -34,6 +35,19 @@ func (l look) standingOf(row evidence.Row) (style lipgloss.Style, glyph, word st
 func (l look) status(row evidence.Row) string {
 	style, glyph, word := l.standingOf(row)
 	return style.Render(glyph + " " + word)
+}
+
+// progress is a row's status or, between trials, how the work on it stands.
+func (l look) progress(it item) string {
+	switch it.mark.Phase {
+	case run.Writing:
+		return l.spinner() + " to do"
+	case run.Waiting, run.Red:
+		return l.Warn.Render(l.Glyphs.Pending + " red")
+	case run.Green:
+		return l.Good.Render(l.Glyphs.Pending + " green")
+	}
+	return l.status(*it.row)
 }
 
 var causes = map[evidence.Cause]string{

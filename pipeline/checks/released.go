@@ -49,6 +49,13 @@ func (m Maker) updateReleased() (updated []run.TestFile, problem string, err err
 	return updated, problem, nil
 }
 
+// DraftUpdates is what the tester would make of some old tests, if they were released.
+func (m Maker) DraftUpdates(tests []string) ([]run.TestFile, error) {
+	m.Released, m.State.Frozen.Updated = tests, nil
+	drafts, _, err := m.updateReleased()
+	return drafts, err
+}
+
 func isAmong(file testfile.File, test lang.Test, names []string) bool {
 	return evidence.Names(names, file.Path, file.NameOf(test))
 }

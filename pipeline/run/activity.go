@@ -14,6 +14,7 @@ type Activity struct {
 	Logs   []Log
 	// GaveUp is the implementer's reason, if it declined to go on in the latest round.
 	GaveUp string
+	Marks  []Mark
 }
 
 // track takes an event in. One that is inStage counts towards the open stage.
@@ -29,6 +30,7 @@ func (a *Activity) track(e Event, inStage bool) {
 			stage.Usage = stage.Usage.plus(*e.Call)
 		}
 	}
+	a.mark(e)
 	if e.Round != nil {
 		a.GaveUp = e.Round.GaveUp
 	}

@@ -25,6 +25,8 @@ const (
 	Accept   CommandKind = "accept"
 	Waive    CommandKind = "waive"
 	Amend    CommandKind = "amend"
+	EditPlan CommandKind = "edit plan"
+	Hint     CommandKind = "hint"
 	Cancel   CommandKind = "cancel"
 	Merge    CommandKind = "merge"
 	Discard  CommandKind = "discard"
@@ -40,7 +42,7 @@ const (
 type Command struct {
 	Kind CommandKind `json:"kind"`
 	// Subject is a criterion's ID, or a finding's for Waive. Retry and Escalate
-	// take every failing row when it is empty.
+	// take every failing row when it is empty. For EditPlan it is a part of the plan, and for Approve one old test.
 	Subject string `json:"subject,omitempty"`
 	// Text is a hint, a reason, a follow-up, or the new text of a test or criterion.
 	Text string `json:"text,omitempty"`
@@ -57,12 +59,16 @@ type Request struct {
 	Language string
 	// Watched has prose drafted in the background, where a person can see it, and not before the run starts.
 	Watched bool
+	// ShowPlan pauses after the plan, before any test or code is written.
+	ShowPlan bool
 }
 
 // Allowed says why a command does not apply now, or returns nil. With an empty
 // Subject it says whether the command could apply at all.
 func Allowed(s State, c Command) error {
 	switch {
+	case c.Kind == Hint:
+		return allowsHint(s)
 	case c.Kind == Cancel && s.Live:
 		return nil
 	case c.Kind == Cancel:
@@ -75,6 +81,10 @@ func Allowed(s State, c Command) error {
 		return nil
 	case !s.WritesCode() && c.Kind != Accept && c.Kind != Waive:
 		return errors.New("assay did not write this code: change it, then run `assay verify` again")
+	case c.Kind == EditPlan:
+		return allowsPlanEdit(s, c.Subject)
+	case c.Kind == Approve:
+		return allowsApproval(s, c.Subject)
 	}
 	return allows(s, c, s.Table())
 }
@@ -100,8 +110,6 @@ func allows(s State, c Command, table evidence.Table) error {
 	case Retry, Escalate:
 		return errors.Join(refuseIf(s.stopped(NeedsApproval), "the plan waits for approval"),
 			refuseIf(row.Status == evidence.Verified || table.Verdict == evidence.Pass && c.Subject == "", "there is nothing left to fix"))
-	case Approve:
-		return refuseIf(!s.stopped(NeedsApproval) && !s.stopped(NeedsRelease), "nothing waits for approval")
 	case Recheck:
 		return refuseIf(s.Worktree == "", "the run has no worktree yet")
 	case EditTest, DropTest:

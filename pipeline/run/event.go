@@ -24,7 +24,9 @@ type Event struct {
 	Ended *Ending   `json:"ended,omitempty"`
 	Call  *Call     `json:"call,omitempty"`
 	// Log is recorded when a command starts, and again when it is Done.
-	Log *Log `json:"log,omitempty"`
+	Log   *Log   `json:"log,omitempty"`
+	Marks []Mark `json:"marks,omitempty"`
+	Heard *Heard `json:"heard,omitempty"`
 
 	Revision  *Revision           `json:"revision,omitempty"`
 	Place     *Place              `json:"place,omitempty"`
@@ -65,6 +67,8 @@ type Origin struct {
 	// Gated asks for approval before any code; Yes approves deletions in advance.
 	Gated bool `json:"gated,omitempty"`
 	Yes   bool `json:"yes,omitempty"`
+	// ShowPlan asks for approval of the first plan, before any test.
+	ShowPlan bool `json:"show_plan,omitempty"`
 	// Replay is true when the replies come from a recording.
 	Replay bool `json:"replay,omitempty"`
 	// Notices are things that the person should know, such as uncommitted work left out.
@@ -273,6 +277,8 @@ type Stop struct {
 	Message string   `json:"message,omitempty"`
 	// Tests are the old tests that wait to be released.
 	Tests []string `json:"tests,omitempty"`
+	// Drafts are what the tester would make of them.
+	Drafts []TestFile `json:"drafts,omitempty"`
 }
 
 // Waiting reports whether only a person can move the run on.

@@ -41,6 +41,9 @@ func (s *fold) apply(e Event) {
 			s.tweak(e.Command.Text)
 		}
 	}
+	if e.Heard != nil {
+		s.hear(*e.Heard)
+	}
 	for _, edit := range e.TestEdits {
 		s.changeTest(edit)
 	}

@@ -22,6 +22,9 @@ func Next(s State) (Action, bool) {
 	if s.Stop != nil {
 		return Action{}, false
 	}
+	if s.Previewing() {
+		return Action{Stage: StageReconcile}, true
+	}
 	for _, stage := range s.Route() {
 		if action, ok := due(s, stage); ok {
 			return action, true
@@ -63,7 +66,7 @@ func due(s State, stage Stage) (Action, bool) {
 
 // Unapproved reports whether no code may be written until a person says so.
 func (s State) Unapproved() bool {
-	return s.Plan != nil && s.Approved != s.Contract.Hash && (s.Gated || !s.Yes && len(s.Deletions()) > 0)
+	return s.Previewing() || s.Plan != nil && s.Approved != s.Contract.Hash && (s.Gated || !s.Yes && len(s.Deletions()) > 0)
 }
 
 // Deletions lists the files that the plan deletes.

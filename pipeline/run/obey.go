@@ -21,7 +21,7 @@ func (s *fold) obey(c Command) {
 	case Escalate:
 		s.escalate(c)
 	case Approve:
-		s.approve(stop)
+		s.approve(stop, c.Subject)
 	case EditTest, DropTest:
 		s.changeTest(c)
 	case Accept:
@@ -71,13 +71,16 @@ func (s *fold) reopen(c Command, rounds int) {
 		}
 	}
 	for i := range s.Work {
+		if c.Subject == "" || slices.Contains(s.Plan.Due(i), c.Subject) {
+			s.Work[i].Outdated = nil
+		}
 		open := slices.ContainsFunc(s.Plan.Due(i), func(id string) bool {
 			row, _ := table.Row(id)
 			return chosen(id) && row.Status != evidence.Verified && row.Status != evidence.Deferred
 		})
 		if open || c.Subject == "" && !(steps{s.State, table}).settled(i) {
 			s.Work[i].Limit = max(s.Work[i].Limit, s.Work[i].Rounds+rounds)
-			s.Work[i].RoundRequested, s.Work[i].Outdated = c.Text != "" || c.Kind == Escalate, nil
+			s.Work[i].RoundRequested = c.Text != "" || c.Kind == Escalate
 		}
 	}
 }
@@ -97,18 +100,6 @@ func (s *fold) escalate(c Command) {
 	if len(s.Table().Verified()) == 0 && c.Subject == "" {
 		s.Plan, s.Work = nil, nil
 	}
-}
-
-func (s *fold) approve(stop *Stop) {
-	if stop == nil || stop.Kind != NeedsRelease {
-		s.Approved = s.Contract.Hash
-		s.decide(evidence.Approve, s.Contract.Hash, "the plan and the checks")
-		return
-	}
-	for _, test := range stop.Tests {
-		s.decide(evidence.Release, test, "it asserts behaviour that the spec changes")
-	}
-	s.Fresh = false
 }
 
 // changeTest leaves the check without an ID, so that it is frozen and run on the base again.

@@ -32,11 +32,13 @@ func decideCommands(in *invocation) []*cobra.Command {
 		c.Flags().StringVar(&command.Text, "hint", "", "a hint for the implementer")
 		c.Flags().StringVar(&command.Subject, "row", "", "only this `criterion`")
 	}
+	approve := plain(run.Approve, "Approve a waiting plan, or release the old tests that a run lists")
+	approve.Flags().StringVar(&command.Subject, "test", "", "release only the old test with this `name`")
 	return []*cobra.Command{
 		plain(run.Resume, "Go on with a run, and verify what you changed in its worktree"),
 		plain(run.Recheck, "Run the checks again, whether or not anything has changed"),
 		retry, escalate,
-		plain(run.Approve, "Approve a waiting plan, or release the old tests that a run lists"),
+		approve, hintCommand(in), editCommand(in),
 		rulingCommand(in, run.Accept, "CRITERION", "Accept by hand a row that no command can check"),
 		rulingCommand(in, run.Waive, "FINDING", "Waive a finding"),
 		testCommand(in), amendCommand(in),
@@ -86,6 +88,9 @@ func testCommand(in *invocation) *cobra.Command {
 func amendCommand(in *invocation) *cobra.Command {
 	var reread bool
 	command := in.withSubject("amend [RUN] REQUEST", "Ask for a follow-up or, with --spec, take in the edited spec", func(service *pipeline.Service, state run.State, request string) error {
+		if state.Status() == string(run.Merged) {
+			return in.driver(service).start([]run.Request{{Text: request, After: state.ID, Model: in.flags.model}})
+		}
 		return in.driver(service).send(state, run.Command{Kind: run.Amend, Text: request})
 	})
 	followUp, fixSpec := *command, in.onRun("", "", func(service *pipeline.Service, state run.State) error {

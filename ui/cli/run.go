@@ -20,6 +20,7 @@ const specHelp = "SPEC is a file, a folder, a name to look for, or - for standar
 
 func runCommand(in *invocation) *cobra.Command {
 	var text, replay, language string
+	var showPlan bool
 	command := &cobra.Command{Use: "run SPEC...", Short: "Build each spec on a branch of its own, and verify it", Long: specHelp}
 	loadReplay := func(service *pipeline.Service, args []string) error {
 		state, err := find(service, args)
@@ -45,7 +46,7 @@ func runCommand(in *invocation) *cobra.Command {
 				return err
 			}
 			for i := range requests {
-				requests[i].Language = language
+				requests[i].Language, requests[i].ShowPlan = language, showPlan
 			}
 			return in.driver(service).start(requests)
 		})(cmd, args)
@@ -54,6 +55,7 @@ func runCommand(in *invocation) *cobra.Command {
 	flags.StringVar(&text, "text", "", "the spec itself")
 	flags.StringVar(&replay, "replay", "", "answer with the recorded replies of this `run`, and no model")
 	flags.StringVar(&language, "language", "", "the `language` of a new project, in an empty repository")
+	flags.BoolVar(&showPlan, "show-plan", false, "pause after the criteria and the plan, before any test or code")
 	flags.BoolVar(&in.options.Gated, "approve", false, "pause for approval after the plan and the checks")
 	flags.BoolVar(&in.options.Dirty, "dirty", false, "start from your uncommitted work too")
 	return command

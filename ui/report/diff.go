@@ -27,7 +27,7 @@ type Change struct {
 
 // Changes splits a run's unified diff by file.
 func Changes(s run.State, diff string) []Change {
-	changes := []Change{}
+	changes, coverage := []Change{}, s.Table().Coverage
 	for _, text := range strings.Split("\n"+strings.TrimSuffix(diff, "\n"), "\ndiff --git ")[1:] {
 		lines := strings.Split(text, "\n")
 		c := Change{File: newName(lines[0]), Text: "diff --git " + text + "\n", Criteria: []string{}, Tests: []string{}, Unrun: []int{}}
@@ -44,6 +44,11 @@ func Changes(s run.State, diff string) []Change {
 			}
 		}
 		c.attribute(s)
+		for _, file := range coverage {
+			if file.File == c.File {
+				c.Unrun = listed(file.Unrun)
+			}
+		}
 		changes = append(changes, c)
 	}
 	return changes

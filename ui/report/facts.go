@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,7 +28,9 @@ func parts(s run.State, table evidence.Table) []part {
 		failures = append(failures[:mostBaseFailures:mostBaseFailures], fmt.Sprintf("and %d more", more))
 	}
 	return []part{
+		{"Requirements that no check proves", each(Unproved(s, table), func(r evidence.Requirement) string { return r.ID + " " + r.Text + " (" + r.Reason + ")" })},
 		{"Findings", each(table.Findings, describeFinding)},
+		{"Added lines that no test ran", unrun(table.Coverage)},
 		{"Gates", each(gates(s), func(g evidence.GateResult) string {
 			return fmt.Sprintf("%s %s: %s", g.Kind, g.Result.Outcome, g.Command)
 		})},
@@ -37,6 +40,23 @@ func parts(s run.State, table evidence.Table) []part {
 		{"Fallbacks", each(Fallbacks(s), func(f Fallback) string { return fmt.Sprintf("%s: %s", f.Stage, f.Why) })},
 		{"Notes", notes(s)},
 	}
+}
+
+func unrun(coverage evidence.Coverage) (files []string) {
+	for _, file := range coverage {
+		if len(file.Unrun) > 0 {
+			files = append(files, file.File+": "+strings.Join(each(file.Unrun, strconv.Itoa), ", "))
+		}
+	}
+	return files
+}
+
+// Unproved lists the requirements that no check proves, once there is code.
+func Unproved(s run.State, table evidence.Table) []evidence.Requirement {
+	if s.Best == nil {
+		return nil
+	}
+	return table.Unproved()
 }
 
 func score(table evidence.Table) string {
@@ -58,7 +78,7 @@ func describeFinding(f evidence.Finding) string {
 func describeAssumption(a specs.Assumption) string { return a.Rule + ": " + a.Text }
 
 func describeDecision(d evidence.Decision) string {
-	if d.Kind == evidence.EditSpec || d.Kind == evidence.Amend {
+	if d.Kind == evidence.EditSpec || d.Kind == evidence.Amend || d.Kind == evidence.Approve {
 		d.Subject = short(d.Subject)
 	}
 	text := strings.TrimSpace(fmt.Sprintf("%s %s", d.Kind, d.Subject))

@@ -19,22 +19,26 @@ type Remedy struct {
 
 // The remedies.
 var (
-	Continue = Remedy{run.Resume, "to continue", "{assay} resume {run}"}
-	Approve  = Remedy{run.Approve, "to approve", "{assay} approve {run}"}
-	Release  = Remedy{run.Approve, "to release them all", "{assay} approve {run}"}
-	Shell    = Remedy{run.Recheck, "for a shell in the worktree", "edit the code in {worktree}, then {assay} resume {run}"}
-	Editor   = Remedy{run.Recheck, "to edit the code", ""}
-	Recheck  = Remedy{run.Recheck, "to run the checks again, once that is mended", "mend that, then {assay} recheck {run}"}
-	Retry    = Remedy{run.Retry, "to retry", "{assay} retry {run}"}
-	Hint     = Remedy{run.Retry, "to retry with a hint", `{assay} retry {run} --hint "..."`}
-	Escalate = Remedy{run.Escalate, "to try a stronger model", "{assay} escalate {run}"}
-	FixSpec  = Remedy{run.FixSpec, "to fix the spec", "edit {spec}, then {assay} amend {run} --spec"}
-	EditTest = Remedy{run.EditTest, "to read or edit that test", "read the model's test with {assay} test {run} {subject}"}
-	DropTest = Remedy{run.DropTest, "to drop that test", ""}
-	Accept   = Remedy{run.Accept, "to accept it by hand", ""}
-	Waive    = Remedy{run.Waive, "to waive it", ""}
-	Merge    = Remedy{run.Merge, "to merge", "{assay} merge {run}"}
-	Amend    = Remedy{run.Amend, "for a follow-up", ""}
+	Continue   = Remedy{run.Resume, "to continue", "{assay} resume {run}"}
+	Approve    = Remedy{run.Approve, "to approve", "{assay} approve {run}"}
+	Release    = Remedy{run.Approve, "to release them all", "{assay} approve {run}"}
+	ReleaseOne = Remedy{run.Approve, "to release this one", ""}
+	Reword     = Remedy{run.EditCriterion, "to change it", ""}
+	Drop       = Remedy{run.DropCriterion, "to drop it", ""}
+	Shell      = Remedy{run.Recheck, "for a shell in the worktree", "edit the code in {worktree}, then {assay} resume {run}"}
+	Editor     = Remedy{run.Recheck, "to edit the code", ""}
+	Recheck    = Remedy{run.Recheck, "to run the checks again, once that is mended", "mend that, then {assay} recheck {run}"}
+	Retry      = Remedy{run.Retry, "to retry", "{assay} retry {run}"}
+	Hint       = Remedy{run.Retry, "to retry with a hint", `{assay} retry {run} --hint "..."`}
+	Escalate   = Remedy{run.Escalate, "to try a stronger model", "{assay} escalate {run}"}
+	FixSpec    = Remedy{run.FixSpec, "to fix the spec", "edit {spec}, then {assay} amend {run} --spec"}
+	EditTest   = Remedy{run.EditTest, "to read or edit that test", "read the model's test with {assay} test {run} {subject}"}
+	DropTest   = Remedy{run.DropTest, "to drop that test", ""}
+	Accept     = Remedy{run.Accept, "to accept it by hand", ""}
+	Waive      = Remedy{run.Waive, "to waive it", ""}
+	Merge      = Remedy{run.Merge, "to merge", "{assay} merge {run}"}
+	Amend      = Remedy{run.Amend, "for a follow-up", ""}
+	FollowUp   = Remedy{run.Amend, "for a follow-up in a new run", ""}
 )
 
 // Obstacle is the ID of the first row, or else finding, that stands between a table and a PASS.
@@ -50,6 +54,9 @@ func Obstacle(table evidence.Table) string {
 
 // Remedies lists what is allowed and can mend the cause of one row or finding, the best first.
 func Remedies(s run.State, table evidence.Table, subject string) []Remedy {
+	if s.Status() == string(run.Merged) {
+		return []Remedy{FollowUp}
+	}
 	return slices.DeleteFunc(remedies(s, table, subject), func(r Remedy) bool {
 		command := run.Command{Kind: r.Kind}
 		if slices.Contains([]Remedy{EditTest, DropTest, Accept, Waive}, r) {
@@ -70,9 +77,9 @@ func remedies(s run.State, table evidence.Table, subject string) []Remedy {
 	case run.Interrupted:
 		return []Remedy{Continue}
 	case run.NeedsApproval:
-		return []Remedy{Approve, FixSpec}
+		return []Remedy{Approve, Reword, Drop, FixSpec}
 	case run.NeedsRelease:
-		return []Remedy{Release, Hint}
+		return []Remedy{ReleaseOne, Release, Hint}
 	case run.HandedOver:
 		return []Remedy{Shell, Editor, Recheck, Hint}
 	}

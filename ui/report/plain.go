@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"assay/pipeline/evidence"
@@ -46,8 +45,8 @@ func Plain(s run.State) string {
 	if s.Status() == string(run.NeedsApproval) && s.Plan != nil {
 		p.proposal(s)
 	}
-	if s.Stop != nil {
-		p.section("Old tests that wait to be released", s.Stop.Tests)
+	if s.Status() == string(run.NeedsRelease) {
+		p.oldTests(*s.Stop, table)
 	}
 	p.line("\n%s", oneLine(strings.Join(each(identity(s), func(pair []string) string { return strings.Join(pair, " ") }), ", ")))
 	if usage := s.Usage(); usage.Calls > 0 {
@@ -59,15 +58,39 @@ func Plain(s run.State) string {
 
 // proposal is what a person is asked to approve: the plan, and each check with a model's test in full.
 func (p *page) proposal(s run.State) {
-	p.section("Plan", each(s.Plan.Steps, func(step specs.Step) string {
-		files := append(slices.Clone(step.Files), each(step.Delete, func(path string) string { return "DELETE " + path })...)
-		return fmt.Sprintf("%s: %s (%s)", step.Title, strings.Join(files, ", "), strings.Join(step.Criteria, ", "))
-	}))
+	p.line("\nPlan")
+	for _, line := range aligned(each(s.Plan.Parts(), func(part specs.Part) []string { return []string{part.ID, string(part.Kind), part.Text} })) {
+		p.line("  %s", line)
+	}
+	if s.Previewing() {
+		p.line("\n`assay edit %s ID --to TEXT` rewords a criterion or a part of the plan, and `--drop` drops it.", oneLine(s.ID))
+		return
+	}
 	p.line("\nChecks")
 	for _, check := range s.Frozen.Checks {
 		p.line("  %s  %s", check.Criterion, oneLine(cmp.Or(check.Unusable, check.Name())))
-		for line := range strings.Lines(check.Source) {
-			p.line("        | %s", themes.Visible(strings.TrimSuffix(line, "\n")))
+		p.quote("|", check.Source)
+	}
+}
+
+func (p *page) quote(margin, text string) {
+	for line := range strings.Lines(text) {
+		p.line("        %s %s", margin, themes.Visible(strings.TrimSuffix(line, "\n")))
+	}
+}
+
+// oldTests gives each test that waits with its failure and, marked with +, its new text.
+func (p *page) oldTests(stop run.Stop, table evidence.Table) {
+	p.line("\nOld tests that wait to be released (`assay approve --test NAME` releases one)")
+	for _, test := range stop.Tests {
+		p.line("  %s", oneLine(test))
+		for _, f := range table.Errors() {
+			if f.Test == test {
+				p.quote("|", f.Detail)
+			}
+		}
+		for _, draft := range stop.DraftsOf(test) {
+			p.quote("+", draft.Text)
 		}
 	}
 }

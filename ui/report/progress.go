@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"assay/pipeline/run"
@@ -15,10 +16,22 @@ func Progress(s run.State, e run.Event) string {
 		return strings.Join(each(append([]string{started(*e.Started)}, e.Started.Notices...), oneLine), "\n")
 	case e.Place != nil:
 		return strings.Join(each(e.Place.Notes, oneLine), "\n")
+	case len(e.Marks) > 0:
+		return "  " + oneLine(marked(e.Marks))
+	case e.Heard != nil:
+		return "  hint taken in: " + oneLine(e.Heard.Text)
 	case e.Ended != nil && len(s.Stages) > 0 && (*e.Ended != run.Ending{} || e.Stop == nil):
 		return ended(s, *e.Ended)
 	}
 	return ""
+}
+
+func marked(marks []run.Mark) string {
+	if marks[0].Phase == run.Writing {
+		return marks[0].Criterion + ": " + marks[0].String()
+	}
+	red := each(slices.DeleteFunc(slices.Clone(marks), func(m run.Mark) bool { return m.Phase != run.Red }), func(m run.Mark) string { return m.Criterion })
+	return strings.TrimSuffix(fmt.Sprintf("after an edit: %d of %d green; red: %s", len(marks)-len(red), len(marks), strings.Join(red, ", ")), "; red: ")
 }
 
 func started(o run.Origin) string {
