@@ -29,7 +29,7 @@ type hostWish struct {
 // hostOf chooses the file for a test: one that the planner named, that of the nearest test
 // which uses one of the subjects, the target's own test file, a near one, or else a new one.
 func (l Layer) hostOf(w hostWish) string {
-	home, own := l.home(), l.Project.TestPath(w.target, "")
+	home, own := l.home(), l.Project.PathReaching(l.home(), w.target, w.needs, "")
 	near := func(accept func(file string) bool) (files []string) {
 		for _, test := range w.near {
 			if !slices.Contains(files, test.File) && l.Project.CanTest(test.File) && !lang.IsGenerated(test.File, nil) && accept(test.File) {
@@ -57,7 +57,7 @@ func (l Layer) hostOf(w hostWish) string {
 		if _, free := fs.Lstat(home, own); free != nil {
 			return patch.Follow(home, own)
 		}
-		own = l.Project.TestPath(w.target, "_"+strconv.Itoa(n))
+		own = l.Project.PathReaching(l.home(), w.target, w.needs, "_"+strconv.Itoa(n))
 	}
 }
 

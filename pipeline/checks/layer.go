@@ -55,7 +55,7 @@ func (l Layer) Lay(tree fs.FS, checks []evidence.Check) ([]patch.File, error) {
 			files = append(files, patch.File{Path: path, Text: after, Delete: after == "" && existed && !old})
 		}
 	}
-	return files, nil
+	return l.anchored(tree, files, paths), nil
 }
 
 func (l Layer) layFile(path, text string, checks []evidence.Check) (string, error) {

@@ -39,7 +39,7 @@ const cargoFetch = "cargo fetch"
 func (Rust) Traits() toolchain.Traits { return traits }
 
 func (Rust) IsTest(file string) bool {
-	return spell.OneOf(spell.Stem(file), "test", "tests") || spell.Under(file, "test", "tests")
+	return spell.OneOf(spell.Stem(file), "test", "tests") || strings.HasSuffix(file, testsSuffix+".rs") || spell.Under(file, "test", "tests")
 }
 
 // Detect has no build gate: cargo test compiles every target that it runs. Each
@@ -61,6 +61,8 @@ func (Rust) Detect(s toolchain.Survey) toolchain.Project {
 	p.Runner += only
 	if configuresClippy(&s) && s.Installed("cargo-clippy") {
 		p.AddGate(evidence.Lint, "cargo clippy --offline --quiet --no-deps --message-format=short"+only)
+	} else if configuresClippy(&s) {
+		p.Limits = []string{"The project's linter does not run, since clippy is not installed."}
 	}
 	p.AddGate(evidence.Suite, p.Runner)
 	return p

@@ -72,10 +72,8 @@ func (Rust) NameIn(file, suite, name string) (string, bool) {
 	if own, found := strings.CutPrefix(name, strings.ReplaceAll(module, "/", "::")+"::"); found || !strings.HasSuffix(module, testsSuffix) {
 		return own, found
 	}
-	// A file of tests may be a child of the module beside it.
-	_, own, found := strings.Cut("::"+name, "::"+path.Base(module)+"::")
-	return own, found && strings.HasPrefix(name, strings.TrimLeft(strings.ReplaceAll(path.Dir(module), "/", "::"), "."))
+	// Such a file is a child of the module that it tests.
+	_, own, found := strings.Cut("::"+name, "::"+moduleName(file)+"::")
+	parent := strings.ReplaceAll(path.Dir(module), "/", "::")
+	return own, found && (parent == "." || parent == "tests" || strings.HasPrefix(name, parent+"::"))
 }
-
-// testsSuffix ends the name of a file of tests inside a crate.
-const testsSuffix = "_tests"

@@ -30,9 +30,9 @@ type writer struct{ testgen.Site }
 
 var grammar = testgen.Grammar{Lex: tokenize, Blocks: true, Spellings: map[string]string{"True": "true", "False": "false", "null": "None"}}
 
-// Fits wants a file that cargo builds as a test of its own, under every setting.
-func (w writer) Fits([]string) bool {
-	return path.Dir(w.Path) == "tests" && !strings.Contains(w.Host.Text, "#![cfg")
+// Fits wants a file that cargo builds under every setting, and from which the names can be called.
+func (w writer) Fits(names []string) bool {
+	return (w.isInside() || path.Dir(w.Path) == "tests" && w.reaches(names)) && !strings.Contains(w.Host.Text, "#![cfg")
 }
 
 func (w writer) ImportsTarget() bool {
@@ -41,6 +41,9 @@ func (w writer) ImportsTarget() bool {
 
 // module is the path of the target, or of the library if a module on the way is private.
 func (w writer) module() string {
+	if w.isInside() {
+		return "super"
+	}
 	root := crate(w.Tree)
 	module, parent := root, "src"
 	for name := range strings.SplitSeq(strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(w.Target, "src/"), ".rs"), "/mod"), "/") {
@@ -76,9 +79,6 @@ func (w writer) Begin(name string, names []string) (header, opening string) {
 }
 
 func (w writer) Examples(name string, examples []specs.Example) (string, error) {
-	if !strings.HasPrefix(w.Target, "src/") || !toolchain.Exists(w.Tree, "src/lib.rs") {
-		return "", fmt.Errorf("%s is no part of the library in src/lib.rs, so a test cannot call it", w.Target)
-	}
 	var names []string
 	body := ""
 	for _, example := range examples {
