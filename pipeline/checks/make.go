@@ -154,7 +154,13 @@ func (m Maker) formatExamples(checks []evidence.Check) (map[string]string, error
 	formatted := map[string]string{}
 	maps.Copy(formatted, m.State.Frozen.Formatted)
 	m.State.Frozen.Formatted = nil
+	seen := map[evidence.TestID]bool{}
 	for _, check := range evidence.Only(checks, evidence.Check.IsExample) {
+		test := evidence.TestID{File: check.File, Name: check.Test}
+		if seen[test] {
+			continue
+		}
+		seen[test] = true
 		source, err := m.sourceOf(check, checks)
 		if _, done := formatted[digest(source)]; done || err != nil || m.writer(check.Target, check.File).Formatter() == "" {
 			continue

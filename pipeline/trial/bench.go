@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -86,11 +87,25 @@ func (b Bench) Try(ctx context.Context, label string, l Layout, checks []evidenc
 	return b.try(b.runner(ctx, label, trialFloor), l, checks, false)
 }
 
+// mostApart bounds the examples that are laid as tests of their own at one time, since each is an edit of the whole file.
+const mostApart = 100
+
 // try runs again, alone, a check that another's file keeps from building. When
 // hasty, it runs no command once a check has failed.
 func (b Bench) try(r runner, l Layout, checks []evidence.Check, hasty bool) (evidence.Results, error) {
 	found := evidence.Results{}
 	if len(checks) == 0 {
+		return found, nil
+	}
+	if examples := evidence.Only(checks, evidence.Check.IsExample); len(examples) > mostApart {
+		others := evidence.Only(checks, func(c evidence.Check) bool { return !c.IsExample() })
+		for _, some := range append(slices.Collect(slices.Chunk(examples, mostApart)), others) {
+			more, err := b.try(r, l, some, hasty)
+			if err != nil {
+				return nil, err
+			}
+			maps.Copy(found, more)
+		}
 		return found, nil
 	}
 	checks = evidence.Apart(checks)
