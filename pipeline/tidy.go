@@ -24,7 +24,7 @@ func discard(ctx context.Context, pool worktree.Pool, journal record) error {
 		return err
 	}
 	// An earlier discard may have been cut short after it deleted the branch.
-	if tip == "" && state.Head != state.Start {
+	if tip == "" && state.Branch != "" && state.Head != state.Start {
 		tip = state.Head
 	}
 	var edits string

@@ -51,7 +51,7 @@ func (c *checkout) admin() string {
 const recordSuffix, lockSuffix, spareSuffix = ".json", ".lock", ".new"
 
 func (c *checkout) git() git {
-	return gitAt(c.admin(), c.Root).withConfig(fmt.Sprint("core.sparseCheckout=", c.record.Sparse)).holding(c.lock)
+	return gitAt(c.admin(), c.Root).withConfig(fmt.Sprint("core.sparseCheckout=", c.record.Sparse)).withConfig(c.repo.filters()...).holding(c.lock)
 }
 
 // gitAt names the git directory, so that a .git file that a test has rewritten

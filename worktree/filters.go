@@ -26,6 +26,22 @@ func (c *checkout) shareKeys() error {
 	return os.Symlink(filepath.Join("..", "..", cryptFolder), link)
 }
 
+// usersFilters gives settings that start each filter in the user's checkout. A filter runs outside
+// the sandbox, and in one of assay's checkouts it could load a script or a module that a model wrote.
+func usersFilters(g git) (settings []string) {
+	// Exit code 1 says that there is none.
+	lines, _ := g.list(context.Background(), "config", "-z", "--get-regexp", `^filter\..*\.(clean|smudge|process)$`)
+	// The command has its own use for a percent sign.
+	root := "'" + strings.NewReplacer("'", `'\''`, "%", `'"$(printf '\45')"'`).Replace(g.dir) + "'"
+	for _, line := range lines {
+		// Git LFS looks at the file where it lies, and runs nothing of a project's.
+		if key, command, _ := strings.Cut(line, "\n"); command != "" && !strings.HasPrefix(key, "filter.lfs.") {
+			settings = append(settings, key+"=cd "+root+" || exit; "+command)
+		}
+	}
+	return settings
+}
+
 // filters names the filter of each of the paths that has one, by the attributes in g's index.
 func (g git) filters(ctx context.Context, paths []string) (map[string]string, error) {
 	fields, err := g.withPaths(paths).list(ctx, "check-attr", "--cached", "-z", "--stdin", "filter")
@@ -68,7 +84,7 @@ func (r *Repo) commitFiltered(ctx context.Context, from string, files []patch.Fi
 		return from, files, err
 	}
 	err = withSpareIndex(func(index string) error {
-		g := gitAt(r.GitDir, filepath.Join(filepath.Dir(index), "files")).withConfig("core.sparseCheckout=false").withIndex(index)
+		g := gitAt(r.GitDir, filepath.Join(filepath.Dir(index), "files")).withConfig("core.sparseCheckout=false").withConfig(r.filters()...).withIndex(index)
 		if err := errors.Join(os.Mkdir(g.dir, 0o700), g.run(ctx, "read-tree", whole.ID)); err != nil {
 			return err
 		}

@@ -30,8 +30,8 @@ type Hook struct {
 	// Path is the program, from a checkout's top unless it lies outside the repository. Args are what git gives it.
 	Path string
 	Args []string
-	// Outside is the folder in which it really lies, if that is not in the repository.
-	Outside string
+	// Outside are the folders beyond a checkout that it needs: its own, and a virtual environment that it names.
+	Outside []string
 }
 
 // Hooks are those that git would run for a commit on Parent, as they stand before it.
@@ -71,7 +71,12 @@ func (r *Repo) Hooks(ctx context.Context, parent string) (h Hooks, err error) {
 			continue
 		}
 		if filepath.IsAbs(real) {
-			hook.Outside = filepath.Dir(real)
+			hook.Outside = []string{filepath.Dir(real)}
+		}
+		for _, named := range regexp.MustCompile(`[\s='"](/[^\s'"]+)/bin/`).FindAllSubmatch(readHead(h.onDisk(hook.Path), maxLauncher), -1) {
+			if dir := string(named[1]); exists(filepath.Join(dir, "pyvenv.cfg")) {
+				hook.Outside = append(hook.Outside, dir)
+			}
 		}
 		h.List, h.own = append(h.List, hook), append(h.own, real)
 	}

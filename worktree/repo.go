@@ -41,6 +41,7 @@ type Repo struct {
 
 	git     git
 	objects *store
+	filters func() []string
 
 	identityOnce sync.Once
 	identity     identity
@@ -68,6 +69,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, fmt.Errorf("open %s: git's answer is not understood; install git 2.31 or later", dir)
 	}
 	r := &Repo{Root: fields[0], GitDir: fields[1], Subdir: strings.TrimSuffix(fields[3], "/"), git: git{dir: fields[0]}}
+	r.filters = sync.OnceValue(func() []string { return usersFilters(r.git) })
 	r.objects = newStore(r.git, r.GitDir, fields[2])
 	return r, nil
 }
@@ -77,7 +79,7 @@ func (r *Repo) At(subdir string) *Repo {
 	if subdir == r.Subdir {
 		return r
 	}
-	return &Repo{Root: r.Root, GitDir: r.GitDir, Subdir: subdir, git: r.git, objects: r.objects}
+	return &Repo{Root: r.Root, GitDir: r.GitDir, Subdir: subdir, git: r.git, objects: r.objects, filters: r.filters}
 }
 
 // Create makes a repository in dir whose main branch has one commit of files.

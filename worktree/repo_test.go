@@ -190,3 +190,11 @@ func TestALockedRepositoryTakesNoPlaintext(t *testing.T) {
 		}
 	}
 }
+
+func TestAFilterRunsTheUsersScriptAndNeverAModels(t *testing.T) {
+	f := setUp(t, `mkdir "it's 100%f"; cd it*; `+plain+`echo cat >filter.sh; echo '*.txt filter=own' >.gitattributes; git add -A; git commit -qm filter
+		git config filter.own.smudge 'sh filter.sh %f'; git config filter.own.required true; git config filter.own.clean cat`)
+	w := f.acquire("run")
+	check(w.Reset(t.Context(), f.commit(f.base, file("filter.sh", "echo ran"), file("lib/b.txt", "next"))))
+	equal(t, onDisk(w.Dir, "lib/b.txt"), "next")
+}

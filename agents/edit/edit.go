@@ -116,6 +116,7 @@ func (d *draft) apply(e Edit) (err error) {
 	if err := checkText(d.text, e.Text); err != nil {
 		return err
 	}
+	e.Text, e.Old = withOwnBytes(d.text, e.Text), withOwnBytes(d.text, e.Old)
 	text := d.text
 	switch {
 	case e.Kind == Remove:
@@ -136,6 +137,21 @@ func (d *draft) apply(e Edit) (err error) {
 		d.text = text
 	}
 	return err
+}
+
+// withOwnBytes gives its bytes back to each line that was copied from a file which is
+// not UTF-8. A model is shown U+FFFD in the place of what cannot be decoded.
+func withOwnBytes(old, text string) string {
+	if utf8.ValidString(old) {
+		return text
+	}
+	var pairs []string
+	for _, line := range slices.SortedFunc(slices.Values(filledLines(old)), func(a, b string) int { return len(b) - len(a) }) {
+		if !utf8.ValidString(line) {
+			pairs = append(pairs, string([]rune(line)), line)
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
 }
 
 // checkText refuses what cannot be meant as a file's content.

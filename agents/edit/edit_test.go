@@ -56,6 +56,7 @@ func TestAnEditChangesOnlyWhatItNames(t *testing.T) {
 		"mixed endings stay":        {"a.txt", "a\r\nb\nc\r\nd\r\n", write("a\nb\nc\nx\n"), "d", "x"},
 		"a byte order mark stays":   {"a.py", "\ufeffdef a():\r\n    return 0\r\n", write("def a():\n    return 1\n"), "0", "1"},
 		"Latin-1 code":              {"a.py", "A = 'caf\xe9'\n\n\ndef a():\n    return 0\n", write("def a():\n    return 1\n"), "0", "1"},
+		"Latin-1 as it was shown":   {"a.py", "A = 'caf\xe9'\n\n\ndef a():\n    return 0\n", write("A = 'caf\ufffd'\n\n\ndef a():\n    return 1\n"), "0", "1"},
 		"other bytes stay":          {"a.txt", "caf\xe9\nb\n", swap("b\n", "c\n"), "\nb", "\nc"},
 		"twice, told by name":       {"a.py", "def a():\n    return 0\n\n\ndef b():\n    return 0\n", []Edit{{Kind: Replace, Name: "a", Old: "    return 0\n", Text: "    return 1\n"}}, "return 0", "return 1"},
 	} {

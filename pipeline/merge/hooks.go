@@ -33,7 +33,7 @@ func (m Merger) askHooks(ctx context.Context, tip, message string) (result allow
 				return result, nil, err
 			}
 			if hooked.Outcome != evidence.Passed {
-				return result, notMerged("your %s hook refused the commit, saying \"%s\". `assay logs --all` has its output. Mend that in the worktree and merge again. "+
+				return result, notMerged("your %s hook refused the commit%s. Mend that in the worktree and merge again. "+
 					"Hooks run in the sandbox, with no network; to run yours outside it, use `git merge --squash %s` and `git commit`.",
 					path.Base(hook.Path), lastWords(hooked.Detail), state.Branch), nil
 			}
@@ -45,12 +45,15 @@ func (m Merger) askHooks(ctx context.Context, tip, message string) (result allow
 	return result, nil, err
 }
 
-// lastWords is the end of what a hook printed, on one line. Its log has the rest.
+// lastWords quotes the end of what a hook printed, on one line.
 func lastWords(output string) string {
 	const most = 400
 	words := []rune(strings.Join(strings.Fields(output), " "))
-	if len(words) > most {
-		return "…" + string(words[len(words)-most:])
+	switch {
+	case len(words) == 0:
+		return ""
+	case len(words) > most:
+		return `, saying "…` + string(words[len(words)-most:]) + "\" (`assay logs --all` has the rest)"
 	}
-	return string(words)
+	return `, saying "` + string(words) + `"`
 }

@@ -32,11 +32,9 @@ func (b Bench) Hook(ctx context.Context, hooks worktree.Hooks, hook worktree.Hoo
 	env := []string{"GIT_INDEX_FILE=.git/index", "GIT_EDITOR=:"}
 	allowed := &b.Config.Sandbox
 	allowed.Write = append(slices.Clip(allowed.Write), filepath.Join(tree.Root, ".git"))
-	if hook.Outside != "" {
-		allowed.Read = append(slices.Clip(allowed.Read), hook.Outside)
-	}
+	allowed.Read = slices.Concat(allowed.Read, hook.Outside)
 	if tools := preCommitHome(); tools != "" {
-		allowed.Read, env = append(slices.Clip(allowed.Read), tools), append(env, "PRE_COMMIT_HOME="+tools)
+		allowed.Read, env = append(allowed.Read, tools), append(env, "PRE_COMMIT_HOME="+tools)
 	}
 	command := cmdline.Join(append([]string{hook.Path}, hook.Args...))
 	r := b.runner(ctx, "your hook", unknownLimit)

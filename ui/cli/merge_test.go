@@ -65,7 +65,7 @@ func TestAMergeWaitsForARebaseAndCleanForTheTarget(t *testing.T) {
 func TestAFullDiskDuringAMergeLeavesTheCheckoutAsItWas(t *testing.T) {
 	t.Parallel()
 	// Only the user's checkout has this file in full, so only there does it meet the limit.
-	m := passed(t, `git config filter.pad.clean 'head -n 1'; git config filter.pad.smudge 'cat; case $PWD in */repo) yes | head -n 500000;; esac'
+	m := passed(t, `git config filter.pad.clean 'head -n 1'; git config filter.pad.smudge 'cat; test "$GIT_WORK_TREE" || yes | head -n 500000'
 		echo 'greet.sh filter=pad' > .gitattributes`)
 	m.expect(3, m.start("sh", "-c", "ulimit -f 400; exec assay merge"))
 	m.prints("git status --porcelain --ignored; cat greet.sh; find .git -name '*.lock'", "echo hi\n")
