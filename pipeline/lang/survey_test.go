@@ -73,6 +73,10 @@ func TestAChangeRunsTheGatesThatItCanAffect(t *testing.T) {
 	}
 	contains(t, strings.Join(mixed.changing("go", "api/a.go").Limits, " "), "the Swift project in ios do not run, since swift is not installed")
 	contains(t, strings.Join(files{"go/go.mod": goMod, "ruby/Gemfile": ""}.changing("go", "ruby/a.rb").Limits, " "), "No test command is known for the code in ruby")
+	workspace := crates.changing("cargo", "core/src/lib.rs")
+	if a, b := workspace.For("cd cli && true").Env("/w", "/c"), workspace.For("cd core && true").Env("/w", "/c"); !slices.Equal(a, b) {
+		t.Errorf("the members of a workspace build apart: %q and %q", a, b)
+	}
 	if p := mixed.changing("go", "api/a.go", "web/a.js"); !slices.Equal(p.Missing, []string{"node"}) {
 		t.Errorf("a project that changed needs %q", p.Missing)
 	}

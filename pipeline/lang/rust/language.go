@@ -51,6 +51,11 @@ func (Rust) Detect(s toolchain.Survey) toolchain.Project {
 		return p
 	}
 	p.Name, p.Setup = own.Package.Name, cargoFetch
+	for outer := s.Outer; outer != nil && own.Workspace == nil && p.Workspace == ""; outer = outer.Outer {
+		if readManifest(outer.Tree).Workspace != nil {
+			p.Workspace, _ = filepath.Rel(s.Dir, outer.Dir)
+		}
+	}
 	p.HasTests = slices.ContainsFunc(s.Paths, func(file string) bool {
 		return strings.HasPrefix(file, "src/") && strings.Contains(toolchain.ReadText(s.Tree, file), "#[test]")
 	})
@@ -101,9 +106,9 @@ func (Rust) Scaffold(name string) []toolchain.NewFile {
 }
 
 // Env gives each checkout its own output, because cargo trusts modification times.
-func (Rust) Env(_ toolchain.Project, dir, cache string) toolchain.Env {
+func (Rust) Env(p toolchain.Project, dir, cache string) toolchain.Env {
 	return toolchain.Env{Vars: []string{
-		"CARGO_TARGET_DIR=" + filepath.Join(cache, "cargo-target", fmt.Sprintf("%.8x", sha256.Sum256([]byte(dir)))),
+		"CARGO_TARGET_DIR=" + filepath.Join(cache, "cargo-target", fmt.Sprintf("%.8x", sha256.Sum256([]byte(filepath.Join(dir, p.Workspace))))),
 		"CARGO_HOME=" + filepath.Join(toolchain.Downloads(cache), "cargo"),
 	}}
 }

@@ -51,6 +51,8 @@ type Project struct {
 	Runner string
 	// Module is the Go module's path.
 	Module string
+	// Workspace leads from Dir to the root of the Rust workspace, whose members share what they build.
+	Workspace string
 	// Roots are the folders that Python imports from, before any other.
 	Roots []string
 	// Requires names, in snake case, the packages and folders that it depends on. Those that are in the repository join Roots.
