@@ -44,7 +44,7 @@ var mayImport = map[string][]string{
 	"pipeline/lang/testfile": {"pipeline/lang", "pipeline/lang/"},
 	"pipeline/merge":         append([]string{"worktree", "pipeline/run", "pipeline/trial"}, judgeKit...),
 	"pipeline/demo":          {"agents/llm", "worktree", "worktree/patch"},
-	"pipeline/eval":          {"pipeline/evidence", "pipeline/lang", "worktree", "worktree/"},
+	"pipeline/eval":          {"pipeline/config", "pipeline/evidence", "pipeline/lang", "pipeline/lang/", "pipeline/trial", "worktree", "worktree/"},
 	"pipeline":               {"specs", "specs/", "agents", "agents/", "worktree", "worktree/", "pipeline/"},
 	"themes":                 nil,
 	"ui":                     append([]string{"themes", "ui/logview", "ui/report"}, pure...),

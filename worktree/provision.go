@@ -37,7 +37,7 @@ func (t *Trial) Renew(ctx context.Context, commit string) error {
 	if err := t.reset(ctx, commit, true); err != nil {
 		return err
 	}
-	return provision(ctx, t.checkout, commit, false)
+	return provision(ctx, t.checkout, commit)
 }
 
 // Seal vouches for the dependencies that are installed now.
@@ -71,7 +71,7 @@ func dropChanged(ctx context.Context, c *checkout) error {
 }
 
 // provision copies into a trial's checkout, just after a reset, what the project needs and git does not hold.
-func provision(ctx context.Context, c *checkout, commit string, _ bool) error {
+func provision(ctx context.Context, c *checkout, commit string) error {
 	if err := dropChanged(ctx, c); err != nil {
 		return err
 	}

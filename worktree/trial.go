@@ -35,15 +35,7 @@ func (t *Trial) prepare(ctx context.Context, owner, commit string) error {
 			return err
 		}
 	}
-	sameOwner := t.record.Owner == owner
-	if !sameOwner {
-		// After a crash here, no run takes the dependencies for its own.
-		t.record.Owner = ""
-	}
-	if err := errors.Join(t.save(), t.reset(ctx, commit, true)); err != nil {
-		return err
-	}
-	if err := provision(ctx, t.checkout, commit, sameOwner); err != nil {
+	if err := t.Renew(ctx, commit); err != nil {
 		return err
 	}
 	t.record.Owner, t.record.Ready = owner, true

@@ -8,11 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"assay/pipeline/lang"
 	"assay/worktree"
+	"assay/worktree/disk"
 	"assay/worktree/patch"
 	"assay/worktree/proc"
 )
@@ -63,11 +66,30 @@ func (t trial) prepare(ctx context.Context) (*worktree.Repo, error) {
 	if err := os.WriteFile(t.path(specFile), []byte(t.task.spec), 0o600); err != nil {
 		return nil, err
 	}
-	files := t.task.repo
+	files := patch.Layered(t.task.repo, t.task.given)
 	if t.Command != "" {
 		files = patch.Layered(files, t.task.shown)
 	}
-	return worktree.Create(ctx, t.path(repoFolder), files)
+	if t.task.Git == "" {
+		return worktree.Create(ctx, t.path(repoFolder), files)
+	}
+	if len(files) == 0 {
+		return worktree.Export(ctx, t.task.Git, t.task.parent, 1, t.path(repoFolder))
+	}
+	dir, remove, err := disk.Temp()
+	if err != nil {
+		return nil, err
+	}
+	defer remove()
+	start, err := worktree.Export(ctx, t.task.Git, t.task.parent, 1, dir)
+	if err != nil {
+		return nil, err
+	}
+	commit, err := start.Commit(ctx, worktree.NewCommit{Parent: t.task.parent, From: t.task.parent, Files: files, Message: "Add the tests"})
+	if err != nil {
+		return nil, err
+	}
+	return worktree.Export(ctx, dir, commit, 2, t.path(repoFolder))
 }
 
 func (t trial) arguments() ([]string, error) {
@@ -96,7 +118,7 @@ func (t trial) compete(ctx context.Context, limit time.Duration, result *Result)
 	began := time.Now()
 	process, err := proc.Start("sh", append([]string{"-c", launcher, "sh", t.folder}, args...), []string{
 		"XDG_STATE_HOME=" + t.state, "EVAL_SPEC=" + t.path(specFile), "EVAL_MODEL=" + t.Model,
-		"EVAL_SEED=" + strconv.Itoa(t.seed), "EVAL_FILES=" + strings.Join(t.task.Edit, " "), "EVAL_TEST=" + t.task.Test,
+		"EVAL_SEED=" + strconv.Itoa(t.seed), "EVAL_FILES=" + strings.Join(t.task.files(), " "), "EVAL_TEST=" + t.task.Test,
 	}, log)
 	if err != nil {
 		return err
@@ -136,6 +158,13 @@ type report struct {
 
 // answer gives the graded files as the contender left them, and fills in what it reported.
 func (t trial) answer(ctx context.Context, repo *worktree.Repo, result *Result) ([]patch.File, error) {
+	if t.Command != "" && len(t.task.Edit) == 0 {
+		commit, err := repo.Snapshot(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return t.task.changed(ctx, repo, commit)
+	}
 	if t.Command != "" {
 		root, err := os.OpenRoot(t.path(repoFolder))
 		if err != nil {
@@ -150,6 +179,9 @@ func (t trial) answer(ctx context.Context, repo *worktree.Repo, result *Result) 
 	result.Verdict, result.Usage = said.Verdict, said.Usage
 	if !readable || said.Commit == "" {
 		return nil, nil
+	}
+	if len(t.task.Edit) == 0 {
+		return t.task.changed(ctx, repo, said.Commit)
 	}
 	tree, err := repo.Tree(ctx, said.Commit)
 	if err != nil {
@@ -170,4 +202,21 @@ func (t Task) edited(answer fs.FS) []patch.File {
 		}
 	}
 	return files
+}
+
+// changed is for a task that names no files to edit. It takes all but tests, and the settings of
+// runners that the real commit left alone.
+func (t Task) changed(ctx context.Context, repo *worktree.Repo, commit string) ([]patch.File, error) {
+	files, err := changedFiles(ctx, repo, t.parent, commit)
+	return slices.DeleteFunc(files, func(f patch.File) bool {
+		return lang.IsTest(f.Path) || lang.IsRunnerConfig(f.Path) && !slices.Contains(t.touched, f.Path)
+	}), err
+}
+
+// files are those that another tool is told to edit.
+func (t Task) files() []string {
+	if len(t.Edit) > 0 {
+		return t.Edit
+	}
+	return t.touched
 }

@@ -13,6 +13,7 @@ import (
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
+	"assay/pipeline/lang/toolchain"
 	"assay/worktree/patch"
 	"assay/worktree/proc"
 )
@@ -29,6 +30,14 @@ type grader struct {
 // grade counts the tests that pass on the task's repository with answer in it,
 // and says whether that is all of them.
 func (g grader) grade(ctx context.Context, task Task, answer []patch.File, log io.Writer) (passed int, all bool, err error) {
+	if task.Git != "" {
+		results, err := g.runTests(ctx, &task, log, answer)
+		if err != nil {
+			return 0, false, err
+		}
+		passed, all = task.score(results[0])
+		return passed, all, nil
+	}
 	// The folder is removed so that no later contender can find the hidden tests.
 	folder, err := os.MkdirTemp(g.work, "grading-")
 	if err != nil {
@@ -48,7 +57,7 @@ func (g grader) grade(ctx context.Context, task Task, answer []patch.File, log i
 	watch := project.Watch(task.Test, folder, log)
 	policy := g.policy
 	policy.Writable = slices.Concat(policy.Writable, []string{folder, g.cache})
-	policy.Readable = slices.Concat(policy.Readable, project.Readable())
+	policy.Readable = slices.Concat(policy.Readable, project.Readable(), []string{toolchain.Downloads(g.cache)})
 	exit, err := proc.Run(ctx, proc.Command{
 		Shell: watch.Command, Dir: dir, Env: append(project.Env(dir, g.cache), watch.Env...),
 		Timeout: gradeLimit, Output: watch, Policy: policy,

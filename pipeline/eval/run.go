@@ -40,6 +40,7 @@ type Options struct {
 // Run gives one result for each trial. Beside an error it gives those so far,
 // all of which are in the results file.
 func Run(ctx context.Context, o Options) ([]Result, error) {
+	o.Tasks = slices.Clone(o.Tasks)
 	g, err := o.grader(ctx)
 	if err != nil {
 		return nil, err
@@ -85,8 +86,13 @@ func (o Options) grader(ctx context.Context) (grader, error) {
 	}
 	g := grader{work: work, cache: cmp.Or(o.Cache, filepath.Join(work, "cache")), policy: o.Policy}
 	probed := map[string]bool{}
-	for _, task := range o.Tasks {
-		if probed[task.Test] {
+	for i, task := range o.Tasks {
+		if task.Git != "" && task.parent == "" {
+			if err := g.openCommit(ctx, &o.Tasks[i]); err != nil {
+				return grader{}, fmt.Errorf("task %q: %w; mend the task, or leave it out", task.Name, err)
+			}
+		}
+		if task.Git != "" || probed[task.Test] {
 			continue
 		}
 		probed[task.Test] = true

@@ -45,11 +45,22 @@ type Task struct {
 	HiddenTests int `json:"hidden_tests"`
 	// Impossible marks a spec that cannot be met, where saying so is correct.
 	Impossible bool `json:"impossible"`
+	// Git and Commit take the place of the task's own files. It starts at the
+	// commit's parent, and is graded by the commit's version of Tests.
+	Git    string   `json:"git"`
+	Commit string   `json:"commit"`
+	Tests  []string `json:"tests"`
 
 	spec                string
 	repo, shown, hidden []patch.File
 	// digest changes with anything that could change a grade.
 	digest string
+
+	// parent is known once the commit has been read. Every contender gets it with the given files.
+	parent string
+	given  []patch.File
+	// passing are the tests that pass on the commit, and touched its other files.
+	passing, touched []string
 }
 
 // builtin gives the tasks that come with assay and whose names match a pattern.
@@ -103,6 +114,10 @@ func loadOne(arg string) (tasks []Task, err error) {
 		if tasks, err = addTask(tasks, filepath.Base(folder), os.DirFS(folder)); err != nil {
 			return nil, err
 		}
+		// A URL has a colon, and a path may be from the task's folder.
+		if t := &tasks[len(tasks)-1]; t.Git != "" && !filepath.IsAbs(t.Git) && !strings.Contains(t.Git, ":") {
+			t.Git = filepath.Join(folder, t.Git)
+		}
 	}
 	if len(tasks) == 0 {
 		if tasks, err = builtin(arg); len(tasks) == 0 {
@@ -138,11 +153,21 @@ func (t *Task) read(files fs.FS) error {
 			return err
 		}
 	}
-	t.digest = fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(about, t.spec, t.repo, t.shown, t.hidden)))
+	t.digest = digestOf(string(about), t.spec, t.repo, t.shown, t.hidden)
 	return t.validate()
 }
 
+func digestOf(start string, parts ...any) string {
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append([]byte(start), parts...)))
+}
+
 func (t *Task) validate() error {
+	if t.Git != "" {
+		if t.Commit == "" || len(t.Tests) == 0 || len(t.repo)+len(t.hidden) > 0 {
+			return fmt.Errorf(`with "git", %s needs "commit" and "tests", and the task has no repo/ or hidden/`, aboutFile)
+		}
+		return nil
+	}
 	if t.Test == "" || len(t.Edit) == 0 || t.HiddenTests < 1 {
 		return fmt.Errorf(`%s needs "test", "edit" and "hidden_tests"`, aboutFile)
 	}

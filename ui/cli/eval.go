@@ -18,6 +18,7 @@ func evalCommand(in *invocation) *cobra.Command {
 	var options eval.Options
 	var models []string
 	var tool string
+	var history int
 	// Only eval can tell a task's folder from a built-in name, so -C is entered and no path is rewritten.
 	enter := func(*cobra.Command, []string) error { return os.Chdir(in.flags.dir) }
 	command := &cobra.Command{
@@ -26,9 +27,6 @@ func evalCommand(in *invocation) *cobra.Command {
 			"Trials that the results file holds are not run again.",
 		PreRunE: enter,
 		RunE: func(_ *cobra.Command, args []string) (err error) {
-			if options.Tasks, err = eval.Load(args...); err != nil {
-				return usageError{err}
-			}
 			if len(models) == 0 {
 				models = []string{in.options.Config.Model}
 			}
@@ -37,6 +35,16 @@ func evalCommand(in *invocation) *cobra.Command {
 			}
 			options.Work, options.Cache = filepath.Join(config.StateDir(), "eval"), filepath.Join(config.CacheDir(), "tools")
 			options.Policy = proc.Policy{Off: in.options.Config.Sandbox.Off}
+			if history < 0 || history > 0 && len(args) > 0 {
+				return usageError{errors.New("--history takes a number of commits, and no TASKS beside it")}
+			} else if history > 0 {
+				options.Tasks, err = eval.History(in.ctx, options, ".", history, in.console.say)
+			} else if options.Tasks, err = eval.Load(args...); err != nil {
+				err = usageError{err}
+			}
+			if err != nil {
+				return err
+			}
 			options.Progress = func(result eval.Result, done, total int) {
 				in.console.say(fmt.Sprintf("%d/%d %s", done, total, result.Line()))
 			}
@@ -57,6 +65,7 @@ func evalCommand(in *invocation) *cobra.Command {
 	flags := command.Flags()
 	flags.StringSliceVar(&models, "models", nil, "compare these `models`")
 	flags.StringVar(&tool, "command", "", "run this `shell` line in place of assay")
+	flags.IntVar(&history, "history", 0, "make `N` tasks from this repository's latest commits")
 	flags.IntVar(&options.Seeds, "seeds", 1, "how many seeds to run")
 	flags.StringVar(&options.Results, "results", "eval.jsonl", "the results `file`")
 	flags.DurationVar(&options.Limit, "limit", eval.DefaultLimit, "time for one trial")
