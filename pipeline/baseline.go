@@ -66,7 +66,7 @@ func scaffold(r reviser, message messageFunc, event *run.Event) error {
 	hasWork := slices.ContainsFunc(tree.Paths(), func(p string) bool {
 		return !lang.IsDoc(p) && !strings.HasPrefix(p, ".") && !strings.HasPrefix(p, "docs/") && p != "LICENSE"
 	})
-	language := state.Contract.Language
+	language := cmp.Or(state.Contract.Language, state.Language)
 	if hasProject(tree.Paths()) || language == "" && (hasWork || len(state.Contract.Files) > 0) {
 		return nil
 	}

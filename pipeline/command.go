@@ -96,6 +96,7 @@ func obey(r reviser, servers *models.Servers, command run.Command) (err error) {
 		return err
 	}
 	event.Command = &command
+	keepEditedPlan(r.journal.State(), &event)
 	return r.journal.Record(event)
 }
 

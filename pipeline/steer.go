@@ -84,6 +84,27 @@ func editPlan(r reviser, command run.Command) (run.Event, error) {
 	return event, nil
 }
 
+// keepEditedPlan carries a waiting plan that a person has edited over to a revised contract, if it still accounts for that.
+func keepEditedPlan(state run.State, event *run.Event) {
+	if event.Revision == nil || event.Restart != "" || !state.Unapproved() || len(state.Decided(evidence.EditPlan)) == 0 {
+		return
+	}
+	contract, plan := event.Revision.Contract, *state.Plan
+	remaining := func(ids []string) []string {
+		return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+			_, kept := contract.Criterion(id)
+			return !kept
+		})
+	}
+	plan.Steps, plan.Foundation, plan.Deferred = slices.Clone(plan.Steps), remaining(plan.Foundation), remaining(plan.Deferred)
+	for i := range plan.Steps {
+		plan.Steps[i].Criteria = remaining(plan.Steps[i].Criteria)
+	}
+	if len(specs.LintPlan(contract, plan, nil)) == 0 && contract.Hash != state.Contract.Hash {
+		event.Plan, event.Decisions = &plan, append(event.Decisions, decisions(evidence.Defer, plan.Deferred, "the plan left it out")...)
+	}
+}
+
 // findPlace reads FILE, FILE:NAME or FILE:FROM-TO. A whole file need not exist yet.
 func findPlace(index *locate.Index, paths []string, text string) (specs.Place, error) {
 	file, part, _ := strings.Cut(text, ":")

@@ -98,7 +98,7 @@ func drop(r *runScreen, o order) event {
 	if part := r.selected().part; part != nil {
 		return confirm("Drop "+part.Text+" from the plan?", o)
 	}
-	return confirm("Drop "+o.Subject+" from this run's spec? The plan is made again.", o)
+	return confirm("Drop "+o.Subject+" from this run's spec?", o)
 }
 
 func accept(_ *runScreen, o order) event {

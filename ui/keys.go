@@ -142,7 +142,7 @@ func formKeys() []binding {
 
 func commonKeys() []binding {
 	return []binding{
-		{keys: keys("j down"), label: "scroll", help: "Down; the mouse wheel too", useful: func(a *app) bool { return a.reader != nil }, do: scrolls(1)},
+		{keys: keys("j down"), label: "scroll", help: "Down; the mouse wheel too", useful: func(a *app) bool { return a.reader != nil && len(a.reader.doc.stops) == 0 }, do: scrolls(1)},
 		{keys: keys("k up"), help: "Up", do: scrolls(-1)},
 		{keys: keys("pgdown space ctrl+d ctrl+f"), help: "Page down", do: pages(1)},
 		{keys: keys("pgup ctrl+u ctrl+b"), help: "Page up", do: pages(-1)},

@@ -29,7 +29,7 @@ func (r *runScreen) arrange(width, height int) arrangement {
 	p := arrangement{main: width}
 	rows := len(r.items) + 1
 	switch {
-	case r.zoomed:
+	case r.zoomed, len(r.items) == 0:
 	case width >= wideWidth && height >= wideHeight:
 		p.wide, p.main = true, width-sideWidth-1
 		p.table = min(rows, height*3/10)
@@ -76,6 +76,9 @@ func (r *runScreen) view(l look, width, height int) []string {
 // header drops its least important facts first when the window is narrow.
 func (r *runScreen) header(l look, width int) string {
 	s := r.State
+	if s.Contract.Hash == "" {
+		s.Contract.Title = "Run " + s.ID
+	}
 	left, right := " "+l.Strong.Render(l.clip(oneLine(cmp.Or(s.Contract.Title, s.ID)), width/2)), l.badge(r.summary, l.spinner())
 	if s.Replay {
 		right = l.Model.Reverse(true).Render(" REPLAY ") + " " + right

@@ -46,7 +46,7 @@ func (d digest) tableRow(l look, it item, width int) string {
 	case it.waits:
 		return l.fit(oneLine(it.id()), idWidth+2) + l.fit(l.Warn.Render(l.Glyphs.Attention+" old test"), statusWidth-2) + oneLine(it.finding.Message)
 	case it.finding != nil:
-		return l.fit(oneLine(it.id()), idWidth+2) + l.fit(l.severity(*it.finding), statusWidth-2) + oneLine(it.finding.Message)
+		return l.fit(oneLine(it.id()), idWidth+2) + l.fit(l.severity(*it.finding), statusWidth-2) + l.join(oneLine(it.finding.File), oneLine(it.finding.Message))
 	case it.row == nil:
 		return l.Warn.Render(l.Glyphs.Attention) + " " + oneLine(it.remark)
 	}

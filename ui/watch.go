@@ -59,6 +59,8 @@ func (d digest) account(it item) string {
 		it = d.items[i]
 	}
 	switch {
+	case d.State.Live && d.State.Contract.Hash == "":
+		return "The analyst is drafting criteria from your words."
 	case d.stopped(run.NeedsRelease):
 		return "Nothing else is wrong, but the change breaks " + count(len(d.State.Stop.Tests), "old test") + ". Release each whose new text is what you want."
 	case !d.stopped(run.Finished) || d.State.Stop.Message != "" || !it.faulty():

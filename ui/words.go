@@ -61,7 +61,7 @@ var causes = map[evidence.Cause]string{
 }
 
 var origins = map[evidence.Origin]string{
-	evidence.FromSpec: "from the spec", evidence.FromModel: "a model wrote it", evidence.FromPerson: "accepted by hand",
+	evidence.FromSpec: "the spec's check", evidence.FromModel: "a model's test", evidence.FromPerson: "accepted by hand",
 }
 
 var outcomes = map[evidence.Outcome]string{

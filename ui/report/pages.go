@@ -60,6 +60,7 @@ func PlanPage(s run.State) string {
 	for i, step := range s.Plan.Steps {
 		fmt.Fprintf(&out, "\n## Step %d: %s\n\n", i+1, escape(step.Title))
 		field("Files", step.Files)
+		field("Places", each(step.Places, func(p specs.Place) string { return fmt.Sprintf("%s:%d %s", p.File, p.Line, p.Name) }))
 		field("Deletes", step.Delete)
 		field("Criteria", step.Criteria)
 		for _, signature := range step.Signatures {
