@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -35,7 +34,7 @@ func (w *worker) baseline() (run.Event, error) {
 	if bench.Project.IsEmpty() {
 		bench.Project.Gates = nil
 	}
-	measured, err := measureBase(w.ctx, bench, event.Baseline.Commit, true)
+	measured, err := w.measureBase(bench, event.Baseline.Commit)
 	measured.Revision = event.Revision
 	return measured, err
 }
@@ -48,10 +47,15 @@ func (w *worker) findProject(base string) (err error) {
 }
 
 // measureBase ends at a dead suite, unless no model's time is at stake.
-func measureBase(ctx context.Context, bench trial.Bench, commit string, asksModel bool) (run.Event, error) {
-	base, err := bench.Baseline(ctx, commit)
-	if err == nil && asksModel {
-		err = bench.RefuseDead(ctx, base)
+func (w *worker) measureBase(bench trial.Bench, commit string) (run.Event, error) {
+	if base, id := earlierBaseline(w.store, w.state(), commit, bench.Project.Gates); id != "" {
+		bench.Project.Gates = nil
+		_, err := bench.Baseline(w.ctx, commit)
+		return run.Event{Baseline: &base, Ended: &run.Ending{Note: "as measured by run " + id}}, err
+	}
+	base, err := bench.Baseline(w.ctx, commit)
+	if err == nil && w.state().Model != "" {
+		err = bench.RefuseDead(w.ctx, base)
 	}
 	return run.Event{Baseline: &base, Ended: &run.Ending{Note: english.Plural(len(base.Gates), "gate", "")}}, err
 }

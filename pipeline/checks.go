@@ -92,11 +92,19 @@ type baseRunner struct{ w *worker }
 func (b baseRunner) HasTest(name string) bool { return b.w.bench().BaseHasTest(b.w.ctx, name) }
 
 // Try runs the spec's commands apart from assay's tests, so that they are not red on those tests' account.
+// One that is a gate, and passed as such, is not run again.
 func (b baseRunner) Try(list []evidence.Check) (evidence.Results, error) {
 	w, found := b.w, evidence.Results{}
 	w.calls.Yield()
+	for _, gate := range w.bench().Base.Gates {
+		for _, check := range list {
+			if check.Kind == evidence.Command && check.Command == gate.Command && gate.Result.Outcome == evidence.Passed {
+				found[check.ID] = gate.Result
+			}
+		}
+	}
 	for _, withTest := range []bool{true, false} {
-		group := evidence.Only(list, func(c evidence.Check) bool { return c.HasTest() == withTest })
+		group := evidence.Only(list, func(c evidence.Check) bool { return !found.Has(c) && c.HasTest() == withTest })
 		more, err := w.bench().Try(w.ctx, "base", trial.Layout{Commit: w.state().Base()}, group)
 		if err != nil {
 			return nil, err

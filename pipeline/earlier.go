@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/journal"
@@ -53,4 +54,31 @@ func objectionsOf(earlier run.State) []evidence.Finding {
 		}
 	}
 	return findings
+}
+
+// A baseline is looked for in a few of the latest runs, and for a day.
+const baselinesSearched, baselineKeeps = 8, 24 * time.Hour
+
+// earlierBaseline finds a run in which the same gates all passed on the same base, for one that has yet to measure its own.
+func earlierBaseline(store journal.Store, state run.State, commit string, gates []evidence.Gate) (base evidence.Baseline, id string) {
+	if state.Baseline != nil || len(gates) == 0 {
+		return base, ""
+	}
+	summaries, _ := store.List()
+	for _, summary := range summaries[:min(len(summaries), baselinesSearched)] {
+		if time.Since(summary.Created) > baselineKeeps || summary.Subdir != state.Subdir {
+			continue
+		}
+		earlier, _, err := store.Follow(summary.ID).Read()
+		if err != nil || earlier.Baseline == nil || earlier.Sandbox.Level != state.Sandbox.Level {
+			continue
+		}
+		base = *earlier.Baseline
+		same := base.Commit == commit && slices.EqualFunc(base.Gates, gates, func(ran evidence.GateResult, gate evidence.Gate) bool { return ran.Gate == gate })
+		if same && !base.Reused && !base.Doubted && !evidence.AnyFails(base.Gates) {
+			base.Reused = true
+			return base, earlier.ID
+		}
+	}
+	return evidence.Baseline{}, ""
 }

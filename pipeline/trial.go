@@ -45,7 +45,13 @@ func (w *worker) terms(checks []evidence.Check) trial.Terms {
 // test measures the pending attempt.
 func (w *worker) test() (run.Event, error) {
 	state := w.state()
-	return w.measure(trial.Subject{Commit: state.Pending.Commit, Parent: state.Head}, w.terms(state.ActiveChecks()), nil)
+	terms := w.terms(state.ActiveChecks())
+	if state.Pending.By == run.ByDocumenter {
+		if found, ok, err := w.bench().MeasureDocs(w.ctx, *state.Best.Trial, state.Pending.Commit, terms); ok || err != nil {
+			return trialEvent(found, terms), err
+		}
+	}
+	return w.measure(trial.Subject{Commit: state.Pending.Commit, Parent: state.Head}, terms, nil)
 }
 
 // measure adds to a trial the findings that are known already.
@@ -53,7 +59,11 @@ func (w *worker) measure(subject trial.Subject, terms trial.Terms, known []evide
 	subject.Message = func(subject string) string { return w.message(subject, nil) }
 	found, err := w.bench().Measure(w.ctx, subject, terms)
 	found.Findings = append(found.Findings, known...)
+	return trialEvent(found, terms), err
+}
+
+func trialEvent(found evidence.Trial, terms trial.Terms) run.Event {
 	passed := found.Checks.Passed()
 	failed := passed < len(terms.Checks) || len(evidence.Errors(found.Findings)) > 0
-	return run.Event{Trial: &found, Ended: &run.Ending{Failed: failed, Note: fmt.Sprintf("%d of %d checks pass", passed, len(terms.Checks))}}, err
+	return run.Event{Trial: &found, Ended: &run.Ending{Failed: failed, Note: fmt.Sprintf("%d of %d checks pass", passed, len(terms.Checks))}}
 }

@@ -31,7 +31,7 @@ func verifyBase(w *worker) (run.Event, error) {
 	case w.detector().bringsProject():
 		return run.Event{Baseline: &base, Ended: &run.Ending{Note: "the base has no project"}}, nil
 	}
-	return measureBase(w.ctx, w.bench(), base.Commit, w.state().Model != "")
+	return w.measureBase(w.bench(), base.Commit)
 }
 
 // verifyChecks takes the tests that the commit carries, and the decisions of the run that made it.

@@ -105,6 +105,11 @@ type GateResult struct {
 	Complaints []string `json:"complaints,omitempty"`
 }
 
+// AnyFails reports whether a gate is broken or dead.
+func AnyFails(gates []GateResult) bool {
+	return slices.ContainsFunc(gates, func(g GateResult) bool { return g.Dead || g.Result.Outcome.Broken() })
+}
+
 // Baseline is the base, and its gates before any change.
 type Baseline struct {
 	// Commit is empty when there is no base.
@@ -112,6 +117,9 @@ type Baseline struct {
 	Gates  []GateResult `json:"gates"`
 	// Slowest is the longest that a gate took, from which time limits follow.
 	Slowest time.Duration `json:"slowest"`
+	// Reused is set when an earlier run measured it, and Doubted once it is to be measured again.
+	Reused  bool `json:"reused,omitempty"`
+	Doubted bool `json:"-"`
 	// Rewrites lists the tracked files that the gates change by themselves.
 	Rewrites []string `json:"rewrites,omitempty"`
 }

@@ -9,6 +9,10 @@ import (
 
 // upgraded gives an event of format 1 what that format left to be worked out: the kinds of the tester's checks, and of those that cannot run.
 func upgraded(event run.Event) run.Event {
+	// Its recheck, like the fixing of a spec, measured nothing again unless something had changed.
+	if event.Version == 1 && event.Command != nil && event.Command.Kind == run.Recheck {
+		event.Command.Kind = run.FixSpec
+	}
 	if event.Version > 1 || event.Frozen == nil {
 		return event
 	}

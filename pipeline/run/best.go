@@ -9,6 +9,9 @@ import (
 // keepBetter records the trial of the pending attempt, and keeps the better of it
 // and the best so far. A person's work is always kept.
 func (s *fold) keepBetter(trial evidence.Trial) {
+	if s.Baseline != nil && s.Baseline.Reused && evidence.AnyFails(trial.Gates) {
+		s.doubtBase()
+	}
 	attempt := *s.Pending
 	attempt.Trial, attempt.Commit = &trial, trial.Commit
 	s.Pending, s.Head = nil, trial.Commit

@@ -11,7 +11,7 @@ import (
 // CommandKind is something that a person can ask of a run.
 type CommandKind string
 
-// The commands. Recheck takes in what a person did in the worktree, and
+// The commands. Recheck takes in what a person did in the worktree and measures everything again, and
 // Approve also releases the old tests that a run has listed.
 const (
 	Resume   CommandKind = "resume"

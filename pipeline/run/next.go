@@ -40,7 +40,7 @@ func due(s State, stage Stage) (Action, bool) {
 	case StageRebase:
 		return action, s.Merging != nil && s.Merging.Rebased == nil
 	case StageBaseline:
-		return action, s.Baseline == nil
+		return action, s.Baseline == nil || s.Baseline.Doubted
 	case StagePlan:
 		return action, s.Plan == nil
 	case StageChecks:

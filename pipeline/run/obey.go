@@ -22,6 +22,8 @@ func (s *fold) obey(c Command) {
 		s.escalate(c)
 	case Approve:
 		s.approve(stop, c.Subject)
+	case Recheck:
+		s.doubt()
 	case EditTest, DropTest:
 		s.changeTest(c)
 	case Accept:
