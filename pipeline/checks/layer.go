@@ -150,7 +150,8 @@ func (l Layer) sourceOf(check evidence.Check, all []evidence.Check) (string, err
 	}
 	var examples []specs.Example
 	for _, other := range all {
-		if criterion, _ := l.State.Contract.Criterion(other.Criterion); other.File == check.File && other.Test == check.Test {
+		if other.File == check.File && other.Test == check.Test {
+			criterion, _ := l.State.Contract.Criterion(other.Criterion)
 			examples = append(examples, criterion.Examples...)
 		}
 	}
