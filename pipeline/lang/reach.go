@@ -95,11 +95,12 @@ func (c *candidate) reference() reference { return reference{c.Dir, c.kind, c.Na
 
 // refersTo reads the part's own code and settings. It errs toward yes, which costs only time.
 func (c *candidate) refersTo(refs []reference, all candidates) bool {
-	var texts, names []string
+	// A folder's bare name is a path only beside something that leads up to it.
+	var texts, bare, names []string
 	for _, ref := range refs {
 		if !encloses(ref.folder, c.Dir) && (!encloses(c.Dir, ref.folder) || all.innermost(ref.folder) != c) {
 			for _, folder := range []string{ref.folder, path.Base(ref.folder)} {
-				texts = append(append(texts, quoted(folder)...), "../"+folder)
+				texts, bare = append(texts, "../"+folder), append(bare, quoted(folder)...)
 			}
 		}
 		if ref.name != "" && ref.kind == c.kind {
@@ -118,7 +119,10 @@ func (c *candidate) refersTo(refs []reference, all candidates) bool {
 		}
 		text := toolchain.ReadText(c.survey.Tree, file)
 		isManifest := IsManifest(file) || slices.Contains(kindNamed(c.kind).manifests, path.Base(file))
-		return slices.ContainsFunc(texts, func(part string) bool { return strings.Contains(text, part) }) ||
+		holds := func(parts ...string) bool {
+			return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+		}
+		return holds(texts...) || holds(bare...) && (c.Dir == "." || holds(`.."`, `..'`, ".parent", "dirname(", "Dir(")) ||
 			isManifest && len(names) > 0 && named.MatchString(" "+text+" ")
 	})
 }

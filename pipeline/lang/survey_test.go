@@ -38,7 +38,7 @@ func TestAChangeRunsTheGatesThatItCanAffect(t *testing.T) {
 	}
 	mixed := files{
 		"api/go.mod": "module api", "api/a_test.go": `open("../shared/cases.json")`, "shared/cases.json": "", "Makefile": "test:\n",
-		"web/package.json": "{}", "web/a.test.js": "", "web/node_modules/x/package.json": "{}", "ios/Package.swift": "", "ios/Tests/a.swift": `"../api"`,
+		"web/package.json": "{}", "web/a.test.js": `tag("api")`, "web/node_modules/x/package.json": "{}", "ios/Package.swift": "", "ios/Tests/a.swift": `"../api"`,
 	}
 	crates := files{
 		"Cargo.toml": "[workspace]", "core/Cargo.toml": crateNamed("my-core", ""), "core/src/lib.rs": "",
@@ -56,6 +56,8 @@ func TestAChangeRunsTheGatesThatItCanAffect(t *testing.T) {
 		{mixed, "web/a.js", "web:node"},
 		{mixed, "api/a.go", "api:go"},
 		{mixed, "web/a.js shared/cases.json", ".:make api:go web:node"},
+		{files{"go.work": "use .\nuse ./app", "go.mod": goMod, "a.go": "", "app/go.mod": "module app", "app/a.go": ""}, "a.go", ".:go app:go"},
+		{files{"api/go.mod": goMod, "e2e/package.json": "{}", "e2e/a.test.js": `join(here, "..", "api")`}, "api/a.go", "api:go e2e:node"},
 		{crates, "core/src/lib.rs", "cli:cargo core:cargo"},
 		{crates, "cli/src/main.rs", "cli:cargo"},
 		{maven, "tool/src/main/T.java", ".:mvn tool:mvn"},
