@@ -20,7 +20,7 @@ func (Python) Env(p toolchain.Project, dir, cache string) toolchain.Env {
 			"PIP_CACHE_DIR=" + filepath.Join(cache, "pip"),
 			"PIP_DISABLE_PIP_VERSION_CHECK=1",
 			"UV_CACHE_DIR=" + filepath.Join(cache, "uv"),
-			"UV_PYTHON_INSTALL_DIR=" + filepath.Join(cache, "python"),
+			"UV_PYTHON_INSTALL_DIR=" + filepath.Join(toolchain.Downloads(cache), "python"),
 			"UV_LINK_MODE=copy",
 			// The run commands of uv and Hatch take the environment that set-up made.
 			"UV_NO_SYNC=1",

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"io/fs"
 	"regexp"
 	"slices"
@@ -22,46 +23,54 @@ type environment struct {
 var (
 	// versionFile finds the module that building a project writes.
 	versionFile = regexp.MustCompile(`(?m)\b(?:version[-_]file|write_to)["']?\s*[=:]\s*["']([^"'\n]+\.py)["']`)
-	// installedOnly finds what works only in an installed project: its programs, its plugins and its metadata.
-	installedOnly = regexp.MustCompile(`project\.scripts|poetry\.(scripts|plugins)|entry[-_]points|(?m:^scripts\.)|importlib[._]metadata|importlib import metadata`)
+	// installedOnly finds what works only in an installed project: its programs, its plugins, its metadata and `hatch run`.
+	installedOnly = regexp.MustCompile(`hatch\.envs|(?m:^\[envs\.)|project\.scripts|poetry\.(scripts|plugins)|entry[-_]points|(?m:^scripts\.)|importlib[._]metadata|importlib import metadata`)
 )
 
-// environmentOf makes a virtual environment only if the interpreter, which alone
-// knows what it can import, lacks something that the project needs.
+// environmentOf prefers the user's own environment, then the project's own tool, and then pip.
 func environmentOf(s toolchain.Survey, needsPytest bool) environment {
 	manifest := readPyproject(s.Tree)
 	if outer := s.Outer; outer != nil && readPyproject(outer.Tree).Tool.UV.Workspace != nil && !s.Has("uv.lock") && !hasVirtualEnv(s) {
 		return environment{has: environmentOf(*outer, needsPytest).has}
-	}
-	if hasVirtualEnv(s) {
-		return givenEnvironment(s)
 	}
 	wanted := append(manifest.packages(), setuptoolsPackages(s.Tree)...)
 	for _, file := range requirementFiles(s) {
 		wanted = append(wanted, "-r", file)
 	}
 	declared := strings.Join(wanted, "\n") + "\n" + requirements(s)
-	importable, installs := isImportable(s, "pytest"), needsInstalling(s)
-	tool, command := manager(s, manifest)
-	switch {
-	case importable && !installs && slices.Equal(wanted, []string{"pytest"}) && manifest.Tool.UV.Workspace == nil:
-		return environment{has: func(program string) bool { return isInstalled(s, program) }}
-	case tool != "" && isInstalled(s, tool) && (len(wanted) > 0 || installs || manifest.Tool.UV.Workspace != nil):
-		locked := toolchain.ReadText(s.Tree, tool+".lock")
-		return environment{setup: command, has: func(program string) bool {
-			return lists(declared, program) || program == "pytest" && strings.Contains(locked, `name = "pytest"`)
-		}}
-	case tool != "" && manifest.hasOwnSources():
-		return environment{missing: tool, has: func(string) bool { return true }}
-	case needsPytest && !importable && !lists(declared, "pytest") && (len(wanted) > 0 || installs || s.Installed("pytest")):
-		wanted, declared = append(wanted, "pytest"), declared+"\npytest"
+	if given := givenEnvironment(s); hasVirtualEnv(s) && (given.has(pytest) || !needsPytest || !lists(declared, pytest) || !s.Provided(".venv")) {
+		return given
 	}
-	env := environment{has: func(program string) bool {
-		if program == "pytest" {
-			return importable || lists(declared, program) || needsPytest && len(wanted) > 0
-		}
-		return lists(declared, program) || isInstalled(s, program)
+	tool, command := manager(s, manifest)
+	usesTool := tool != "" && isInstalled(s, tool)
+	locked := toolchain.ReadText(s.Tree, tool+".lock")
+	managed := environment{setup: command, has: func(program string) bool {
+		return lists(declared, program) || program == pytest && strings.Contains(locked, `name = "pytest"`)
 	}}
+	switch plain := pipEnvironment(s, wanted, declared, needsPytest); {
+	case tool != "" && (manifest.hasOwnSources() || manifest.Tool.UV.Workspace != nil):
+		if !usesTool {
+			return environment{missing: tool, has: func(string) bool { return true }}
+		}
+		return managed
+	case usesTool && plain.setup+strings.Join(wanted, "") != "" && (managed.has(pytest) || !needsPytest):
+		// The tool refuses a lock file that is stale, or from another version of itself.
+		managed.setup += " || { " + cmp.Or(plain.setup, "true") + "; }"
+		return managed
+	default:
+		return plain
+	}
+}
+
+// pipEnvironment makes a virtual environment only if the interpreter, which alone
+// knows what it can import, lacks something that the project needs.
+func pipEnvironment(s toolchain.Survey, wanted []string, declared string, needsPytest bool) environment {
+	importable, installs := isImportable(s, pytest) && !hasVirtualEnv(s), needsInstalling(s)
+	if importable && slices.Equal(wanted, []string{pytest}) {
+		wanted = nil
+	} else if needsPytest && !importable && !lists(declared, pytest) && (len(wanted) > 0 || installs || s.Installed(pytest)) {
+		wanted, declared = append(wanted, pytest), declared+"\n"+pytest
+	}
 	const install = "{ test -d .venv || python3 -m venv --system-site-packages .venv; } && echo '*' >.venv/.gitignore && .venv/bin/python -m pip install -q "
 	var steps []string
 	if list := cmdline.Join(wanted); len(wanted) > 0 {
@@ -71,8 +80,12 @@ func environmentOf(s toolchain.Survey, needsPytest bool) environment {
 		// Most tests do without it, and those that do not will say so.
 		steps = append(steps, install+"--retries 1 -e . || true")
 	}
-	env.setup = cmdline.All(steps)
-	return env
+	return environment{setup: cmdline.All(steps), has: func(program string) bool {
+		if program == pytest {
+			return importable || lists(declared, program) || needsPytest && len(wanted) > 0
+		}
+		return lists(declared, program) || isInstalled(s, program)
+	}}
 }
 
 // givenEnvironment is the user's own. A generated module is no part of its copy, so installing the project again writes it.
