@@ -32,7 +32,7 @@ func (r *Repo) Commit(ctx context.Context, c NewCommit) (string, error) {
 		return "", err
 	}
 	for _, file := range c.Files {
-		if err = checkPath(file.Path); err == nil && !(file.Delete && tree.entries[file.Path].mode == modeLink) {
+		if err = checkPath(file.Path); err == nil && (!file.Delete || tree.entries[file.Path].mode != modeLink) {
 			err = patch.CheckWritable(tree, file.Path)
 		}
 		if err != nil {

@@ -155,7 +155,7 @@ func (h Hooks) undoing(ctx context.Context, commit string, chosen func(name stri
 	return files, err
 }
 
-// Stage makes the checkout, until the next Reset, what the hooks would see if a person were about to make commit on
+// Stage makes the checkout, until Unstage, what the hooks would see if a person were about to make commit on
 // branch: a repository of its own, with the change staged. That has none of the user's remotes, credentials or keys.
 // Since hooks may run the project's code, nothing in it is trusted once one has run.
 func (h Hooks) Stage(ctx context.Context, t *Trial, branch, commit, message string) error {
@@ -179,6 +179,9 @@ func (h Hooks) Stage(ctx context.Context, t *Trial, branch, commit, message stri
 	t.since, err = nextTick(t.Root + lockSuffix)
 	return err
 }
+
+// Unstage throws away the repository that Stage made.
+func (t *Trial) Unstage() error { return t.link() }
 
 // standIn replaces the checkout's .git file with a repository that borrows the objects of the user's.
 func (h Hooks) standIn(ctx context.Context, t *Trial, branch string) error {

@@ -2,9 +2,8 @@
 // commits, makes commits and branches, and keeps a pool of linked worktrees: a
 // Trial to build and test in, which is assay's alone, and a Personal for a person to edit.
 //
-// It must not run hooks, which it only makes ready for the sandbox,
-// and must not change the user's checkout, index, stash
-// or configuration, except for the fast-forward that Advance is asked for.
+// It runs no hook: it only makes the user's ready for the sandbox. It must not change the
+// user's checkout, index, stash or configuration, except for the fast-forward that Advance is asked for.
 // Paths that cross its API are relative to the project folder.
 package worktree
 

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -26,6 +27,7 @@ type Hooked struct {
 func (b Bench) Hook(ctx context.Context, hooks worktree.Hooks, hook worktree.Hook, branch, commit, message string) (hooked Hooked, err error) {
 	tree := b.Checkout.tree
 	b.Checkout.soil()
+	defer func() { err = errors.Join(err, tree.Unstage()) }()
 	if err := hooks.Stage(ctx, tree, branch, commit, message); err != nil {
 		return hooked, err
 	}

@@ -81,8 +81,7 @@ func TestAMovedRepositoryKeepsItsLogsAndWorktree(t *testing.T) {
 	m := passed(t, "")
 	m.write(m.state("1").Worktree+"/mine", "mine\n")
 	m.sh("mv ../repo '../moved here'")
-	m.dir += "/../moved here"
-	m.dir = strings.Replace(m.dir, "/repo/..", "", 1)
+	m.dir = m.path("../moved here")
 	if logs := m.assay(0, "logs", "--all"); !strings.Contains(logs, "greet.sh") {
 		t.Errorf("got\n%s", logs)
 	}
