@@ -41,6 +41,10 @@ func (t *Team) Draft(ctx context.Context, seat Seat, doc specs.Document, brief B
 		if order.text = text; len(parts) > 1 {
 			order.heading = fmt.Sprintf("The text, part %d of %d. A part that asks for nothing has no lines.", i+1, len(parts))
 		}
+		if i > 0 {
+			const opening = 400
+			order.heading = "The text begins:\n" + fence("", clip(parts[0], opening)) + "\n\n" + order.heading
+		}
 		more, err := form.draft(ctx, seat, order)
 		if err != nil {
 			return specs.Draft{}, fmt.Errorf("read part %d of %s: %w", i+1, doc.Name, err)

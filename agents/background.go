@@ -19,6 +19,8 @@ type passage struct {
 
 const (
 	mostPassage = 1200
+	// mostContext is the size above which a part of the spec is a work of reference, like a linked document.
+	mostContext = 8000
 	// mostDocuments and mostDocumentsForWeak bound the linked text in a prompt, however large the window is.
 	mostDocuments, mostDocumentsForWeak = 24000, 3000
 	// commonMatters are what every call to a service depends on, though no criterion names them.
@@ -81,7 +83,12 @@ type shelf struct{ context, documents []passage }
 
 func shelfOf(c specs.Contract) (s shelf) {
 	for _, section := range c.Context {
-		s.context = append(s.context, passage{section.Source.File, section.Heading, section.Text + "\n", section.Source.Line}.cut(1)...)
+		passages := passage{section.Source.File, section.Heading, section.Text + "\n", section.Source.Line}.cut(1)
+		if len(section.Text) > mostContext {
+			s.documents = append(s.documents, passages...)
+		} else {
+			s.context = append(s.context, passages...)
+		}
 	}
 	for _, document := range c.Documents {
 		s.documents = append(s.documents, passage{document.File, "", tablePadding.ReplaceAllString(document.Text, "$1$2$3$4"), 1}.cut(1)...)
@@ -183,7 +190,12 @@ func joined(passages []passage, alike func(a, b passage) bool) (runs []passage) 
 func sameHeading(a, b passage) bool { return a.heading == b.heading }
 
 func showContext(passages []passage) string {
-	return paragraphs(each(joined(passages, sameHeading), func(p passage) string { return strings.TrimPrefix(p.heading+":\n", ":\n") + p.text })...)
+	return paragraphs(each(joined(passages, sameHeading), func(p passage) string {
+		if p.heading == "" || strings.HasPrefix(p.text, "#") && strings.Contains(p.text, p.heading) {
+			return p.text
+		}
+		return p.heading + ":\n" + p.text
+	})...)
 }
 
 func showPassages(passages []passage) string {

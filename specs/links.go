@@ -83,7 +83,7 @@ func linksIn(line string, at Source) (links []Link) {
 	line = writtenLink().ReplaceAllString(line, " ")
 	for _, span := range namedFile().FindAllStringIndex(line, -1) {
 		before := lastSentence(line[max(span[0]-longestLead, 0):span[0]])
-		link := Link{Target: strings.Trim(line[span[0]:span[1]], "`\"“”"), Source: at, Meant: sendsReader().MatchString(before)}
+		link := Link{Target: strings.Trim(line[span[0]:span[1]], "`\"“”"), Source: at, Meant: sendsReader().MatchString(before) && !mentions(phrase(before), "not")}
 		switch {
 		case link.IsWeb() && !mentions(phrase(before), "see|docs|documentation|documented|described|reference"):
 		case strings.HasPrefix(phrase(before), " document ") || strings.Contains(link.Target, "<"):

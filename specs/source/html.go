@@ -51,7 +51,7 @@ func readable(page string) (string, error) {
 	tokens.SetMaxBuf(specs.MaxBytes)
 	for elements, text, hidden := 0, 0, false; ; {
 		switch kind := tokens.Next(); {
-		case kind == html.ErrorToken && errors.Is(tokens.Err(), io.EOF):
+		case kind == html.ErrorToken && errors.Is(tokens.Err(), io.EOF) && text <= specs.MaxBytes:
 			return kept.String(), nil
 		case kind == html.ErrorToken, text > specs.MaxBytes:
 			return "", errTooMuchText
