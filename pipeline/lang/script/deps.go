@@ -60,7 +60,7 @@ func (Script) Fetch(c toolchain.Change, f *toolchain.Fetch) {
 }
 
 // nodeHeaders lets a native package be built with no network.
-const nodeHeaders = `npm_config_nodedir="$(node -p 'path.resolve(process.execPath, "../..")')" `
+const nodeHeaders = `export npm_config_nodedir="$(node -p 'path.resolve(process.execPath, "../..")')"; `
 
 // unfrozen lets an installer bring its lock file up to date.
 var unfrozen = strings.NewReplacer(
