@@ -104,7 +104,7 @@ func (c *checkout) Release() {
 
 // destroy removes the record last, so that a crash leaves it to be tried again.
 func (c *checkout) destroy() error {
-	for _, name := range []string{c.Root, c.admin(), c.Root + spareSuffix, c.Root + leaseSuffix, c.Root + lockSuffix, c.Root + recordSuffix} {
+	for _, name := range []string{c.Root, c.admin(), c.Root + spareSuffix, c.Root + asideSuffix, c.Root + leaseSuffix, c.Root + lockSuffix, c.Root + recordSuffix} {
 		if err := disk.RemoveAll(name); err != nil {
 			return fmt.Errorf("remove a worktree: %w", err)
 		}

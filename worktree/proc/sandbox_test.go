@@ -91,6 +91,9 @@ func TestOtherProjectsAreHiddenAndToolsAreNot(t *testing.T) {
 		}
 		b.Setenv("PATH", links+":"+os.Getenv("PATH"))
 		b.expect(true, "greet && deploy")
+		b.Setenv("GOPROXY", "file://"+root+"/mirror,off")
+		b.Policy.Network = true
+		b.expect(true, "cat "+write(b.T, "", root, "mirror/list"))
 		b.expect(false, "grep word "+root+"/shop/.env")
 	})
 }

@@ -72,6 +72,10 @@ func findToolchains(home string, policy Policy) toolchains {
 	for _, name := range variables {
 		found.addHome(toolHome{variable: name}, home)
 	}
+	// A registry may be a folder.
+	for _, match := range fileURL().FindAllStringSubmatch(strings.Join(scrubbed(Policy{Network: policy.Network}), "\n"), -1) {
+		found.paths = append(found.paths, match[1])
+	}
 	for _, dir := range slices.Concat(filepath.SplitList(os.Getenv("PATH")), policy.Programs) {
 		found.addPrograms(dir)
 	}
@@ -163,6 +167,8 @@ func linksOut(dir string) (links []link) {
 	knownLinks.Store(key, links)
 	return links
 }
+
+var fileURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`file://(/[^\s,|]+)`) })
 
 var credential = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?im)^[^=\n]*(auth|token|password|secret|key)\w*"?\s*=\s*[^=\s]|://[^/\s]+@`)
