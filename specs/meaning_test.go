@@ -1,6 +1,7 @@
 package specs
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -124,6 +125,24 @@ func TestTheLanguageComesFromAnyWords(t *testing.T) {
 			c := compile(t, place)
 			same(t, place, c.Language, want)
 			assertRoundTrip(t, c)
+		}
+	}
+}
+
+func TestAnyMixOfBlocksReadsBack(t *testing.T) {
+	pieces := []string{"", "", "- Lends", "- ´f(1)´ returns ´2´", "- Halves:", "Never:", "It prints:", "It must stop.", "> It must go.", "Notes", "### Never", "### More", "check: ´a´",
+		"| Call | Result |\n|---|---|\n| f(2) | 3 |", "| a |\n|-|\n| |\n| b | c |", "|---|---|", ">>> f(3)\n4", "  >>> f(4)\n  5", ">>> x = 1", "´´´\n>>> f(5)\n6\n´´´",
+		"´´´console\n$ a\nb\n´´´", "´´´\ncode\n´´´", "    indented", "[it](a.md) f(“a”) -> 1"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 150 {
+		text := "## Acceptance criteria"
+		for range 1 + random.IntN(5) {
+			text += "\n" + pieces[random.IntN(len(pieces))]
+		}
+		if c, err := tryCompile(t, text); err == nil {
+			if assertRoundTrip(t, c); t.Failed() {
+				t.Fatal(text)
+			}
 		}
 	}
 }
