@@ -104,12 +104,15 @@ func (t fullForm) writeTest(ctx context.Context, seat Seat, brief Brief, order T
 		shown("The nearest existing test, as a model. Its helpers are there to use if it is in the same file:", order.Nearest, mostNearestTest),
 		shown("The runner loads this before the test:", order.Support, mostNearestTest),
 		usagePart(seat.Model, brief, order),
-		shown("The file has this set-up from your other tests. Use it as it is, and do not repeat it:", order.Shared, mostEarlierTest),
+		shown("The file has this from your other tests. Agree with it, use its helpers as they are, and do not repeat it:", order.Shared, mostEarlierTest),
 		passagesOn(order.Criterion, brief.Contract, seat.Model),
 		fixed("The criterion to test:\n"+criterionText(order.Criterion)),
 		fixed("The test goes into "+order.Path+", and begins:\n"+fence(language, paragraphs(order.Header, order.Unnamed))),
 		shown("Your earlier test, to be written again:", order.Previous, mostEarlierTest),
 		fixed(titled("Its problem:", clip(order.Problem, mostTestProblem))), fixed(tester.instruction()))
+	if lang.TraitsOf(order.Path).FolderIsPackage {
+		q.parts = append(q.parts, fixed(`A top-level helper needs "Test" inside its name, as in newTestServer.`))
+	}
 	if order.Previous != "" {
 		q.sample = 1
 	}

@@ -3,6 +3,8 @@ package checks
 import (
 	"strings"
 	"testing"
+
+	"assay/specs"
 )
 
 const (
@@ -45,5 +47,20 @@ func TestANewGoTestFollowsItsPackage(t *testing.T) {
 	m.State.Plan.Steps[0].Files = []string{"area.go", "main.go"}
 	if got := m.frozen(t).State.Frozen.Checks[0].Source; !strings.HasPrefix(got, "package main\n") {
 		t.Errorf("with a planned main.go:\n%s", got)
+	}
+}
+
+func TestANewServiceIsTestedThroughItsSignatures(t *testing.T) {
+	const reply = "import httpx\nimport pytest\n\n@pytest.fixture\ndef test_client():\n    return httpx.Client(make())\n\ndef test_it_answers_gets(test_client):\n    assert test_client.get()\n"
+	tester := &fake{replies: []string{reply}, errors: map[string]string{"httpx": "ModuleNotFoundError: No module named 'httpx'"}}
+	m := maker(t, files{"pyproject.toml": "[project]\nname = 'n'\n[tool.pytest]", "tests/conftest.py": "# shared\n"}, "notes/__init__.py", "Notes", "It answers").with(tester)
+	step := &m.State.Plan.Steps[0]
+	step.Files, step.Signatures = append(step.Files, "notes/app.py", "pyproject.toml"), []specs.Signature{{File: "notes/app.py", Name: "make", Text: "def make()"}}
+	check := m.frozen(t).State.Frozen.Checks[0]
+	if check.File != "tests/test_app.py" || check.Test != "test_it_answers_gets" || !strings.Contains(check.Source, "def test_client") || !strings.Contains(check.Source, "from notes.app import make") {
+		t.Errorf("got %+v", check)
+	}
+	if len(tester.orders) != 1 || tester.orders[0].Support != "# shared\n" {
+		t.Errorf("asked %+v", tester.orders)
 	}
 }

@@ -49,6 +49,11 @@ func (m Maker) slotFor(criterion specs.Criterion, names *names) (slot, bool) {
 	}
 	text := contract.Title + "\n" + criterion.Text + "\n" + contract.Goal
 	s := slot{criterion: criterion, target: files[0], home: m.home(), names: names, places: m.placesFor(criterion, text)}
+	for _, signature := range slices.Backward(signaturesOf(m.State)) {
+		if slices.Contains(files, signature.File) && !slices.Contains(m.Paths, files[0]) {
+			s.target = signature.File
+		}
+	}
 	if i := slices.IndexFunc(s.places, func(p locate.Place) bool { return slices.Contains(files, p.File) }); i >= 0 && slices.Contains(m.Paths, s.target) {
 		s.target = s.places[i].File
 	}
@@ -163,6 +168,10 @@ func (s slot) order() agents.TestOrder {
 		if path.Dir(file) == path.Dir(s.file) && lang.IsTest(file) && lang.IsRunnerConfig(file) {
 			order.Support, _ = read(s.home, file)
 		}
+	}
+	if first := s.shared.file; order.Nearest == "" && len(first.Tests) > 0 {
+		// With no old test to follow, tests must still agree on what the spec leaves open.
+		order.Shared = strings.TrimSpace(order.Shared + "\n\n" + first.TestText(first.NameOf(first.Tests[0])))
 	}
 	// A long list of imports that the file has anyway would only cost tokens.
 	if head, err := testfile.Read(s.file, header); err == nil && len(host.Imports) > mostShownImports {

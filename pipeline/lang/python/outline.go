@@ -27,11 +27,15 @@ func (Python) Outline(s *syntax.Source, _ string, _ bool) error {
 		s.File.Decls = append(s.File.Decls, lex.TakeMethods(&s.File.Decls[len(s.File.Decls)-1])...)
 	}
 	for _, d := range s.File.Decls {
-		if (d.Kind == syntax.Function || d.Kind == syntax.Method) && strings.HasPrefix(d.ShortName(), "test") {
+		if (d.Kind == syntax.Function || d.Kind == syntax.Method) && strings.HasPrefix(d.ShortName(), "test") && !isFixture(s.Text[d.Code:max(d.Code, d.Body.Start)]) {
 			s.File.Tests = append(s.File.Tests, syntax.Test{Name: d.Name, Span: d.Span})
 		}
 	}
 	return nil
+}
+
+func isFixture(head string) bool {
+	return strings.Contains(head, "@pytest.fixture") || strings.Contains(head, "@pytest_asyncio.fixture") || strings.Contains(head, "@fixture")
 }
 
 // declarations outlines a module, or the body of the class whose name and dot are owner.

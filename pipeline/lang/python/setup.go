@@ -38,8 +38,10 @@ func environmentOf(s toolchain.Survey, needsPytest bool) environment {
 		wanted = append(wanted, "-r", file)
 	}
 	declared := strings.Join(wanted, "\n") + "\n" + requirements(s)
-	if given := givenEnvironment(s); hasVirtualEnv(s) && (given.has(pytest) || !needsPytest || !lists(declared, pytest) || !s.Provided(".venv")) {
-		return given
+	if hasVirtualEnv(s) {
+		if given := givenEnvironment(s); given.has(pytest) || !needsPytest || !lists(declared, pytest) || !s.Provided(".venv") {
+			return given
+		}
 	}
 	tool, command := manager(s, manifest)
 	usesTool := tool != "" && isInstalled(s, tool)
