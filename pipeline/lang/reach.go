@@ -100,7 +100,10 @@ func (c *candidate) refersTo(refs []reference, all candidates) bool {
 	for _, ref := range refs {
 		if !encloses(ref.folder, c.Dir) && (!encloses(c.Dir, ref.folder) || all.innermost(ref.folder) != c) {
 			for _, folder := range []string{ref.folder, path.Base(ref.folder)} {
-				texts, bare = append(texts, "../"+folder), append(bare, quoted(folder)...)
+				bare = append(bare, quoted(folder)...)
+				for _, end := range "/\"'` )<\r\n" {
+					texts = append(texts, "../"+folder+string(end))
+				}
 			}
 		}
 		if ref.name != "" && ref.kind == c.kind {
@@ -117,13 +120,13 @@ func (c *candidate) refersTo(refs []reference, all candidates) bool {
 		if inner := kin.innermost(path.Join(c.Dir, file)); inner != nil && inner != c || kindOf(file) != c.kind && !IsRunnerConfig(file) || IsGenerated(file, nil) {
 			return false
 		}
-		text := toolchain.ReadText(c.survey.Tree, file)
+		text := toolchain.ReadText(c.survey.Tree, file) + "\n"
 		isManifest := IsManifest(file) || slices.Contains(kindNamed(c.kind).manifests, path.Base(file))
 		holds := func(parts ...string) bool {
 			return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 		}
 		return holds(texts...) || holds(bare...) && (c.Dir == "." || holds(`.."`, `..'`, ".parent", "dirname(", "Dir(")) ||
-			isManifest && len(names) > 0 && named.MatchString(" "+text+" ")
+			isManifest && len(names) > 0 && named.MatchString(" "+text)
 	})
 }
 

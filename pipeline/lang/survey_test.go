@@ -38,7 +38,7 @@ func TestAChangeRunsTheGatesThatItCanAffect(t *testing.T) {
 	}
 	mixed := files{
 		"api/go.mod": "module api", "api/a_test.go": `open("../shared/cases.json")`, "shared/cases.json": "", "Makefile": "test:\n",
-		"web/package.json": "{}", "web/a.test.js": `tag("api")`, "web/node_modules/x/package.json": "{}", "ios/Package.swift": "", "ios/Tests/a.swift": `"../api"`,
+		"web/package.json": "{}", "web/a.test.js": `tag("api", "../apiary/a")`, "web/node_modules/x/package.json": "{}", "ios/Package.swift": "", "ios/Tests/a.swift": `"../api"`,
 	}
 	crates := files{
 		"Cargo.toml": "[workspace]", "core/Cargo.toml": crateNamed("my-core", ""), "core/src/lib.rs": "",
