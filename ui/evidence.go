@@ -105,7 +105,7 @@ func (d digest) describeRow(s *sheet, row evidence.Row) {
 }
 
 func (d digest) describeOldTest(s *sheet, f evidence.Finding) {
-	s.add("old test", oneLine(f.Message))
+	s.add("old test", oneLine(plainTerms.Replace(f.Message)))
 	lines := strings.SplitAfter(strings.TrimSpace(f.Detail), "\n")
 	s.add("fails", paragraph(strings.TrimSpace(strings.Join(lines[:min(len(lines), mostFailureLines)], ""))))
 	drafts := d.State.Stop.DraftsOf(f.Test)
@@ -152,5 +152,5 @@ func (l look) result(result *evidence.Result) string {
 		return outcome
 	}
 	last := result.Ran[len(result.Ran)-1]
-	return outcome + l.Muted.Render(fmt.Sprintf("  in %s (exit %d)", l.clip(oneLine(last.Command), 36), last.ExitCode))
+	return outcome + l.Muted.Render("  in "+l.clip(oneLine(last.Command), 44))
 }

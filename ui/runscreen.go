@@ -45,7 +45,7 @@ func (r *runScreen) scope() scope { return inRun }
 func (r *runScreen) show(d digest) {
 	selected := r.selected().id()
 	r.digest, r.loaded = d, true
-	if i := r.firstFault(); i >= 0 && !r.steered && !d.State.Live {
+	if i := r.firstFault(); i >= 0 && (!r.steered || r.selected().released) && !d.State.Live {
 		r.cursor = cursor(i)
 	} else if i := slices.IndexFunc(r.items, func(it item) bool { return it.id() == selected }); i >= 0 && selected != "" {
 		r.cursor = cursor(i)
@@ -62,7 +62,13 @@ func (r *runScreen) selected() item {
 	return item{}
 }
 
-func (r *runScreen) firstFault() int { return slices.IndexFunc(r.items, item.faulty) }
+// firstFault is the first old test that waits to be released, or else the first item that stops a PASS.
+func (d digest) firstFault() int {
+	if i := slices.IndexFunc(d.items, func(it item) bool { return it.waits }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(d.items, item.faulty)
+}
 
 // followRun shows what a live run is doing, and of one that has stopped the output that says why.
 func (r *runScreen) followRun() {

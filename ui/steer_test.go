@@ -22,6 +22,7 @@ func awaitingRelease(t testing.TB) *story {
 		})
 	}
 	draft := run.TestFile{Path: "old_test.go", Tests: []string{"TestNoHeader"}, Text: "func TestNoHeader(t *testing.T) {\n\texpectHeader(t, \"Retry-After\")\n}\n"}
+	broken[0].Taints = true
 	return planned(t).round(1, true, broken...).then(run.Event{Stop: run.ReleaseStop([]string{"TestUnlimited", "TestNoHeader"}, []run.TestFile{draft})})
 }
 
@@ -57,6 +58,7 @@ func TestAnOldTestIsReleasedBesideItsFailureAndItsNewText(t *testing.T) {
 		s := awaitingRelease(t).then(run.Event{Command: &run.Command{Kind: run.Approve, Subject: "TestNoHeader"}})
 		d.update(s)
 		d.expect("✓ released TestNoHeader")
+		d.expect("TestUnlimited was refused")
 		d.expect("breaks 1 old test.")
 		if len(s.State.Frozen.Updated) != 1 || s.then(run.Event{Command: &run.Command{Kind: run.Approve, Subject: "TestUnlimited"}}).State.Stop != nil {
 			t.Errorf("updated %v, and stopped for %v", s.State.Frozen.Updated, s.State.Stop)

@@ -40,11 +40,11 @@ func (d digest) tableRow(l look, it item, width int) string {
 	case it.part != nil:
 		return l.partRow(*it.part)
 	case it.requirement != nil:
-		return l.fit(oneLine(it.id()), idWidth) + l.fit(l.Warn.Render(l.Glyphs.Attention+" no check"), statusWidth) + l.inline(it.requirement.Text)
+		return l.fit(oneLine(it.id()), idWidth+2) + l.fit(l.Warn.Render(l.Glyphs.Attention+" no check"), statusWidth-2) + l.inline(it.requirement.Text)
 	case it.released:
 		return l.fit(oneLine(it.id()), idWidth+2) + l.fit(l.Good.Render(l.Glyphs.Pass+" released"), statusWidth-2) + oneLine(it.finding.Test)
 	case it.waits:
-		return l.fit(oneLine(it.id()), idWidth+2) + l.fit(l.Warn.Render(l.Glyphs.Attention+" old test"), statusWidth-2) + oneLine(it.finding.Message)
+		return l.fit(oneLine(it.id()), idWidth+2) + l.fit(l.Warn.Render(l.Glyphs.Attention+" old test"), statusWidth-2) + oneLine(it.finding.Test)
 	case it.finding != nil:
 		return l.fit(oneLine(it.id()), idWidth+2) + l.fit(l.severity(*it.finding), statusWidth-2) + l.join(oneLine(it.finding.File), oneLine(it.finding.Message))
 	case it.row == nil:

@@ -69,7 +69,7 @@ var outcomes = map[evidence.Outcome]string{
 	evidence.NoTool: "its check needs a program that is missing", evidence.Flaky: "its test both passed and failed",
 }
 
-var plainTerms = strings.NewReplacer("guard: ", "", "it did not fail on the base", "not seen to fail before the change", "on the base", "before the change")
+var plainTerms = strings.NewReplacer("guard: ", "", evidence.RuleRegression+": ", "it breaks an old test: ", "it did not fail on the base", "not seen to fail before the change", "on the base", "before the change")
 
 // reasonOf is a row's reason without the manual's terms.
 func reasonOf(row evidence.Row) string {
