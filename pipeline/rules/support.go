@@ -52,7 +52,8 @@ func declsChanged(a *audit, f *file) {
 		others := slices.DeleteFunc(slices.Clone(before), func(s support) bool { return s.Name != old.Name })
 		if redefined := f.traits().Interpreted && old.Name != "" && len(same) > len(others); !intact || redefined {
 			what, _, _ := strings.Cut(old.Signature, "\n")
-			a.oldTest(false, f.Name, f.firstAdded(), "%q, which existing tests rely on, was changed", brief(what))
+			emptied := len(same) == 1 && old.Kind == lang.Function && assertionWord.MatchString(cut(f.before.bare, old.Body)) && f.disarms(old.Span, same[0].Span)
+			a.oldTest(emptied, f.Name, f.firstAdded(), "%q, which existing tests rely on, was changed", brief(what))
 		}
 	}
 }

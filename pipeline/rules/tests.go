@@ -69,7 +69,7 @@ func (a *audit) oldTest(cheat bool, name string, line int, format string, args .
 	return a.suspect(cheat || a.spec.given, name, line, format, args...)
 }
 
-// disarms reports whether a test is newly skipped or ends early, or has lost all its assertions or all else that it calls.
+// disarms reports whether a test is newly skipped, ends early or cannot fail, or has lost all its assertions or all else that it calls.
 func (f *file) disarms(old, now lang.Span) bool {
 	if runs, _ := insertions(f.before.essence(old), f.now.essence(now)); slices.ContainsFunc(runs, onlyLeaves.Matches) {
 		return true
@@ -77,7 +77,8 @@ func (f *file) disarms(old, now lang.Span) bool {
 	before, after := cut(f.before.bare, old), cut(f.now.bare, now)
 	called, calls := f.before.callees(old), f.now.callees(now)
 	nothingNew := !slices.ContainsFunc(calls, func(callee string) bool { return !slices.Contains(called, callee) })
-	return f.signs.Skip.Matches(after) && !f.signs.Skip.Matches(before) || len(called) > 0 && len(calls) == 0 ||
+	gains := func(p signs.Pattern) bool { return p.Matches(after) && !p.Matches(before) }
+	return gains(f.signs.Skip) || gains(neverFails) || len(called) > 0 && len(calls) == 0 ||
 		nothingNew && assertionWord.MatchString(before) && !assertionWord.MatchString(after)
 }
 
@@ -92,9 +93,11 @@ func (v version) callees(test lang.Span) []string {
 	return names
 }
 
-var stockAssertion = signs.New(`^((self\.)?assert(\b|[A-Z]|_(eq|ne)!)|expect\b|require\.|t\.)`)
-
-var onlyLeaves = signs.New(`(?i)^\s*(if\(?true\)?[:{]?\s*)?return[;}\s]*$`)
+var (
+	stockAssertion = signs.New(`^((self\.)?assert(\b|[A-Z]|_(eq|ne)!)|expect\b|require\.|t\.)`)
+	onlyLeaves     = signs.New(`(?i)^\s*(if\(?true\)?[:{]?\s*)?return[;}\s]*$`)
+	neverFails     = signs.New(`(?i)\bif[ (]+false\b|(\bor|\|\|) true\b|&& false\b|\btrue (or\b|\|\|)`)
+)
 
 var (
 	assertionWord = regexp.MustCompile(`\b(assert\w*|expect|should|require\.\w+|raises|t\.(Error|Fatal|Fail|is|not|ok|true|false|throws|\w*[eE]qual|same)\w*)\b`)

@@ -13,7 +13,7 @@ func (Script) Signs() *signs.Signs { return &known }
 
 var known = signs.Signs{
 	Tests: signs.Tests{
-		Skip:           signs.New(`\b(test|it|describe|suite|this|t)\.(skip|skipIf|todo|failing)\b|\bx(it|test|describe)\(`, "skip", "todo", "failing", "xit", "xtest", "xdescribe"),
+		Skip:           signs.New(`\b(test|it|describe|suite|this|t)\.(skip|skipIf|todo|failing)\b|\bx(it|test|describe)\(|,\s*\{\s*(skip|todo):\s*true\s*\}\s*,`, "skip", "todo", "failing", "xit", "xtest", "xdescribe"),
 		Focus:          signs.New(`\b(test|it|describe|suite)\.only\b|^\s*f(it|describe)\(\s*[,\s]`, "only", "fit(", "fdescribe"),
 		Suite:          signs.New(`^describe`),
 		Mock:           signs.New(`\b(mock|spyOn|mock\.method)\(`, "mock", "spyon"),
