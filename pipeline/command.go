@@ -81,7 +81,7 @@ func obey(r reviser, servers *models.Servers, command run.Command) (err error) {
 		event, err = r.reword(command)
 	case run.Merge:
 		if err := r.checkUnedited(r.journal.State()); err != nil {
-			return NotMergedError{"cannot merge: " + err.Error()}
+			return InputError{fmt.Errorf("cannot merge: %w", err)}
 		}
 	case run.Approve:
 		err = r.checkPin(command.Kind)

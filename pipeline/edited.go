@@ -70,7 +70,7 @@ func (s *Service) withEdits(state run.State) run.State {
 		return state
 	}
 	if err := s.compiler.in(s.repoOf(state)).checkUnedited(state); err != nil {
-		state.Notices = append(slices.Clip(state.Notices), "T"+err.Error()[1:]+".")
+		state.SpecEdited, state.Notices = true, append(slices.Clip(state.Notices), "T"+err.Error()[1:]+".")
 	}
 	return state
 }

@@ -61,7 +61,7 @@ func decisionKeys() []binding {
 		{keys: keys("R"), label: "hint", help: "Retry with a hint for the implementer", command: run.Retry, remedies: mends(report.Hint), decide: retryWithHint},
 		{keys: keys("e"), label: "escalate", help: "Escalate what fails to a stronger model, or else to you", command: run.Escalate, remedies: mends(report.Escalate), decide: atOnce},
 		{keys: keys("E"), help: "Escalate the selected row alone", command: run.Escalate, onRow: true, decide: atOnce},
-		{keys: keys("s"), label: "fix spec", help: "Fix the spec in your editor; only what changed is redone", command: run.FixSpec, remedies: mends(report.FixSpec), decide: fixSpec},
+		{keys: keys("s"), label: "fix spec", help: "Fix the spec in your editor; only what changed is redone", command: run.FixSpec, remedies: mends(report.FixSpec, report.TakeSpec), decide: fixSpec},
 		{keys: keys("W"), label: "waive", help: "Waive the selected finding", command: run.Waive, onRow: true, remedies: mends(report.Waive), decide: waive},
 		{keys: keys("i"), label: "edit test", help: "Edit the test that the model wrote for the row", command: run.EditTest, onRow: true, remedies: mends(report.EditTest), useful: approvingTest, decide: editTest},
 		{keys: keys("I"), label: "drop test", help: "Drop that test; asks first", command: run.DropTest, onRow: true, remedies: mends(report.DropTest), decide: dropTest},

@@ -46,6 +46,8 @@ type State struct {
 	Created, Updated time.Time
 	// Live is true while a process holds the run. It comes from the lock, not from events.
 	Live bool
+	// SpecEdited is true if the spec has changed since the contract was made. It comes from the disk.
+	SpecEdited bool
 
 	// Retired lists the IDs of criteria that an edit removed. None is given again.
 	Retired []string

@@ -32,6 +32,7 @@ var (
 	Hint       = Remedy{run.Retry, "to retry with a hint", `{assay} retry {run} --hint "..."`}
 	Escalate   = Remedy{run.Escalate, "to try a stronger model", "{assay} escalate {run}"}
 	FixSpec    = Remedy{run.FixSpec, "to fix the spec", "edit {spec}, then {assay} amend {run} --spec"}
+	TakeSpec   = Remedy{run.FixSpec, "to take in the edited spec", "{assay} amend {run} --spec"}
 	EditTest   = Remedy{run.EditTest, "to read or edit that test", "read the model's test with {assay} test {run} {subject}"}
 	DropTest   = Remedy{run.DropTest, "to drop that test", ""}
 	Accept     = Remedy{run.Accept, "to accept it by hand", ""}
@@ -85,6 +86,8 @@ func remedies(s run.State, table evidence.Table, subject string) []Remedy {
 	}
 	row, isRow := table.Row(subject)
 	switch {
+	case s.SpecEdited:
+		return []Remedy{TakeSpec}
 	case table.Verdict == evidence.Pass:
 		return []Remedy{Merge, Amend}
 	case !isRow:
