@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -17,6 +18,9 @@ import (
 	"assay/worktree"
 	"assay/worktree/patch"
 )
+
+// assumedGate is what time limits follow from in a project with no code, whose first build has all its dependencies to compile.
+const assumedGate = 15 * time.Second
 
 // baseline runs the project's gates on the base, before any model time is spent.
 func (w *worker) baseline() (run.Event, error) {
@@ -35,6 +39,9 @@ func (w *worker) baseline() (run.Event, error) {
 		bench.Project.Gates = nil
 	}
 	measured, err := w.measureBase(bench, event.Baseline.Commit)
+	if bench.Project.IsEmpty() {
+		measured.Baseline.Slowest = assumedGate
+	}
 	measured.Revision = event.Revision
 	return measured, err
 }
