@@ -15,7 +15,7 @@ import (
 func (p Project) Env(dir, cache string) []string {
 	var folders []string
 	// Runners neither watch files nor write new snapshots under CI.
-	env := append([]string{"CI=true"}, jvm.Env(cache)...)
+	env := append([]string{"CI=true"}, jvm.Env(dir, cache)...)
 	for _, language := range toolchains() {
 		part := p.partOf(string(language.Traits().Name))
 		own := language.Env(part.Project, filepath.Join(dir, part.Dir), cache)

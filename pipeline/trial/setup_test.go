@@ -1,12 +1,14 @@
 package trial
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"assay/pipeline/config"
@@ -100,5 +102,26 @@ func TestACheckSeesHistoryButNoSettingsOfGit(t *testing.T) {
 		"git remote -v; git config --list; cat "+b.Commits.GitDir+"/config; git log --format=%s main; git status --short"))
 	if strings.Contains(out.Text, "dummy-token") || !strings.HasSuffix(out.Text, "Start the project\n?? new\n") {
 		t.Errorf("got:\n%s", out.Text)
+	}
+}
+
+func TestOnlySetUpReadsMavensSettingsAndChecksFindItsGradle(t *testing.T) {
+	b, said := newSetUp(t)
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("GRADLE_USER_HOME", "")
+	const dist = "/wrapper/dists/gradle-8.5-bin/hash/gradle-8.5"
+	for name, text := range map[string]string{"/.m2/settings.xml": "dummy-password", "/.gradle" + dist + "/lib": "installed", "/.gradle" + dist + "-bin.zip.ok": ""} {
+		must(0, errors.Join(os.MkdirAll(filepath.Dir(home+name), 0o700), os.WriteFile(home+name, []byte(text), 0o600)))
+	}
+	tree := fstest.MapFS{"build.gradle": {}, "gradlew": {Mode: 0o755}}
+	b.Project = lang.Detect(tree, []string{"build.gradle", "gradlew"}, lang.Hints{})
+	read := "cat " + home + "/.m2/settings.xml; "
+	b.Project.Setup = read + "(" + b.Project.Setup + ") >/dev/null 2>&1; true"
+	// Neither Gradle nor its wrapper starts.
+	b.Project.Setup = strings.ReplaceAll(b.Project.Setup, "echo gradle", "echo true")
+	out := must(b.Run(t.Context(), "", Layout{Commit: b.Base.Commit}, nil, read+`cd "$GRADLE_USER_HOME" && touch .`+dist+"-bin.zip.lck && cat ."+dist+"/lib"))
+	if !strings.Contains(said.String(), "dummy-password") || strings.Contains(out.Text, "dummy-password") || !strings.HasSuffix(out.Text, "installed") {
+		t.Errorf("the check printed %q, after:\n%s", out.Text, said)
 	}
 }

@@ -2,7 +2,9 @@ package jvm
 
 import (
 	"cmp"
+	"crypto/sha256"
 	_ "embed"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,21 +15,23 @@ import (
 
 // Env gives Maven and Gradle homes of their own. Java would take the user's from the
 // system, whatever HOME says, and find settings there that a check may not read.
-func Env(cache string) []string {
+func Env(dir, cache string) []string {
 	downloads := toolchain.Downloads(cache)
 	maven := filepath.Join(downloads, "maven", ".m2")
 	options := []string{
 		"-Duser.home=" + filepath.Dir(maven), "-Dmaven.repo.local=" + filepath.Join(maven, "repository"), "-Dmaven.repo.local.tail=" + userHome(".m2", "repository"),
 	}
-	env := []string{"MAVEN_USER_HOME=" + maven, "GRADLE_USER_HOME=" + filepath.Join(cache, "gradle")}
+	env, gradle := []string{"MAVEN_USER_HOME=" + maven}, "gradle"
 	if cache != downloads {
+		// Two Gradles hand over a lock by loopback, which two sandboxes do not share.
+		gradle = fmt.Sprintf("gradle-%.8x", sha256.Sum256([]byte(dir)))
 		// Without the settings Maven does not know the mirror, and would refuse what it recorded as coming from there.
 		options = append(options, "-Daether.enhancedLocalRepository.trackingFilename=untracked")
 		if shared := filepath.Join(downloads, "gradle", "caches"); toolchain.Exists(os.DirFS(shared), "modules-2") {
 			env = append(env, "GRADLE_RO_DEP_CACHE="+shared)
 		}
 	}
-	return append(env, "MAVEN_OPTS="+strings.Join(options, " "))
+	return append(env, "GRADLE_USER_HOME="+filepath.Join(cache, gradle), "MAVEN_OPTS="+strings.Join(options, " "))
 }
 
 func userHome(parts ...string) string {
