@@ -40,7 +40,7 @@ func (d detector) detect(base string) (project lang.Project, err error) {
 
 // trusted is the project with nothing in it that the change wrote, not even the set-up command of a commit under judgement.
 func (d detector) trusted(base string) (lang.Project, error) {
-	if base == "" {
+	if base == "" || d.state.Verify != "" && !d.holds(base, hasProject) && d.holds(d.state.Verify, hasProject) {
 		return lang.Project{}, nil
 	}
 	setupAt := func(commit string) string {

@@ -20,6 +20,9 @@ func (w *worker) bench() trial.Bench {
 	if state.Baseline != nil {
 		bench.Base = *state.Baseline
 	}
+	if state.Base() == "" {
+		bench.Parent, _ = w.repo.Resolve(w.ctx, state.Verify+"^") // A first commit has none.
+	}
 	return bench
 }
 

@@ -49,6 +49,8 @@ type Bench struct {
 	Log     Logger
 	// Notice shows the person a sentence, once.
 	Notice func(notes ...string) error
+	// Parent stands in for the base in set-up, where there is none.
+	Parent string
 	// Trusted is the project as the base alone describes it. Nil means that Project is.
 	Trusted func(base string) (lang.Project, error)
 	// Base is what changes are measured from.

@@ -88,6 +88,7 @@ func keyOf(parts ...any) string { return fmt.Sprintf("%x", sha256.Sum256(fmt.App
 // SetUp installs what a layout depends on, unless the checkout has just that. It fails
 // where the base cannot be set up. What the change is to blame for is kept as findings.
 func (b Bench) SetUp(ctx context.Context, l Layout) error {
+	b.Base.Commit = cmp.Or(b.Base.Commit, b.Parent)
 	n, err := b.needsOf(ctx, l)
 	if err != nil {
 		return err
