@@ -95,6 +95,16 @@ func (g GateResult) NewComplaints(base []GateResult) []string {
 	})
 }
 
+// FailsOutsideTests reports whether a suite's command fails, as it did not on the base, though no test of it does.
+func (g GateResult) FailsOutsideTests(base []GateResult) bool {
+	outcome := g.Result.Outcome
+	return g.Kind == Suite && (outcome == Failed || outcome == NoTests) && g.Result.Count(Failed)+len(g.Unbuilt) == 0 && g.exitedBadly() && !g.onBase(base).exitedBadly()
+}
+
+func (g GateResult) exitedBadly() bool {
+	return slices.ContainsFunc(g.Result.Ran, func(e Execution) bool { return e.ExitCode != 0 })
+}
+
 func compareSuites(before, after GateResult, excuses Excuses) []Finding {
 	if after.Result.Outcome == TimedOut {
 		return []Finding{{Rule: RuleGate, Severity: Error, Taints: true,
@@ -116,7 +126,9 @@ func compareSuites(before, after GateResult, excuses Excuses) []Finding {
 			blame(test, fmt.Sprintf("did not fail on the base, and now: %s", test.Outcome))
 		}
 	}
-	broke := after.Result.Outcome.Broken() && !explained
+	// A command that ends before it starts its runner reports no test.
+	stopped := after.Result.Outcome == NoTests && after.exitedBadly() && len(before.Result.Ran) > 0 && !before.exitedBadly()
+	broke := after.Result.Outcome.Broken() && !explained || stopped
 	unbuilt := slices.ContainsFunc(after.Unbuilt, func(suite Test) bool { return !before.mayHide(suite.Suite) })
 	if unbuilt || broke && (!before.Result.Outcome.Broken() || len(was) > 0 && len(now) == 0) {
 		return append(findings, gateFinding(after))

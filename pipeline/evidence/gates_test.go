@@ -14,6 +14,12 @@ func dead(gates []GateResult) []GateResult {
 	return gates
 }
 
+func exiting(code int) []GateResult {
+	gates := suite(NoTests, nil)
+	gates[0].Result.Ran = []Execution{{ExitCode: code}}
+	return gates
+}
+
 func linter(complaints ...string) []GateResult {
 	return []GateResult{{Gate: Gate{Lint, "lint"}, Result: Result{Outcome: Failed}, Complaints: complaints}}
 }
@@ -42,6 +48,8 @@ func TestGatesAreBlamedOnlyForWhatIsWorse(t *testing.T) {
 		"a dead suite is mended":        {dead(suite(NoBuild, unbuilt)), suite(Passed, nil, passing), nil},
 		"no test is found, and no base": {nil, dead(suite(NoTests, nil)), []string{RuleDeadSuite}},
 		"a project with no tests":       {suite(NoTests, nil), suite(NoTests, nil), nil},
+		"it fails before its runner":    {exiting(0), exiting(1), []string{RuleGate}},
+		"a runner that wants a test":    {exiting(5), exiting(5), nil},
 		"an old complaint":              {linter("a: unused"), linter("a: unused"), nil},
 		"the same complaint once more":  {linter("a: unused"), linter("a: unused", "a: unused"), []string{RuleGate}},
 		"a silent failure":              {nil, linter(), []string{RuleGate}},

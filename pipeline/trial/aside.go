@@ -77,8 +77,12 @@ func (t trial) leaveOffRefused(m measurement) (measurement, error) {
 	return less, nil
 }
 
+// complaints counts a test command that newly fails while no test does, since it may lint too.
 func (t trial) complaints(m measurement) (all []string) {
 	for _, gate := range m.gates.results {
+		if gate.FailsOutsideTests(t.Base.Gates) && !m.found.AnyFailed() {
+			all = append(all, gate.Result.Detail)
+		}
 		all = append(all, gate.NewComplaints(t.Base.Gates)...)
 	}
 	return all
