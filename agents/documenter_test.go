@@ -17,6 +17,8 @@ func TestDocsHoldOnlyWhatIsTrue(t *testing.T) {
 		"Call `Volume` for solids.":                          "has no `Volume`",
 		"It raises ValueError on bad input.":                 "has no `ValueError`",
 		"It also measures circles.":                          "out of scope",
+		"Start it with `go run area.go`.":                    "",
+		"Start it with `python -m server`.":                  "has no `server`",
 		"Install it with `go install shape`.":                "no check ran",
 		"Read more at https://shape.example/docs, any time.": "no address",
 	} {

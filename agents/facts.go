@@ -111,7 +111,13 @@ func (f facts) checkNode(node ast.Node, source []byte) []string {
 	return nil
 }
 
+// startCommand matches a command that only starts a program, and takes out what it starts. No check can run a service.
+var startCommand = regexp.MustCompile(`^(?:(?:go|cargo) run|npm(?: run)?|node|npx tsx|python3?(?: -m)?|uvicorn(?: --factory)?|flask --app)( [\w./:-]+)?(?: run| --factory)?$`)
+
 func (f facts) checkSpan(code string) []string {
+	if match := startCommand.FindStringSubmatch(code); match != nil {
+		return f.unknown(identifier().FindAllString(match[1], -1))
+	}
 	program, _, hasArguments := strings.Cut(strings.TrimPrefix(code, "$ "), " ")
 	isCommand := hasArguments && slices.Contains([]string{"go", "python", "python3", "node", "npm", "npx", "pip", "make", "curl"}, program)
 	if isCommand && !slices.Contains(f.console, strings.TrimPrefix(code, "$ ")) {
