@@ -39,7 +39,7 @@ var mayImport = map[string][]string{
 	"pipeline/rules":         append([]string{"pipeline/lang/cmdline", "pipeline/lang/signs", "pipeline/lang/spell"}, judgeKit...),
 	"pipeline/config":        {"pipeline/evidence", "pipeline/rules", "worktree/patch"},
 	"pipeline/models":        {"agents", "agents/llm", "agents/setup", "pipeline/config", "pipeline/run"},
-	"pipeline/trial":         append([]string{"agents/locate", "pipeline/lang/cmdline", "worktree", "worktree/proc", "pipeline/config", "pipeline/rules", "pipeline/lang"}, judgeKit...),
+	"pipeline/trial":         append([]string{"agents/locate", "pipeline/lang/cmdline", "pipeline/lang/toolchain", "worktree", "worktree/proc", "pipeline/config", "pipeline/rules", "pipeline/lang"}, judgeKit...),
 	"pipeline/checks":        append([]string{"agents", "agents/locate", "pipeline/lang/", "pipeline/run"}, judgeKit...),
 	"pipeline/lang/testfile": {"pipeline/lang", "pipeline/lang/"},
 	"pipeline/merge":         append([]string{"worktree", "pipeline/run", "pipeline/trial"}, judgeKit...),

@@ -81,7 +81,7 @@ func TestNothingOfAChangeRunsWithTheNetwork(t *testing.T) {
 	screened := must(b.Screen(t.Context(), "", change(`"a": "1"`), Terms{}))
 	want := "ran base online\nThe change adds a dependency: a 1.\nran base online\nran npm install online\nran base online\nran npm rebuild secret\nran change secret\nran change secret\n"
 	if got := said.String(); got != want || len(screened.Locks) != 1 || screened.Locks[0].Text != "\"new\"\n" {
-		t.Errorf("got locks %q after:\n%swant:\n%s", screened.Locks, got, want)
+		t.Errorf("got locks %v after:\n%swant:\n%s", screened.Locks, got, want)
 	}
 	locked := change(`"a": "1"`)
 	locked.Files = append(locked.Files, screened.Locks...)
