@@ -13,6 +13,9 @@ const shellWords = ": . [ alias break cd command continue echo eval exec exit ex
 
 const missingTool, needsTool = "missing-tool", "its check needs "
 
+// LacksTool reports whether a criterion is blocked only until a program is installed.
+func (c Criterion) LacksTool() bool { return strings.HasPrefix(c.Blocked, needsTool) }
+
 // BlockMissingTools blocks each criterion whose check needs a program that is
 // not installed. A program given by its path is left alone: the run may build it.
 // No other criterion stays blocked for want of a program.

@@ -21,6 +21,13 @@ func failingWith(result evidence.Result, gaveUp string) func(testing.TB) *story 
 	}
 }
 
+func lackingTool(t testing.TB) *story {
+	s := passed(t)
+	s.State.Contract.Criteria[0].Command = "absent --check"
+	s.State.Contract = s.State.Contract.BlockMissingTools(func(string) bool { return false })
+	return s
+}
+
 func (d *driver) footer() string { return d.screen()[strings.LastIndex(d.screen(), "\n"):] }
 
 func TestTheScreenSaysWhatHappenedAndOffersTheKeysThatMendIt(t *testing.T) {
@@ -33,6 +40,7 @@ func TestTheScreenSaysWhatHappenedAndOffersTheKeysThatMendIt(t *testing.T) {
 		{failingWith(wrong, "the clock is private"), "The implementer gave up: the clock is private. Press R", "R hint  s fix spec", "r retry"},
 		{failingWith(evidence.Result{Outcome: evidence.NoTool}, ""), "a program that is missing", "v check again  t shell", "retry"},
 		{failingWith(evidence.Result{Outcome: evidence.NoTests}, ""), "its check matched no test", "s fix spec", "escalate"},
+		{lackingTool, "is not installed; install it or change the check. Press v", "v check again  s fix spec", "retry"},
 		{flagged, "stops a PASS: a TODO", "r retry  R hint  W waive", "fix spec"},
 		{passed, "Press m", "m merge  + follow-up", "retry"},
 	} {

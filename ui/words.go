@@ -104,5 +104,9 @@ func symptom(result evidence.Result) string {
 func account(it item) string {
 	_, _, word := look{}.standingOf(*it.row)
 	why, _, _ := strings.Cut(it.why(), "\n")
-	return it.id() + " is " + word + ": " + strings.TrimRight(why, ".") + ". " + causes[it.row.Cause]
+	said := it.id() + " is " + word + ": " + strings.TrimRight(why, ".") + "."
+	if it.row.Criterion.LacksTool() {
+		return said
+	}
+	return said + " " + causes[it.row.Cause]
 }

@@ -92,6 +92,8 @@ func remedies(s run.State, table evidence.Table, subject string) []Remedy {
 		return []Remedy{Merge, Amend}
 	case !isRow:
 		return []Remedy{Retry, Hint, Waive, Shell}
+	case row.Criterion.LacksTool():
+		return []Remedy{Recheck, FixSpec, Accept}
 	case row.Cause == evidence.CauseEnvironment:
 		return []Remedy{Recheck, Shell, Accept}
 	case row.Cause == evidence.CauseSpec:
