@@ -58,6 +58,9 @@ func (l Script) Detect(s toolchain.Survey) toolchain.Project {
 		manifest.DevDependencies = packageJSON{Dependencies: top.DevDependencies, DevDependencies: manifest.DevDependencies}.all()
 	}
 	install := installerOf(root)
+	if root.Has("pnpm-lock.yaml", "pnpm-workspace.yaml") {
+		p.Vars = pnpmVars
+	}
 	framework, runner := manifest.runner()
 	if framework == nodeTest && install.tool == "bun" && manifest.testGates() == nil {
 		framework, runner = bunTest, "bun test"

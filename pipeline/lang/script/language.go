@@ -61,19 +61,21 @@ func isTest(file string) bool {
 		strings.HasPrefix(stem, "test-") || spell.Under(file, "spec", "test", "tests", "__tests__"))
 }
 
-func (Script) Env(_ toolchain.Project, dir, cache string) toolchain.Env {
+// pnpmVars keep pnpm, which has no network in a check, from fetching another version of itself or installing before it runs a script.
+var pnpmVars = []string{"npm_config_manage_package_manager_versions=false", "pnpm_config_verify_deps_before_run=false"}
+
+func (Script) Env(p toolchain.Project, dir, cache string) toolchain.Env {
 	downloads := toolchain.Downloads(cache)
-	return toolchain.Env{
-		Path: []string{filepath.Join(dir, "node_modules/.bin")},
-		Vars: []string{
-			"npm_config_cache=" + filepath.Join(downloads, "npm"), "npm_config_update_notifier=false",
-			"YARN_GLOBAL_FOLDER=" + filepath.Join(downloads, "yarn"), "COREPACK_HOME=" + filepath.Join(downloads, "corepack"),
-			"npm_config_store_dir=" + filepath.Join(downloads, "pnpm"), "npm_config_package_import_method=clone-or-copy",
-			// With no network, pnpm must not fetch another version of itself, or install before it runs a script.
-			"npm_config_manage_package_manager_versions=false", "pnpm_config_verify_deps_before_run=false",
-			"BUN_INSTALL_CACHE_DIR=" + filepath.Join(cache, "bun"),
-		},
+	vars := []string{
+		"npm_config_cache=" + filepath.Join(downloads, "npm"), "npm_config_update_notifier=false",
+		"YARN_GLOBAL_FOLDER=" + filepath.Join(downloads, "yarn"), "COREPACK_HOME=" + filepath.Join(downloads, "corepack"),
+		"BUN_INSTALL_CACHE_DIR=" + filepath.Join(cache, "bun"),
 	}
+	if slices.Equal(p.Vars, pnpmVars) {
+		// npm warns of these, so only a project of pnpm's has them.
+		vars = append(vars, "npm_config_store_dir="+filepath.Join(downloads, "pnpm"), "npm_config_package_import_method=clone-or-copy")
+	}
+	return toolchain.Env{Path: []string{filepath.Join(dir, "node_modules/.bin")}, Vars: vars}
 }
 
 func (Script) Readable(toolchain.Project) []string { return nil }
