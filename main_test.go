@@ -33,7 +33,7 @@ var mayImport = map[string][]string{
 	"agents/setup/gguf":      nil,
 	"pipeline/evidence":      {"specs"},
 	"pipeline/run":           {"specs", "pipeline/evidence"},
-	"pipeline/journal":       {"pipeline/run"},
+	"pipeline/journal":       {"pipeline/run", "pipeline/evidence"},
 	"pipeline/lang":          {"specs", "pipeline/evidence", "pipeline/lang/"},
 	"pipeline/lang/":         {"specs", "pipeline/evidence", "pipeline/lang/"},
 	"pipeline/rules":         append([]string{"pipeline/lang/cmdline", "pipeline/lang/signs", "pipeline/lang/spell"}, judgeKit...),

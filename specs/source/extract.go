@@ -7,11 +7,9 @@ import (
 	"io"
 	"os"
 	"path"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -72,20 +70,14 @@ func extract(name string, stream io.Reader) (text string, plain bool, err error)
 	return text, plain, err
 }
 
-// otherScript shows, in text read as Windows-1252, that it is in some other encoding.
-var otherScript = regexp.MustCompile(`[^\x00-\x7F]{4}|[\x00-\x08\x{80}-\x{9F}\x{FFFD}]|[ÂÃ][^\x00-\x7FÀ-ÿ]|â€`)
-
-// decode reads UTF-8, UTF-16 with a byte-order mark, or else Western European text from Windows.
+// decode reads UTF-8, or UTF-16 with a byte-order mark.
 func decode(data []byte) (string, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	switch {
 	case err != nil || bytes.IndexByte(text, 0) >= 0:
 		return "", errBinary
-	case utf8.Valid(text):
-		return string(text), nil
-	}
-	if text, err = charmap.Windows1252.NewDecoder().Bytes(text); err != nil || otherScript.Match(text) {
-		return "", errors.New("it is binary, or text that is not UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+	case !utf8.Valid(text):
+		return "", errors.New("it is binary, or text that is not UTF-8 or UTF-16; save it as UTF-8")
 	}
 	return string(text), nil
 }

@@ -147,14 +147,10 @@ func TestEveryKindOfFileGivesTheSameCriteria(t *testing.T) {
 	}
 }
 
-func TestWindowsTextAndEmbeddedPictures(t *testing.T) {
-	for content, want := range map[string]string{
-		"It doesn\x92t say \x93a\xe7\xe3o\x94": "It doesn’t say “ação”",
-		"<html><p>Lends" + strings.Repeat(`<img src="data:image/png;base64,`+strings.Repeat("A", 1<<20)+`">`, 9): "Lends",
-	} {
-		if found, err := fromStdin(content); err != nil || found.Text != want {
-			t.Errorf("got %.80q, %v; want %q", found.Text, err, want)
-		}
+func TestEmbeddedPicturesAreNoText(t *testing.T) {
+	found, err := fromStdin("<html><p>Lends" + strings.Repeat(`<img src="data:image/png;base64,`+strings.Repeat("A", 1<<20)+`">`, 9))
+	if err != nil || found.Text != "Lends" {
+		t.Errorf("got %.80q, %v", found.Text, err)
 	}
 }
 
@@ -181,7 +177,7 @@ func TestUnreadableFilesNameTheCause(t *testing.T) {
 		{" \n", "empty"},
 		{"\x7fELF\x00\x01", "binary"},
 		{"\x8c\x9f\x8d\xf5\x82\xb7\x82\xe9", "not UTF-8"},
-		{"caf\xc3\xa9 caf\xe9", "not UTF-8"},
+		{"caf\xe9", "not UTF-8"},
 		{"<html>" + strings.Repeat("<br>", maxElements+2), "HTML elements"},
 		{"<html>" + strings.Repeat("<p>"+strings.Repeat("a", 1<<20), 9), "text is over 8 MB"},
 		{zipped(t, "word/document.xml", strings.Repeat("<a>", 2*deepestElement)), "nests too deeply"},
