@@ -83,7 +83,10 @@ func (t trial) complaints(m measurement) (all []string) {
 		if gate.FailsOutsideTests(t.Base.Gates) && !m.found.AnyFailed() {
 			all = append(all, gate.Result.Detail)
 		}
-		all = append(all, gate.NewComplaints(t.Base.Gates)...)
+		// A gate that did not end, or did not start, has refused nothing.
+		if outcome := gate.Result.Outcome; outcome != evidence.TimedOut && outcome != evidence.NoTool {
+			all = append(all, gate.NewComplaints(t.Base.Gates)...)
+		}
 	}
 	return all
 }
