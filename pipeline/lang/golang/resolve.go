@@ -123,8 +123,15 @@ func standardPackage(name string, members ...string) string {
 	if err != nil || len(file.Imports) != 1 || !isStandard(specOf(file.Imports[0]).path) {
 		return ""
 	}
-	return specOf(file.Imports[0]).path
+	found := specOf(file.Imports[0]).path
+	if member := twins[found]; member != "" {
+		return cmp.Or(standardPackage(name, append(slices.Clip(members), member)...), found)
+	}
+	return found
 }
+
+// twins gives, for a package that shares its name, a member that only the likelier one has. Between two that fit, goimports picks at random.
+var twins = map[string]string{"html/template": "ExecError", "go/scanner": "ScanIdents", "net/http/pprof": "StartCPUProfile"}
 
 func isStandard(importPath string) bool {
 	first, _, _ := strings.Cut(importPath, "/")
