@@ -39,8 +39,8 @@ func (w *worker) baseline() (run.Event, error) {
 		bench.Project.Gates = nil
 	}
 	measured, err := w.measureBase(bench, event.Baseline.Commit)
-	if bench.Project.IsEmpty() {
-		measured.Baseline.Slowest = assumedGate
+	if scaffolded := event.Baseline.Commit != w.state().Base(); scaffolded || bench.Project.IsEmpty() {
+		measured.Baseline.Slowest = max(measured.Baseline.Slowest, assumedGate)
 	}
 	measured.Revision = event.Revision
 	return measured, err
