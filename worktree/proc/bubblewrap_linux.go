@@ -5,7 +5,7 @@ import (
 )
 
 var bubblewrap = sandbox{
-	Confinement: confining("bubblewrap", ofWrites, ofHome, ofModes, ofEnv, ofNetwork, ofLoopback, ofSockets, ofGitLink, ofDetached, ofMemory, ofLimits),
+	Confinement: confining("bubblewrap", ofWrites, ofHome, ofModes, ofNames, ofEnv, ofNetwork, ofLoopback, ofSockets, ofGitLink, ofDetached, ofMemory, ofLimits),
 	wrap:        wrapInBubblewrap,
 	mounts:      true,
 }

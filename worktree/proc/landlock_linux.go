@@ -15,27 +15,16 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// The versions of Landlock that first confine TCP, and named Unix sockets.
-const (
-	landlockTCP     = 4
-	landlockSockets = 9
-)
-
 // landlockJob is what the child is told.
 type landlockJob struct {
 	job
 	Namespaces bool
 }
 
-func landlockSandbox(version int, namespaces bool) sandbox {
-	confined := []string{ofWrites, ofHome, ofEnv, ofMemory, ofLimits}
+func landlockSandbox(namespaces bool) sandbox {
+	confined := []string{ofWrites, ofHome, ofEnv, ofMemory, ofLimits, ofModes, ofNetwork, ofLoopback, ofSockets}
 	if namespaces {
-		confined = append(confined, ofModes, ofNetwork, ofLoopback, ofGitLink, ofDetached)
-	} else if version >= landlockTCP {
-		confined = append(confined, "TCP ports below 32768")
-	}
-	if namespaces || version >= landlockSockets {
-		confined = append(confined, ofSockets)
+		confined = append(confined, ofNames, ofGitLink, ofDetached)
 	}
 	return sandbox{Confinement: confining("landlock", confined...), mounts: namespaces, wrap: func(j job) (*exec.Cmd, error) {
 		order, err := json.Marshal(landlockJob{job: j, Namespaces: namespaces})
@@ -47,25 +36,29 @@ func landlockSandbox(version int, namespaces bool) sandbox {
 	}}
 }
 
-// enterLandlock confines this thread and replaces the process with the job.
+// enterLandlock runs the job confined, and returns only if it cannot.
 func enterLandlock(order string) error {
 	var j landlockJob
 	if err := json.Unmarshal([]byte(order), &j); err != nil {
 		return err
 	}
-	runtime.LockOSThread()
-	// The mounts confine files. Landlock then keeps them in place, and closes the host's abstract sockets.
-	config, rules := landlock.V9.BestEffort(), []landlock.Rule{landlock.RWDirs("/").WithRefer().WithIoctlDev().WithResolveUnix()}
 	if !j.Namespaces {
-		rules = fileRules(j.View)
-	} else if err := furnishNamespaces(j.job); err != nil {
+		return runGuarded(j.job, func() error { return confineThread(fileRules(j.View)...) })
+	}
+	runtime.LockOSThread()
+	if err := furnishNamespaces(j.job); err != nil {
 		return err
 	}
-	config.HandledAccessNet = 0
-	if !j.Namespaces && !j.Network {
-		config.HandledAccessNet = ll.AccessNetConnectTCP
-		rules = append(rules, ephemeralPorts()...)
+	// The mounts confine files. Landlock then keeps them in place, and closes the host's abstract sockets.
+	if err := confineThread(landlock.RWDirs("/").WithRefer().WithIoctlDev().WithResolveUnix()); err != nil {
+		return err
 	}
+	return syscall.Exec(j.Argv[0], j.Argv, os.Environ())
+}
+
+func confineThread(rules ...landlock.Rule) error {
+	config := landlock.V9.BestEffort()
+	config.HandledAccessNet = 0
 	ruleset, flags, err := config.NewRulesetFD(rules...)
 	if err != nil {
 		return err
@@ -76,7 +69,7 @@ func enterLandlock(order string) error {
 	if err := ll.LandlockRestrictSelf(ruleset, flags); err != nil {
 		return fmt.Errorf("apply Landlock: %w", err)
 	}
-	return syscall.Exec(j.Argv[0], j.Argv, os.Environ())
+	return nil
 }
 
 func dropPrivileges() error {
@@ -85,16 +78,6 @@ func dropPrivileges() error {
 	}
 	var none [2]unix.CapUserData
 	return unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0])
-}
-
-// ephemeralPorts lets a test reach a server that it started on a port of the
-// kernel's choosing. Landlock knows ports and not addresses.
-func ephemeralPorts() []landlock.Rule {
-	var rules []landlock.Rule
-	for port := uint16(32768); port <= 60999; port++ {
-		rules = append(rules, landlock.ConnectTCP(port))
-	}
-	return rules
 }
 
 func fileRules(v view) []landlock.Rule {

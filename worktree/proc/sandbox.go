@@ -16,7 +16,7 @@ type Confinement struct {
 }
 
 func confining(level string, confined ...string) Confinement {
-	all := []string{"reading system folders", ofWrites, ofHome, ofModes, ofNetwork, ofLoopback, ofSockets, ofGitLink, ofDetached, ofMemory}
+	all := []string{"reading system folders", ofWrites, ofHome, ofModes, ofNames, ofNetwork, ofLoopback, ofSockets, ofGitLink, ofDetached, ofMemory}
 	return Confinement{level, confined, slices.DeleteFunc(all, func(what string) bool { return slices.Contains(confined, what) })}
 }
 
@@ -24,7 +24,8 @@ func confining(level string, confined ...string) Confinement {
 const (
 	ofWrites   = "writes outside the worktree"
 	ofHome     = "the home folder"
-	ofModes    = "names, modes and times of files"
+	ofModes    = "modes of files"
+	ofNames    = "names and times of files"
 	ofLoopback = "servers on this machine's loopback"
 	ofEnv      = "secrets in the environment"
 	ofNetwork  = "the network"

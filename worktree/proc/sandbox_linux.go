@@ -26,5 +26,5 @@ func candidates() []sandbox {
 	if err != nil || version < 2 {
 		return []sandbox{bubblewrap}
 	}
-	return []sandbox{bubblewrap, landlockSandbox(version, true), landlockSandbox(version, false)}
+	return []sandbox{bubblewrap, landlockSandbox(true), landlockSandbox(false)}
 }

@@ -99,13 +99,17 @@ func TestOtherProjectsAreHiddenAndToolsAreNot(t *testing.T) {
 }
 
 func TestModesOutsideStay(t *testing.T) {
-	eachSandbox(t, ofDetached, func(b *bench) {
+	eachSandbox(t, ofModes, func(b *bench) {
 		hidden, shown := write(b.T, "", b.TempDir(), ".env"), write(b.T, "", b.TempDir(), "file")
 		b.Policy.Readable = []string{shown}
 		b.expect(false, "chmod 777 "+hidden)
 		b.expect(false, "chmod 777 "+shown)
-		b.expect(false, "touch "+shown)
-		b.expect(false, "ls "+hidden)
+		b.expect(false, "ln -s "+hidden+" link && chmod 777 link")
+		b.expect(true, "mkdir a && touch a/f && chmod 700 a/f && chmod -R go-r . && cp -p a/f g")
+		if slices.Contains(b.box.Confined, ofNames) {
+			b.expect(false, "touch "+shown)
+			b.expect(false, "ls "+hidden)
+		}
 	})
 }
 
@@ -192,11 +196,33 @@ func listen(b *bench, network, address string) string {
 
 func TestOnlyOwnLoopbackIsReached(t *testing.T) {
 	eachSandbox(t, ofWrites, func(b *bench) { b.expect(true, b.play("serve")) })
-	eachSandbox(t, ofDetached, func(b *bench) {
+	eachSandbox(t, ofLoopback, func(b *bench) {
 		command := b.play("dial") + listen(b, "tcp", "127.0.0.1:0")
 		b.expect(false, command)
 		b.Policy.Network = true
 		b.expect(true, command)
+	})
+}
+
+func TestDatagramsStayWithinTheCommand(t *testing.T) {
+	eachSandbox(t, ofLoopback, func(b *bench) {
+		host, err := net.ListenPacket("udp", "127.0.0.1:0")
+		if err != nil {
+			b.Fatal(err)
+		}
+		defer host.Close()
+		b.expect(true, `python3 -c 'import socket as s
+a, b = s.socket(type=s.SOCK_DGRAM), s.socket(type=s.SOCK_DGRAM)
+a.bind(("127.0.0.1", 0)); b.sendto(b"x", a.getsockname()); a.sendmsg([b"y"], [], 0, a.recvfrom(1)[1]); assert b.recv(1) == b"y"'`)
+		_, port, _ := net.SplitHostPort(host.LocalAddr().String())
+		b.expect(true, `python3 -c 'import socket as s; s.socket(type=s.SOCK_DGRAM).sendto(b"leak", ("127.0.0.1", `+port+`))' || true`)
+		if _, err := host.WriteTo([]byte("mine"), host.LocalAddr()); err != nil {
+			b.Fatal(err)
+		}
+		first := make([]byte, 4)
+		if _, _, err := host.ReadFrom(first); err != nil || string(first) != "mine" {
+			b.Errorf("the host's port got %q, %v", first, err)
+		}
 	})
 }
 
