@@ -57,7 +57,7 @@ func (Python) Detect(s toolchain.Survey) toolchain.Project {
 
 func pythonRoots(s toolchain.Survey) []string {
 	inSource := func(file string) bool { return strings.HasPrefix(file, "src/") && strings.HasSuffix(file, ".py") }
-	if (slices.ContainsFunc(s.Paths, inSource) || slices.ContainsFunc(s.Files, inSource)) && !s.Has("src/__init__.py") {
+	if slices.ContainsFunc(slices.Concat(s.Paths, s.Files, s.Changed), inSource) && !s.Has("src/__init__.py") {
 		return []string{"src", "."}
 	}
 	return []string{"."}
