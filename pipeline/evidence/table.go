@@ -109,6 +109,12 @@ func (t Table) Row(id string) (Row, bool) {
 	return t.Rows[i], true
 }
 
+// Built reports whether all is verified that can be until the spec changes.
+func (t Table) Built() bool {
+	t.Rows = slices.DeleteFunc(slices.Clone(t.Rows), func(r Row) bool { return r.Criterion.Blocked != "" })
+	return t.verdict() == Pass
+}
+
 func (t Table) verdict() Verdict {
 	switch {
 	case len(t.Verified()) == 0:

@@ -56,7 +56,7 @@ func due(s State, stage Stage) (Action, bool) {
 		}
 		return action, false
 	case StageDocument:
-		return action, !s.Unapproved() && s.DocumentedFor != s.Contract.Hash && s.Table().Verdict == evidence.Pass
+		return action, !s.Unapproved() && s.DocumentedFor != s.Contract.Hash && s.Table().Built()
 	}
 	if s.Unapproved() || len(s.Suspects()) > 0 {
 		return Action{Stage: StageChecks}, !s.Unapproved()

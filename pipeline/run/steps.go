@@ -19,7 +19,7 @@ func (s steps) next() (Action, bool) {
 		if work.Rounds < work.Limit && !s.settled(i) {
 			return Action{StageImplement, i, work.Rounds + 1}, true
 		}
-		if s.unreviewed(i) && (work.Tip != nil || s.table.Verdict == evidence.Pass) {
+		if s.unreviewed(i) && (work.Tip != nil || s.table.Built()) {
 			return Action{StageReview, i, work.Rounds}, true
 		}
 	}
