@@ -65,7 +65,7 @@ def half(n):
 async def same(x): return x
 def later(): raise NotImplementedError
 `}, "pytest")
-			s.Framework, s.Parts[0].Runner = framework, runner
+			s.Framework, s.Parts[0].Framework, s.Parts[0].Runner = framework, framework, runner
 			s.expectExamples("calc.py",
 				returns("half(4)", "2", true), returns("calc.half(n=4)", "2", true), returns("half(2)", "True", false), returns("sum([1])", "1", false),
 				returns(`same("#'")`, `"#'"`, true), returns("same([[0.1 + 0.2]])", "[[0.3]]", true), returns("same(0.31)", "0.3", false),

@@ -56,9 +56,13 @@ func isOneALine(host *syntax.Source) bool {
 	return repeats
 }
 
-const standardModules = "abc argparse array asyncio base64 bisect collections contextlib copy csv dataclasses datetime decimal enum " +
-	"fractions functools gc hashlib heapq http importlib inspect io itertools json logging math operator os pathlib pickle platform " +
-	"random re shutil socket string struct subprocess sys tempfile textwrap threading time types typing unittest urllib uuid warnings weakref"
+const standardModules = "abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar cmath codecs collections concurrent " +
+	"configparser contextlib contextvars copy csv ctypes dataclasses datetime decimal difflib doctest email enum errno fnmatch " +
+	"fractions functools gc getpass glob gzip hashlib heapq hmac html http importlib inspect io ipaddress itertools json locale logging " +
+	"lzma math mimetypes multiprocessing numbers operator os pathlib pickle platform pprint queue random re runpy secrets select shlex " +
+	"shutil signal socket socketserver sqlite3 ssl stat statistics string struct subprocess sys sysconfig tarfile tempfile textwrap " +
+	"threading time tomllib traceback types typing unicodedata unittest urllib uuid venv warnings weakref wsgiref xml zipfile zlib " +
+	"zoneinfo"
 
 // sectionOf is where isort puts a module: the standard library first, then pytest, and then the project's own.
 func sectionOf(module string) int {
