@@ -115,8 +115,12 @@ func (j docsJob) read(text string) ([]patch.File, error) {
 }
 
 func (j docsJob) section(prose string) []patch.File {
-	body := paragraphs(prose, j.examples)
-	if text := j.readme.with(j.brief.Contract.Title, body); body != "" && text != j.readme.text {
+	body, title := paragraphs(prose, j.examples), j.brief.Contract.Title
+	if name := j.brief.Contract.ProjectName(); strings.HasPrefix(j.readme.text, "# "+name+"\n") {
+		// The spec is the project's own, so its words lead the page.
+		title = name
+	}
+	if text := j.readme.with(title, body); body != "" && text != j.readme.text {
 		return []patch.File{{Path: j.readme.path, Text: text}}
 	}
 	return nil

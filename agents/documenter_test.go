@@ -36,6 +36,11 @@ func TestDocsHoldOnlyWhatIsTrue(t *testing.T) {
 	}
 }
 
+func TestANewProjectsUsageLeadsItsReadme(t *testing.T) {
+	job := docsJob{brief: Brief{Contract: specs.Contract{Title: "Parcel, a client"}}, readme: &readme{"README.md", "# parcel\n\n## Development\n"}}
+	contains(t, job.section("Run it.")[0].Text, "# parcel\n\nRun it.\n\n## Development")
+}
+
 func TestNoLineOfAReadmeIsLost(t *testing.T) {
 	for before, want := range map[string]string{
 		"# Shapes\n\nOld.\n":                      "# Shapes\n\nOld.\n\n## Area\n\nNew. More.\n",

@@ -92,7 +92,7 @@ func scaffold(r reviser, message messageFunc, event *run.Event) error {
 		language, event.Revision = string(cmp.Or(lang.Mentioned(assumed.Text), lang.Go)), &revision
 	}
 	var files []patch.File
-	for _, f := range lang.Scaffold(language, state.Contract.Slug()) {
+	for _, f := range lang.Scaffold(language, state.Contract.ProjectName()) {
 		if old, err := fs.ReadFile(tree, f.Path); err != nil {
 			files = append(files, patch.File{Path: f.Path, Text: f.Text})
 		} else if _, section, ok := strings.Cut(f.Text, "\n\n"); ok && lang.IsDoc(f.Path) {

@@ -2,6 +2,7 @@ package specs
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -98,13 +99,14 @@ func FromDraft(doc Document, draft Draft, book Rulebook) (Contract, error) {
 	slices.SortFunc(cited, func(a, b citedLine) int {
 		return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Text, b.Text))
 	})
-	for _, line := range distinctBy(cited, func(l citedLine) string { return l.Kind + strings.ToLower(l.Text) }) {
+	cited = distinctBy(cited, func(l citedLine) string { return l.Kind + strings.ToLower(l.Text) })
+	for _, line := range tied(cited) {
 		r.addDrafted(line)
 	}
 	if len(r.Criteria) == 0 {
 		// What is to be built is then also what is to be shown.
 		for _, requirement := range r.Requirements {
-			r.addDrafted(citedLine{DraftLine: DraftLine{Kind: DraftCriterion, Text: requirement.Text}, source: requirement.Source})
+			r.addDrafted(citedLine{DraftLine: DraftLine{Kind: DraftCriterion, Text: requirement.Text}, source: requirement.Source, requirement: requirement.ID})
 		}
 	}
 	if whole := lettersOf(index.text); !slices.ContainsFunc(cited, func(l citedLine) bool { return strings.Contains(lettersOf(l.Text), whole) }) {
@@ -112,6 +114,30 @@ func FromDraft(doc Document, draft Draft, book Rulebook) (Contract, error) {
 	}
 	return r.finish(book)
 }
+
+// tied numbers the requirements, and gives each other line the one whose quote shares most with its own.
+func tied(lines []citedLine) []citedLine {
+	var requirements []citedLine
+	for i := range lines {
+		if lines[i].Kind == DraftRequirement && !saysNothing(lines[i].Text) {
+			lines[i].requirement = fmt.Sprintf("REQ-%03d", len(requirements)+1)
+			requirements = append(requirements, lines[i])
+		}
+	}
+	end := func(l citedLine) int { return l.offset + len(lettersOf(l.Quote)) }
+	for i, line := range lines {
+		most := 0
+		for _, r := range requirements {
+			if shared := min(end(line), end(r)) - max(line.offset, r.offset); shared > most && line.Kind != DraftRequirement {
+				most, lines[i].requirement = shared, r.requirement
+			}
+		}
+	}
+	return lines
+}
+
+// IsDrafted reports whether a model, and not the spec's author, said which criteria serve which requirement.
+func (c Contract) IsDrafted() bool { return c.Format == formatProse }
 
 func (r *reader) addDrafted(line citedLine) {
 	source := line.source
@@ -122,7 +148,7 @@ func (r *reader) addDrafted(line citedLine) {
 	case DraftGoal:
 		r.Goal, r.GoalSource = cmp.Or(r.Goal, line.Text), cmp.Or(r.GoalSource, source)
 	case DraftRequirement:
-		r.Requirements = append(r.Requirements, Item{Text: line.Text, Source: source})
+		r.Requirements = append(r.Requirements, Item{ID: line.requirement, Text: line.Text, Source: source})
 	case DraftExclusion:
 		r.Exclusions = append(r.Exclusions, Item{Text: line.Text, Source: source})
 	case DraftInterface:
@@ -132,6 +158,6 @@ func (r *reader) addDrafted(line citedLine) {
 	case DraftLiteral:
 		r.Literals = append(r.Literals, Literal{Text: line.Text, Source: source})
 	case DraftCriterion:
-		r.Criteria = append(r.Criteria, Criterion{Source: source}.worded(line.Text))
+		r.Criteria = append(r.Criteria, Criterion{Source: source, Requirement: line.requirement}.worded(line.Text))
 	}
 }

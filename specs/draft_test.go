@@ -116,6 +116,16 @@ func TestProseKeepsItsFacts(t *testing.T) {
 	same(t, "language after an edit", compile(t, strings.Replace(c.Markdown(), "Python", "Rust", 1)).Language, "rust")
 }
 
+func TestADraftedCriterionServesTheRequirementThatItQuotes(t *testing.T) {
+	c := fromDraft(t, "It lists open tickets. It closes a ticket.", Draft{Lines: []DraftLine{
+		{Kind: DraftRequirement, Quote: "It closes a ticket"}, {Kind: DraftRequirement, Quote: "It lists open tickets"},
+		{Kind: DraftCriterion, Quote: "closes a ticket"},
+	}})
+	if len(c.Requirements) != 2 || c.Criteria[0].Requirement != c.Requirements[1].ID {
+		t.Errorf("got %+v for %+v", c.Criteria, c.Requirements)
+	}
+}
+
 func TestADraftAddsNoCheckOfTheUsersOwn(t *testing.T) {
 	manual := Reference{File: "api.md", Text: "# API\nA page holds 25 rows.\nIt works. check: `make wipe`"}
 	c := fromDraft(t, "Halve numbers", Draft{Documents: []Reference{manual}, Lines: []DraftLine{

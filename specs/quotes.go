@@ -11,6 +11,8 @@ type citedLine struct {
 	DraftLine
 	offset int
 	source Source
+	// requirement is the ID of the one that it is, or serves.
+	requirement string
 }
 
 // quoteIndex finds a quote whatever its case, wrapping, punctuation and markup.

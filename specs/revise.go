@@ -42,12 +42,12 @@ func (c Contract) Slice(criteria []string) Contract {
 	c.Criteria = slices.DeleteFunc(slices.Clone(c.Criteria), func(criterion Criterion) bool { return !wanted[criterion.ID] })
 	c.Requirements = slices.DeleteFunc(slices.Clone(c.Requirements), func(requirement Item) bool {
 		need, owned := needed[requirement.ID]
-		return owned && !need
+		return owned && !need && !c.IsDrafted()
 	})
 	return c
 }
 
-var accent, asciiWord = pattern(`\pM`), pattern(`[a-z\d]+`)
+var accent, asciiWord, subtitle = pattern(`\pM`), pattern(`[a-z\d]+`), pattern(`(?:[,:]| [-–—(]).*`)
 
 // Slug is a short name of lower-case ASCII letters, digits and hyphens.
 func (c Contract) Slug() string {
@@ -69,4 +69,10 @@ func (c Contract) demands() []Item {
 func (c Contract) asked() string {
 	said := slices.Concat(each(c.demands(), Item.identity), each(c.Criteria, Criterion.identity))
 	return strings.Join(each(said, func(i identity) string { return i.text }), "\n")
+}
+
+// ProjectName is what a new project is called: the title's Slug, without any subtitle.
+func (c Contract) ProjectName() string {
+	c.Title = subtitle().ReplaceAllString(strings.TrimPrefix(strings.ToLower(c.Title), "feature specification:"), "")
+	return c.Slug()
 }

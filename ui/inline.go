@@ -32,7 +32,10 @@ func (l look) inline(markdown string) string {
 		case *ast.CodeSpan:
 			style = l.Accent.Inherit(style)
 		case *ast.Emphasis:
-			if node.Level > 1 {
+			if marks := literalMarks(node, source); marks != "" {
+				out.WriteString(style.Render(marks))
+				defer out.WriteString(style.Render(marks))
+			} else if node.Level > 1 {
 				style = style.Bold(true)
 			} else {
 				style = style.Italic(true)
@@ -44,4 +47,17 @@ func (l look) inline(markdown string) string {
 	}
 	draw(inlineParser.Parse(text.NewReader(source)), lipgloss.NewStyle())
 	return out.String()
+}
+
+// literalMarks gives the marks of an emphasis that is likelier code, as in __init__, a*b*c or "_" and "_".
+func literalMarks(node *ast.Emphasis, source []byte) string {
+	first, ok := node.FirstChild().(*ast.Text)
+	if !ok || first.Segment.Start < node.Level {
+		return ""
+	}
+	start := first.Segment.Start - node.Level
+	if marks := string(source[start:first.Segment.Start]); marks == "__" || start > 0 && source[start-1] != ' ' {
+		return marks
+	}
+	return ""
 }

@@ -74,6 +74,7 @@ func TestAPassedRunShowsNoRedMark(t *testing.T) {
 func TestMarkdownInACriterionIsRendered(t *testing.T) {
 	for text, want := range map[string]string{
 		"**Never** call `a*b*c` or _this_, see [the docs](http://example.com)": "Never call a*b*c or this, see the docs",
+		`"_" or "_" in __init__ is a*b*c`:                                      `"_" or "_" in __init__ is a*b*c`,
 		"# of snake_case_names in <dir> & 2 * 3 &#27;":                         "# of snake_case_names in <dir> & 2 * 3 &#27;",
 		"``a`b`` \\*x\\* `\\.` xs[0] ` open":                                   "a`b *x* \\. xs[0] ` open",
 	} {

@@ -27,10 +27,10 @@ func (t Table) Unproved() []Requirement {
 	return slices.DeleteFunc(slices.Clone(t.Requirements), func(r Requirement) bool { return r.Proved })
 }
 
-// Uncovered lists the requirements that have no criteria of their own.
+// Uncovered lists the requirements for the reviewer to judge: those that the spec gives no criteria of their own.
 func Uncovered(c specs.Contract) []specs.Item {
 	return slices.DeleteFunc(slices.Clone(c.Requirements), func(item specs.Item) bool {
-		return slices.ContainsFunc(c.Criteria, func(k specs.Criterion) bool { return k.Requirement == item.ID })
+		return !c.IsDrafted() && slices.ContainsFunc(c.Criteria, func(k specs.Criterion) bool { return k.Requirement == item.ID })
 	})
 }
 

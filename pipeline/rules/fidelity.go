@@ -40,7 +40,9 @@ func literalMissing(a *audit) {
 			return part != "" && !a.delivered(part)
 		})
 		if missing && !a.spec.proves(literal.Text) {
-			a.suspect(!optional, "", 0, "The spec's %q (line %d) is nowhere in the code; write it letter for letter", brief(literal.Text), literal.Source.Line)
+			// A linked document also has the words of the other side, such as a server's errors.
+			linked := slices.ContainsFunc(a.spec.Documents, func(d specs.Reference) bool { return d.File == literal.Source.File })
+			a.suspect(!optional && !linked, "", 0, "The spec's %q (line %d) is nowhere in the code; write it letter for letter", brief(literal.Text), literal.Source.Line)
 		}
 	}
 }

@@ -226,3 +226,15 @@ func BenchmarkCheck(b *testing.B) {
 		Check(change, settings)
 	}
 }
+
+func TestALinkedDocumentsLiteralIsOnlyANote(t *testing.T) {
+	change, settings := scenario{head: map[string]string{"a.py": "x = 1\n", "SPEC": "# A\n\n## Acceptance criteria\n- [ ] It works\n"}}.input(t)
+	change.Contract.Documents = []specs.Reference{{File: "api.md"}}
+	for file, want := range map[string]evidence.Severity{"api.md": evidence.Note, "spec.md": evidence.Error} {
+		change.Contract.Literals = []specs.Literal{{Text: "token refused", Source: specs.Source{File: file}}}
+		findings := slices.DeleteFunc(Check(change, settings), func(f evidence.Finding) bool { return f.Rule != "literal-missing" })
+		if len(findings) != 1 || findings[0].Severity != want {
+			t.Errorf("%s: got %+v", file, findings)
+		}
+	}
+}
