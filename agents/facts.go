@@ -13,7 +13,7 @@ import (
 	"assay/specs"
 )
 
-// facts is what documentation may say: the names in the changed files, and the examples that were run.
+// facts is what documentation may say: the names in the changed files and the verified criteria, and the examples that were run.
 type facts struct {
 	changed    change
 	code       string
@@ -40,7 +40,7 @@ func newFacts(brief Brief, changed change, proved []specs.Criterion) facts {
 			f.console = append(f.console, strings.Split(step.Output, "\n")...)
 		}
 	}
-	ran := slices.Concat(f.console, each(f.examples, exampleText))
+	ran := slices.Concat(f.console, each(f.examples, exampleText), each(proved, func(k specs.Criterion) string { return k.Text }))
 	for _, name := range identifier().FindAllString(f.code+" nil null None true false True False "+strings.Join(ran, " "), -1) {
 		f.names[name] = true
 	}
