@@ -21,7 +21,7 @@ func contractPart(c specs.Contract, m llm.Model) part {
 		bullets("Configuration:", each(c.Settings, settingText)),
 		bullets("Use letter for letter:", each(c.Literals, func(l specs.Literal) string { return l.Text })),
 		bullets("Assume:", each(c.Assumptions, assumptionText)),
-		bullets("Do not build:", each(c.Exclusions, itemText)),
+		bullets("Limits, and what not to build:", each(c.Exclusions, itemText)),
 		bullets("Requirements:", each(c.Requirements, itemText)),
 		titled("Criteria:", strings.Join(each(buildable(c), criterionText), "\n")),
 	)}

@@ -32,7 +32,7 @@ func itemised(blocks []block, listed bool) []block {
 		case b.isCheck() && last >= 0 && out[last].introduces():
 			out[last] = out[last].asItem()
 			out[last].lines = slices.Concat(out[last].lines, b.lines)
-		case b.isCheck() && !(afterItem && (b.isConsole() || strings.HasSuffix(joinLines(out[last].lines), ":"))):
+		case b.isCheck() && (!afterItem || !b.isConsole() && !strings.HasSuffix(joinLines(out[last].lines), ":")):
 			out = append(out, block{kind: blockItem, line: b.line, lines: append([]string{""}, b.lines...)}.led(lead))
 		case afterItem && (b.isCheck() || belongsAbove(b)):
 			out[last].lines = slices.Concat(out[last].lines, b.lines)

@@ -58,11 +58,6 @@ func (p Project) partOf(kind string) Part {
 	return Part{Project: toolchain.Project{Dir: "."}}
 }
 
-// facts are those of the part that the spec is about, or in which a command runs.
-func (p Project) facts() toolchain.Project {
-	return p.partOf(string(TraitsNamed(p.Language).Family)).Project
-}
-
 func (p Project) innermost(name string, accept func(Part) bool) (best Part, found bool) {
 	for _, part := range p.Parts {
 		if accept(part) && encloses(part.Dir, name) && (!found || depth(part.Dir) > depth(best.Dir)) {

@@ -3,7 +3,6 @@ package proc
 import (
 	"encoding/binary"
 	"fmt"
-	"net/netip"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -121,21 +120,26 @@ func (g guard) reaches(c call, at, size uint64) unix.Errno {
 	if copy(address, c.read(at, min(size, unix.SizeofSockaddrAny))) < 2 {
 		return unix.EFAULT
 	}
-	family, host := binary.NativeEndian.Uint16(address), netip.AddrFrom4([4]byte(address[4:]))
-	if family == unix.AF_INET6 {
-		host = netip.AddrFrom16([16]byte(address[8:])).Unmap()
-	}
+	family := binary.NativeEndian.Uint16(address)
 	switch {
 	case family == unix.AF_UNIX && address[2] != 0:
 		return g.needs(readable, c.file(unix.AT_FDCWD, unix.ByteSliceToString(address[2:])))
 	case g.Network || family == unix.AF_UNIX || family == unix.AF_NETLINK || family == unix.AF_UNSPEC && c.number == unix.SYS_CONNECT:
 		return 0
-	case family != unix.AF_INET && family != unix.AF_INET6 || !host.IsLoopback() && !host.IsUnspecified():
+	case (family != unix.AF_INET || !isHere(address[4:8])) && (family != unix.AF_INET6 || !isHere(address[8:24])):
 		return unix.ENETUNREACH
 	case !g.serves(binary.BigEndian.Uint16(address[2:])):
 		return unix.ECONNREFUSED
 	}
 	return 0
+}
+
+// isHere reports whether an IP address is loopback or unspecified. Package netip is not
+// used, because it is initialised so late that each command would wait for all of assay.
+func isHere(ip []byte) bool {
+	zeros := strings.Repeat("\x00", 16)
+	host := strings.TrimPrefix(string(ip), zeros[:10]+"\xff\xff")
+	return len(host) == 4 && host[0] == 127 || host == zeros[:len(host)] || host == zeros[1:]+"\x01"
 }
 
 // serves reports whether the command, and nothing else, has a port of this machine open.

@@ -15,7 +15,8 @@ import (
 type access int
 
 const (
-	absent access = iota
+	// A path in no area has the zero access, and is hidden.
+	_ access = iota
 	// blank is hidden too, but where a sandbox can mount, an empty folder stands in and takes writes.
 	blank
 	readable

@@ -17,9 +17,10 @@ const (
 	tensorF32, tensorQ8 uint32 = 0, 8
 )
 
+const version uint32 = 3
+
 const (
-	version   uint32 = 3
-	alignment        = 32
+	alignment = 32
 	// blockSize weights share one scale.
 	blockSize = 32
 )

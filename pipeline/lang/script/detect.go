@@ -179,9 +179,10 @@ func bareRunner(c cmdline.Invocation, framework string, at int) string {
 	if at > 0 && (c.Words[0] == "node" || c.Words[0] == "cross-env") {
 		kept = slices.Clone(c.Words[:at+1])
 	}
-	if framework == vitest {
+	switch framework {
+	case vitest:
 		kept = append(kept, "run")
-	} else if framework == bunTest {
+	case bunTest:
 		kept = append(kept, "test")
 	}
 	withValue := []string{"--import", "--require", "-r", "--loader", "--experimental-loader", "--config", "-c", "--env", "--environment", "--ui", "--timeout", "--conditions", "--env-file", "--node-arg", "--preload"}

@@ -28,18 +28,12 @@ func within(tokens []syntax.Token, at int) bool {
 
 // Like gives code the quotes and the indentation of a model. No string changes its value.
 func (s Source) Like(model Source) string {
-	text, mark := []byte(s.Text), model.quoteMark()
-	for _, token := range s.Strings {
-		start, last := token.Span.Start, token.Span.End-1
-		if mark != 0 && last > start && isQuote(text[start]) && text[start] == text[last] && !strings.ContainsAny(s.Text[start+1:last], `"'`) {
-			text[start], text[last] = mark, mark
-		}
-	}
+	text := s.quotedWith(model.quoteMark())
 	from := s.Unit()
 	to := cmp.Or(model.Unit(), from)
 	var styled strings.Builder
 	at := 0
-	for line := range strings.Lines(string(text)) {
+	for line := range strings.Lines(text) {
 		rest := line
 		for from != "" && strings.HasPrefix(rest, from) && !within(s.Strings, at) {
 			rest = rest[len(from):]
@@ -49,6 +43,23 @@ func (s Source) Like(model Source) string {
 		at += len(line)
 	}
 	return styled.String()
+}
+
+// quotedWith leaves alone a string that may lie inside a formatted one, whose quotes it could not share.
+func (s Source) quotedWith(mark byte) string {
+	text, outside := []byte(s.Text), []byte(s.Text)
+	for _, token := range s.Strings {
+		start, last := token.Span.Start, token.Span.End-1
+		if mark == 0 || last <= start || !isQuote(text[start]) || text[start] != text[last] {
+			continue
+		}
+		clear(outside[start : last+1])
+		line := outside[strings.LastIndexByte(s.Text[:start], '\n')+1 : start]
+		if !slices.Contains(line, mark) && !strings.ContainsAny(s.Text[start+1:last], `"'`) {
+			text[start], text[last] = mark, mark
+		}
+	}
+	return string(text)
 }
 
 func isQuote(b byte) bool { return b == '"' || b == '\'' }
