@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -76,7 +77,16 @@ func (k kind) examine(c *candidate) {
 	c.survey.Tests = slices.DeleteFunc(slices.Clone(c.own), func(file string) bool { return !IsTest(file) })
 	c.Project = k.detect(*c.survey)
 	c.Dir, c.hasCode = c.survey.Dir, slices.ContainsFunc(c.own, func(file string) bool { return !IsRunnerConfig(file) })
-	c.HasTests = c.HasTests || slices.ContainsFunc(c.survey.Tests, func(file string) bool { return !isFixture(file) && !IsRunnerConfig(file) })
+	c.HasTests = c.HasTests || slices.ContainsFunc(c.survey.Tests, func(file string) bool {
+		language, _ := Of(file)
+		optional, has := language.(optionalTests)
+		return !isFixture(file) && !IsRunnerConfig(file) && (!has || !optional.IsOptIn(c.survey.Tree, file))
+	})
+}
+
+// optionalTests is a language whose test files can say that a plain run is to leave them out.
+type optionalTests interface {
+	IsOptIn(tree fs.FS, file string) bool
 }
 
 // folders lists those that hold a manifest, outermost first.
