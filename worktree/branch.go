@@ -22,7 +22,7 @@ func (b Branches) Tip(ctx context.Context, branch string) (string, error) {
 	if branch == "" {
 		return "", nil
 	}
-	return b.repo.find(ctx, heads+branch)
+	return b.repo.git.commitOf(ctx, heads+branch)
 }
 
 // Set moves one of assay's own branches from one commit ("" for a new
@@ -42,13 +42,13 @@ func (b Branches) Delete(ctx context.Context, name string) error {
 }
 
 func (b Branches) change(ctx context.Context, name, commit string, args ...string) error {
-	return b.repo.exclusively(ctx, func(g git) error {
+	return b.repo.locks.exclusively(ctx, func(g git) error {
 		dir, err := b.checkoutOf(ctx, name)
 		if err != nil {
 			return err
 		}
 		if dir != "" {
-			if tip, err := b.repo.find(ctx, heads+name); err != nil || tip == commit {
+			if tip, err := b.repo.git.commitOf(ctx, heads+name); err != nil || tip == commit {
 				return err
 			}
 			return fmt.Errorf("change %s: %w in %s; switch to another branch there, then try again", name, ErrCheckedOut, dir)
@@ -57,7 +57,7 @@ func (b Branches) change(ctx context.Context, name, commit string, args ...strin
 			return fmt.Errorf("%w: %w", ErrCheckedOut, err)
 		}
 		removeAbandoned(ctx, filepath.Join(b.repo.GitDir, heads+name+".lock"))
-		return b.repo.runLocking(ctx, g, append([]string{"update-ref"}, args...)...)
+		return b.repo.locks.runLocking(ctx, g, append([]string{"update-ref"}, args...)...)
 	})
 }
 
@@ -83,8 +83,8 @@ func (b Branches) checkoutOf(ctx context.Context, branch string) (string, error)
 // follow, and uncommitted, untracked or ignored work in their way gives ErrWouldOverwrite.
 // The branch moves last, so after a crash Advance can be called again.
 func (b Branches) Advance(ctx context.Context, branch, from, to string) error {
-	return b.repo.exclusively(ctx, func(g git) error {
-		tip, err := b.repo.find(ctx, heads+branch)
+	return b.repo.locks.exclusively(ctx, func(g git) error {
+		tip, err := b.repo.git.commitOf(ctx, heads+branch)
 		if err != nil || tip == to {
 			return err
 		}
@@ -97,13 +97,13 @@ func (b Branches) Advance(ctx context.Context, branch, from, to string) error {
 			return err
 		}
 		move := func() error {
-			return b.repo.runLocking(ctx, g, "update-ref", "-m", "assay merge", "--end-of-options", heads+branch, to, from)
+			return b.repo.locks.runLocking(ctx, g, "update-ref", "-m", "assay merge", "--end-of-options", heads+branch, to, from)
 		}
 		if dir == "" {
 			err = move()
 		} else {
 			g.dir = dir
-			err = b.withFiles(ctx, g, b.repo.orEmpty(from), to, move)
+			err = b.withFiles(ctx, g, b.repo.objects.orEmpty(from), to, move)
 		}
 		switch {
 		case said(err, "but expected"):
@@ -122,7 +122,7 @@ func (b Branches) withFiles(ctx context.Context, g git, from, to string, move fu
 	// Unlike `git merge`, this never writes a file in place, where a full disk would cut it short.
 	files := shared{b.repo, g, filepath.Join(g.dir, ".assay-merge")}
 	index := func(args ...string) error {
-		return b.repo.runLocking(ctx, g, append([]string{"read-tree", "-m", "-i"}, args...)...)
+		return b.repo.locks.runLocking(ctx, g, append([]string{"read-tree", "-m", "-i"}, args...)...)
 	}
 	if err := index("--dry-run", from, to); said(err, "would be") || said(err, "resolve your current index") {
 		return fmt.Errorf("%w (in the index: %w)", ErrWouldOverwrite, err)
@@ -141,6 +141,6 @@ func (b Branches) withFiles(ctx context.Context, g git, from, to string, move fu
 		_, _ = index(to, from), files.update(ctx, to, from)
 	}
 	// This only spares the user's next command some reading.
-	_ = b.repo.runLocking(ctx, g, "update-index", "-q", "--refresh")
+	_ = b.repo.locks.runLocking(ctx, g, "update-index", "-q", "--refresh")
 	return err
 }

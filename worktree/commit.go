@@ -106,7 +106,7 @@ func (r *Repo) importCommit(ctx context.Context, c NewCommit, tree, edits string
 	}
 	// The ref is emptied again before the stream ends, so git never writes it.
 	const ref = "refs/assay/import"
-	who, when := r.who(ctx), time.Now()
+	who, when := r.author(), time.Now()
 	stamp := fmt.Sprintf("%d %s", when.Unix(), when.Format("-0700"))
 	message := strings.TrimSpace(strings.ReplaceAll(c.Message, "\x00", "")) + "\n"
 
@@ -133,15 +133,12 @@ type identity string
 
 const anonymous identity = "assay <assay@localhost>"
 
-func (r *Repo) who(ctx context.Context) identity {
-	r.identityOnce.Do(func() {
-		r.identity = anonymous
-		out, err := r.git.withConfig("user.useConfigOnly=true").line(context.WithoutCancel(ctx), "var", "GIT_AUTHOR_IDENT")
-		if end := strings.LastIndexByte(out, '>'); err == nil && end > 0 {
-			r.identity = identity(out[:end+1])
-		}
-	})
-	return r.identity
+func authorOf(ctx context.Context, g git) identity {
+	out, err := g.withConfig("user.useConfigOnly=true").line(ctx, "var", "GIT_AUTHOR_IDENT")
+	if end := strings.LastIndexByte(out, '>'); err == nil && end > 0 {
+		return identity(out[:end+1])
+	}
+	return anonymous
 }
 
 // commitFromDisk commits, on parent, those paths as they are in g's work tree,

@@ -16,13 +16,13 @@ type Change struct {
 
 // Changes lists what differs in the project folder. from may be "".
 func (r *Repo) Changes(ctx context.Context, from, to string) ([]Change, error) {
-	return r.changes(ctx, from, to, "--find-renames", r.relative())
+	return r.changes(ctx, from, to, "--find-renames", relativeTo(r.Subdir))
 }
 
 // Diff gives the unified diff of the project folder, or of those paths in it.
 func (r *Repo) Diff(ctx context.Context, from, to string, paths ...string) (string, error) {
-	args := []string{"diff-tree", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", r.relative(),
-		"--end-of-options", r.orEmpty(from), r.orEmpty(to), "--"}
+	args := []string{"diff-tree", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", relativeTo(r.Subdir),
+		"--end-of-options", r.objects.orEmpty(from), r.objects.orEmpty(to), "--"}
 	for _, name := range paths {
 		args = append(args, ":(literal)"+r.fromRoot(name))
 	}
@@ -32,7 +32,7 @@ func (r *Repo) Diff(ctx context.Context, from, to string, paths ...string) (stri
 // changes covers the whole repository and finds no renames, unless flags say otherwise.
 func (r *Repo) changes(ctx context.Context, from, to string, flags ...string) ([]Change, error) {
 	args := append([]string{"diff-tree", "-r", "-z", "--raw"}, flags...)
-	fields, err := r.git.list(ctx, append(args, "--end-of-options", r.orEmpty(from), r.orEmpty(to), "--")...)
+	fields, err := r.git.list(ctx, append(args, "--end-of-options", r.objects.orEmpty(from), r.objects.orEmpty(to), "--")...)
 	var changes []Change
 	for len(fields) >= 2 {
 		about := strings.Fields(strings.TrimPrefix(fields[0], ":"))
@@ -47,16 +47,17 @@ func (r *Repo) changes(ctx context.Context, from, to string, flags ...string) ([
 	return changes, err
 }
 
-func (r *Repo) relative() string {
-	if r.Subdir == "" {
+// relativeTo is the option that limits a diff to a folder.
+func relativeTo(subdir string) string {
+	if subdir == "" {
 		return "--no-relative"
 	}
-	return "--relative=" + r.Subdir + "/"
+	return "--relative=" + subdir + "/"
 }
 
-func (r *Repo) orEmpty(commit string) string {
+func (s *store) orEmpty(commit string) string {
 	if commit == "" {
-		return r.objects.emptyTree
+		return s.emptyTree
 	}
 	return commit
 }

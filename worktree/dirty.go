@@ -17,7 +17,7 @@ func (r *Repo) Uncommitted(ctx context.Context) ([]string, error) {
 // Snapshot gives a commit of HEAD with the uncommitted work, or HEAD if there
 // is none. It changes no ref, index or file.
 func (r *Repo) Snapshot(ctx context.Context) (commit string, err error) {
-	head, err := r.find(ctx, "HEAD")
+	head, err := r.git.commitOf(ctx, "HEAD")
 	if err != nil {
 		return "", err
 	}

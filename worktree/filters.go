@@ -80,7 +80,7 @@ func (r *Repo) commitFiltered(ctx context.Context, from string, files []patch.Fi
 		return from, files, nil
 	}
 	whole, err := r.At("").Tree(ctx, from)
-	if err != nil || !slices.ContainsFunc(paths, func(name string) bool { return r.mayFilter(whole, name) }) {
+	if err != nil || !slices.ContainsFunc(paths, func(name string) bool { return mayFilter(r.GitDir, whole, name) }) {
 		return from, files, err
 	}
 	err = withSpareIndex(func(index string) error {
@@ -115,8 +115,8 @@ func (r *Repo) commitFiltered(ctx context.Context, from string, files []patch.Fi
 }
 
 // mayFilter says, with no call to git, whether any attributes that reach a path speak of a filter.
-func (r *Repo) mayFilter(whole *Tree, name string) bool {
-	text, _ := os.ReadFile(filepath.Join(r.GitDir, "info", "attributes"))
+func mayFilter(gitDir string, whole *Tree, name string) bool {
+	text, _ := os.ReadFile(filepath.Join(gitDir, "info", "attributes"))
 	for name != "." {
 		name = path.Dir(name)
 		more, _ := whole.ReadFile(path.Join(name, ".gitattributes"))

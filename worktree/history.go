@@ -68,7 +68,7 @@ func (h History) Subjects(ctx context.Context, commit string, most int) ([]strin
 // ForkPoint gives the commit at which HEAD left the default branch. It is ""
 // when HEAD has not left it, or there is no default branch.
 func (h History) ForkPoint(ctx context.Context) (string, error) {
-	head, err := h.repo.find(ctx, "HEAD")
+	head, err := h.repo.git.commitOf(ctx, "HEAD")
 	if err != nil || head == "" {
 		return "", err
 	}

@@ -15,27 +15,33 @@ import (
 // Lock takes the named lock, which all processes on this repository share. It
 // waits until ctx ends. The death of its holder frees a lock.
 func (r *Repo) Lock(ctx context.Context, name string) (unlock func(), err error) {
-	file, err := takeLock(ctx, r.lockPath("named-"+name))
+	file, err := takeLock(ctx, r.locks.path("named-"+name))
 	if err != nil {
 		return nil, err
 	}
 	return sync.OnceFunc(func() { dropLock(file) }), nil
 }
 
-func (r *Repo) lockPath(name string) string {
-	return filepath.Join(r.GitDir, "assay", "locks", url.PathEscape(name))
+// locks keeps the processes on one repository out of each other's way, and clears up after one that was killed.
+type locks struct {
+	gitDir string
+	git    git
+}
+
+func (l locks) path(name string) string {
+	return filepath.Join(l.gitDir, "assay", "locks", url.PathEscape(name))
 }
 
 // exclusively runs do under the lock that guards git's list of worktrees and
 // assay's changes to branches. Git cannot read that list while it grows.
-func (r *Repo) exclusively(ctx context.Context, do func(git) error) error {
-	file, err := takeLock(ctx, r.lockPath("worktrees"))
+func (l locks) exclusively(ctx context.Context, do func(git) error) error {
+	file, err := takeLock(ctx, l.path("worktrees"))
 	if err != nil {
 		return err
 	}
 	defer dropLock(file)
-	r.clearKilledCall(ctx)
-	return do(r.git.holding(file))
+	l.clearKilledCall(ctx)
+	return do(l.git.holding(file))
 }
 
 func takeLock(ctx context.Context, name string) (*os.File, error) {

@@ -134,7 +134,7 @@ func (p Pool) withCheckouts(ctx context.Context, do func(g git, dir string, all 
 	if err != nil {
 		return err
 	}
-	return p.Repo.exclusively(ctx, func(g git) error {
+	return p.Repo.locks.exclusively(ctx, func(g git) error {
 		var all []*checkout
 		for _, root := range p.roots(dir) {
 			c := p.at(root)

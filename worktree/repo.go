@@ -41,9 +41,8 @@ type Repo struct {
 	git     git
 	objects *store
 	filters func() []string
-
-	identityOnce sync.Once
-	identity     identity
+	author  func() identity
+	locks   locks
 }
 
 // Open finds the repository that holds dir, which becomes the project folder.
@@ -69,6 +68,8 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	}
 	r := &Repo{Root: fields[0], GitDir: fields[1], Subdir: strings.TrimSuffix(fields[3], "/"), git: git{dir: fields[0]}}
 	r.filters = sync.OnceValue(func() []string { return usersFilters(r.git) })
+	r.author = sync.OnceValue(func() identity { return authorOf(context.WithoutCancel(ctx), r.git) })
+	r.locks = locks{r.GitDir, r.git}
 	r.objects = newStore(r.git, r.GitDir, fields[2])
 	return r, nil
 }
@@ -78,7 +79,9 @@ func (r *Repo) At(subdir string) *Repo {
 	if subdir == r.Subdir {
 		return r
 	}
-	return &Repo{Root: r.Root, GitDir: r.GitDir, Subdir: subdir, git: r.git, objects: r.objects, filters: r.filters}
+	other := *r
+	other.Subdir = subdir
+	return &other
 }
 
 // Create makes a repository in dir whose main branch has one commit of files.
@@ -123,7 +126,7 @@ func (r *Repo) fromProject(names []string) []string {
 // Head gives the checkout's commit, which is "" before the first one, and its
 // branch, which is "" when HEAD is detached.
 func (r *Repo) Head(ctx context.Context) (commit, branch string, err error) {
-	if commit, err = r.find(ctx, "HEAD"); err != nil {
+	if commit, err = r.git.commitOf(ctx, "HEAD"); err != nil {
 		return "", "", err
 	}
 	ref, err := r.git.lookup(ctx, "symbolic-ref", "--quiet", "HEAD")
@@ -132,13 +135,14 @@ func (r *Repo) Head(ctx context.Context) (commit, branch string, err error) {
 
 // Resolve gives the commit that rev names.
 func (r *Repo) Resolve(ctx context.Context, rev string) (string, error) {
-	commit, err := r.find(ctx, rev)
+	commit, err := r.git.commitOf(ctx, rev)
 	if err == nil && commit == "" {
 		err = fmt.Errorf("%q names no commit in this repository; see `git log --all --oneline`", rev)
 	}
 	return commit, err
 }
 
-func (r *Repo) find(ctx context.Context, rev string) (string, error) {
-	return r.git.lookup(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
+// commitOf gives "" if rev names no commit.
+func (g git) commitOf(ctx context.Context, rev string) (string, error) {
+	return g.lookup(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
 }

@@ -73,7 +73,7 @@ func (p Pool) Remove(ctx context.Context, slot Slot) error {
 // remove deletes a checkout that is held. Only unregistering it needs the repository's lock.
 func remove(ctx context.Context, c *checkout) error {
 	defer c.Release()
-	err := c.repo.exclusively(ctx, func(git) error {
+	err := c.repo.locks.exclusively(ctx, func(git) error {
 		c.record = record{}
 		if err := c.save(); err != nil {
 			return err

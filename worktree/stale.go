@@ -18,33 +18,33 @@ const (
 
 // runLocking runs, inside exclusively, a git command that locks an index or a ref which the user's git shares.
 // A mark lies on the disk meanwhile, by which the locks of a call that was killed are told from the user's.
-func (r *Repo) runLocking(ctx context.Context, g git, args ...string) error {
+func (l locks) runLocking(ctx context.Context, g git, args ...string) error {
 	// Without the mark, a full disk can still be cleaned.
-	_ = os.WriteFile(r.lockPath("in-git"), nil, 0o666)
+	_ = os.WriteFile(l.path("in-git"), nil, 0o666)
 	err := g.run(ctx, args...)
 	if exited(err, -1) {
-		r.clearKilledCall(ctx)
+		l.clearKilledCall(ctx)
 	}
-	_ = os.Remove(r.lockPath("in-git"))
+	_ = os.Remove(l.path("in-git"))
 	return err
 }
 
 // clearKilledCall removes the lock files of a runLocking that never returned.
-func (r *Repo) clearKilledCall(ctx context.Context) {
-	mark, err := os.Lstat(r.lockPath("in-git"))
+func (l locks) clearKilledCall(ctx context.Context) {
+	mark, err := os.Lstat(l.path("in-git"))
 	if err != nil {
 		return
 	}
 	// The pattern is well formed.
-	locks, _ := doublestar.Glob(os.DirFS(r.GitDir), "{*.lock,packed-refs.new,refs/heads/**/*.lock,reftable/*.lock,worktrees/*/*.lock,worktrees/*/reftable/*.lock}")
-	for _, name := range locks {
-		lock := filepath.Join(r.GitDir, name)
+	names, _ := doublestar.Glob(os.DirFS(l.gitDir), "{*.lock,packed-refs.new,refs/heads/**/*.lock,reftable/*.lock,worktrees/*/*.lock,worktrees/*/reftable/*.lock}")
+	for _, name := range names {
+		lock := filepath.Join(l.gitDir, name)
 		if info, err := os.Lstat(lock); err == nil && !info.ModTime().Before(mark.ModTime()) && info.ModTime().Sub(mark.ModTime()) < longestLocking {
 			removeAbandoned(ctx, lock)
 		}
 	}
 	if ctx.Err() == nil {
-		_ = os.Remove(r.lockPath("in-git"))
+		_ = os.Remove(l.path("in-git"))
 	}
 }
 

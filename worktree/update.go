@@ -65,7 +65,7 @@ func (s shared) inTheWay(ctx context.Context, index, from, to string, changes []
 		}
 	}
 	g := s.git.withIndex(index).withConfig("core.sparseCheckout=false")
-	if err := g.run(ctx, "read-tree", s.repo.orEmpty(from)); err != nil {
+	if err := g.run(ctx, "read-tree", s.repo.objects.orEmpty(from)); err != nil {
 		return nil, err
 	}
 	if err := g.withPaths(present).run(ctx, "update-index", "--add", "--replace", "--info-only", "-z", "--stdin"); err != nil {
@@ -73,7 +73,7 @@ func (s shared) inTheWay(ctx context.Context, index, from, to string, changes []
 	}
 	differs := map[string]int{}
 	for _, commit := range []string{from, to} {
-		names, err := g.list(ctx, "diff-index", "--cached", "--diff-filter=d", "--name-only", "-z", s.repo.orEmpty(commit), "--")
+		names, err := g.list(ctx, "diff-index", "--cached", "--diff-filter=d", "--name-only", "-z", s.repo.objects.orEmpty(commit), "--")
 		if err != nil {
 			return nil, err
 		}
@@ -122,7 +122,7 @@ func (s shared) put(ctx context.Context, commit string, changes []Change, looked
 	}
 	// This index also keeps room for the one that the caller writes next.
 	g := s.git.withIndex(filepath.Join(s.spare, "index")).withConfig("core.sparseCheckout=false")
-	if err := g.run(ctx, "read-tree", s.repo.orEmpty(commit)); err != nil {
+	if err := g.run(ctx, "read-tree", s.repo.objects.orEmpty(commit)); err != nil {
 		return err
 	}
 	if err := g.withPaths(incoming).run(ctx, "checkout-index", "--prefix="+files+"/", "-z", "--stdin"); err != nil {
