@@ -4,6 +4,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -183,4 +184,17 @@ func (b Bench) Commit(ctx context.Context, parent string, l Layout, checks []evi
 		return l.Commit, err
 	}
 	return b.Commits.Commit(ctx, worktree.NewCommit{Parent: parent, From: l.Commit, Files: l.Files, Message: message})
+}
+
+// SetUp installs what a layout depends on, unless the checkout has just that. It fails
+// where the base cannot be set up. What the change is to blame for is kept as findings.
+func (b Bench) SetUp(ctx context.Context, l Layout) error {
+	b.Base.Commit = cmp.Or(b.Base.Commit, b.Parent)
+	return installer{b.runner(ctx, "set-up", 0), b.Commits, b.Notice, b.Trusted}.setUp(ctx, l)
+}
+
+// withLocks sets a layout up, and adds the lock files that came of it.
+func (b Bench) withLocks(ctx context.Context, l Layout) (Layout, error) {
+	err := b.SetUp(ctx, l)
+	return Layout{l.Commit, patch.Layered(l.Files, b.Checkout.installed.locks)}, err
 }

@@ -34,7 +34,7 @@ func (b Bench) Cover(ctx context.Context, l Layout, checks []evidence.Check) evi
 	// What is built here is instrumented. A checkout that cannot be scrubbed fails its next user.
 	defer func() { _ = b.Checkout.Scrub(ctx, l.Commit) }()
 	whole := true
-	for _, run := range b.coverRuns(b.runner(ctx, "coverage", trialFloor), checks) {
+	for _, run := range coverRuns(b.runner(ctx, "coverage", trialFloor), checks) {
 		whole = run() && whole
 		unseen := slices.ContainsFunc(meter.Files, func(file string) bool { return meter.Lines[file] == nil })
 		if !unseen && coverageOf(meter, added, true).Unrun() == 0 {
@@ -45,21 +45,21 @@ func (b Bench) Cover(ctx context.Context, l Layout, checks []evidence.Check) evi
 }
 
 // coverRuns lists all that runs code, the nearest to the change first. Each reports whether it ran to its end.
-func (b Bench) coverRuns(r runner, checks []evidence.Check) []func() bool {
+func coverRuns(r runner, checks []evidence.Check) []func() bool {
 	runs := []func() bool{func() bool {
 		found := evidence.Results{}
 		return r.runTests(evidence.Only(checks, evidence.Check.RunsByName), found) == nil && !found.AnyFailed()
 	}}
 	commands := map[string]bool{}
-	for _, gate := range b.Project.Gates {
+	for _, gate := range r.project.Gates {
 		if gate.Kind == evidence.Suite {
 			commands[gate.Command] = true
 			runs = append(runs, func() bool {
-				if b.Base.Slowest > slowestCovered || r.build() != nil {
+				if r.base.Slowest > slowestCovered || r.build() != nil {
 					return false
 				}
 				done, err := r.execute(gate.Command)
-				failedBefore := done.Outcome == evidence.Failed && len(done.Tests) > 0 && !done.report.Crashed && len(b.regressions(done, nil)) == 0
+				failedBefore := done.Outcome == evidence.Failed && len(done.Tests) > 0 && !done.report.Crashed && len(regressions(r.base, done, nil)) == 0
 				return err == nil && (done.Outcome == evidence.Passed || done.Outcome == evidence.NoTests || failedBefore)
 			})
 		}

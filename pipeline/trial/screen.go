@@ -89,7 +89,7 @@ func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms
 			return s, err
 		}
 		done, err := r.execute(command)
-		if s.Errors = append(s.Errors, b.regressions(done, terms.Released)...); err != nil {
+		if s.Errors = append(s.Errors, regressions(b.Base, done, terms.Released)...); err != nil {
 			return s, err
 		}
 	}
@@ -100,16 +100,16 @@ func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms
 const longestCommand = 100_000
 
 // regressions lists what a command shows to be broken that was not on the base.
-func (b Bench) regressions(done ran, released []string) []evidence.Finding {
+func regressions(base evidence.Baseline, done ran, released []string) []evidence.Finding {
 	var findings []evidence.Finding
-	passing := b.Base.Passing()
+	passing := base.Passing()
 	for _, test := range done.Tests {
 		if passing[test.Key()] && test.Outcome == evidence.Failed && !evidence.Names(released, test.Suite, test.Name) {
 			findings = append(findings, evidence.Regression(test, "passed on the base, and now: failed"))
 		}
 	}
 	for _, suite := range done.report.Broken {
-		if slices.ContainsFunc(b.Base.Gates, func(g evidence.GateResult) bool {
+		if slices.ContainsFunc(base.Gates, func(g evidence.GateResult) bool {
 			return slices.ContainsFunc(g.Result.Tests, func(t evidence.Test) bool { return t.Suite == suite.Suite })
 		}) {
 			findings = append(findings, evidence.Finding{Rule: evidence.RuleGate, Severity: evidence.Error, Message: suite.Suite + " does not build", Detail: cmp.Or(suite.Message, done.Detail)})

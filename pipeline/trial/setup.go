@@ -60,13 +60,21 @@ type needs struct {
 	key string
 }
 
-func (b Bench) needsOf(ctx context.Context, l Layout) (n needs, err error) {
-	change, err := b.Commits.Change(ctx, b.Base.Commit, l)
+// installer puts what a layout depends on in its runner's checkout.
+type installer struct {
+	run     runner
+	commits *Commits
+	notice  func(notes ...string) error
+	trusted func(base string) (lang.Project, error)
+}
+
+func (in installer) needsOf(ctx context.Context, l Layout) (n needs, err error) {
+	change, err := in.commits.Change(ctx, in.run.base.Commit, l)
 	if err != nil {
 		return n, err
 	}
 	c := toolchain.Change{Base: change.Base, Head: change.Head, Installed: func(tool string) bool { _, err := exec.LookPath(tool); return err == nil }}
-	if b.Base.Commit == "" {
+	if in.run.base.Commit == "" {
 		c.Base = fstest.MapFS{}
 	}
 	for _, changed := range change.Changed {
@@ -79,27 +87,24 @@ func (b Bench) needsOf(ctx context.Context, l Layout) (n needs, err error) {
 	if len(n.Commands) == 0 {
 		n.Files = nil
 	}
-	n.key = keyOf(b.Base.Commit, b.Project.Setup, b.Project.Build, n.Files, n.Commands, n.Added, n.Refused)
+	n.key = keyOf(in.run.base.Commit, in.run.project.Setup, in.run.project.Build, n.Files, n.Commands, n.Added, n.Refused)
 	return n, nil
 }
 
 func keyOf(parts ...any) string { return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, parts...))) }
 
-// SetUp installs what a layout depends on, unless the checkout has just that. It fails
-// where the base cannot be set up. What the change is to blame for is kept as findings.
-func (b Bench) SetUp(ctx context.Context, l Layout) error {
-	b.Base.Commit = cmp.Or(b.Base.Commit, b.Parent)
-	n, err := b.needsOf(ctx, l)
+func (in installer) setUp(ctx context.Context, l Layout) error {
+	n, err := in.needsOf(ctx, l)
 	if err != nil {
 		return err
 	}
-	have, builds := &b.Checkout.installed, len(n.manifests)+len(n.Builds) > 0
+	have, builds := &in.run.checkout.installed, len(n.manifests)+len(n.Builds) > 0
 	if !slices.Contains(have.fetched, n.key) || !builds && have.built != "" {
-		if err := b.fetch(ctx, n); err != nil {
+		if err := in.fetch(ctx, n); err != nil {
 			return err
 		}
 		// The change comes back with its lock files, and needs nothing more then.
-		locked, err := b.needsOf(ctx, Layout{l.Commit, patch.Layered(l.Files, have.locks)})
+		locked, err := in.needsOf(ctx, Layout{l.Commit, patch.Layered(l.Files, have.locks)})
 		if err != nil {
 			return err
 		}
@@ -109,16 +114,16 @@ func (b Bench) SetUp(ctx context.Context, l Layout) error {
 	if !builds || built == have.built {
 		return nil
 	}
-	have.built, have.buildFaults, b.Checkout.provided = built, nil, have.provided
-	for _, command := range append(n.Builds, b.Project.Build, b.Config.Setup) {
+	have.built, have.buildFaults, in.run.checkout.provided = built, nil, have.provided
+	for _, command := range append(n.Builds, in.run.project.Build, in.run.config.Setup) {
 		if command == "" {
 			continue
 		}
-		if err := errors.Join(b.Checkout.Scrub(ctx, l.Commit), b.Checkout.lay(ctx, Layout{l.Commit, patch.Layered(l.Files, have.locks)})); err != nil {
+		if err := errors.Join(in.run.checkout.Scrub(ctx, l.Commit), in.run.checkout.lay(ctx, Layout{l.Commit, patch.Layered(l.Files, have.locks)})); err != nil {
 			return err
 		}
-		done, err := b.install(ctx, "set-up", command, false)
-		if err = cmp.Or(err, b.Checkout.keepIgnored(ctx)); err != nil {
+		done, err := in.install("set-up", command, false)
+		if err = cmp.Or(err, in.run.checkout.keepIgnored(ctx)); err != nil {
 			return err
 		}
 		if done.Outcome.Broken() {
@@ -130,29 +135,29 @@ func (b Bench) SetUp(ctx context.Context, l Layout) error {
 }
 
 // fetch is the only place where the network is opened.
-func (b Bench) fetch(ctx context.Context, n needs) (err error) {
-	c := b.Checkout
+func (in installer) fetch(ctx context.Context, n needs) (err error) {
+	c := in.run.checkout
 	for _, name := range n.Added {
-		err = errors.Join(err, b.Notice("The change adds a dependency: "+name+"."))
+		err = errors.Join(err, in.notice("The change adds a dependency: "+name+"."))
 	}
 	used := c.installed.fetched != nil
 	c.installed, c.provided = installation{}, nil
 	for _, name := range n.Refused {
 		message := "the change adds the dependency " + name + ", which is not fetched: only a name and version in the project's registry is"
 		c.installed.fetchFaults = append(c.installed.fetchFaults, evidence.Finding{Rule: ruleSetUp, Severity: evidence.Error, Message: message})
-		err = errors.Join(err, b.Notice("The change adds a dependency from outside the registry, which is not fetched: "+name+". If you trust it, commit it to the base."))
+		err = errors.Join(err, in.notice("The change adds a dependency from outside the registry, which is not fetched: "+name+". If you trust it, commit it to the base."))
 	}
-	if err != nil || !used && b.Project.Setup+b.Project.Build == "" && len(n.Commands) == 0 {
+	if err != nil || !used && in.run.project.Setup+in.run.project.Build == "" && len(n.Commands) == 0 {
 		return err
 	}
-	if b.Trusted != nil {
-		if b.Project, err = b.Trusted(b.Base.Commit); err != nil {
+	if in.trusted != nil {
+		if in.run.project, err = in.trusted(in.run.base.Commit); err != nil {
 			return err
 		}
 	}
-	base := b.Base.Commit
+	base := in.run.base.Commit
 	if base == "" {
-		if base, err = b.Commits.Commit(ctx, worktree.NewCommit{Message: "Start the repository"}); err != nil {
+		if base, err = in.commits.Commit(ctx, worktree.NewCommit{Message: "Start the repository"}); err != nil {
 			return err
 		}
 	}
@@ -164,14 +169,14 @@ func (b Bench) fetch(ctx context.Context, n needs) (err error) {
 	if err != nil {
 		return err
 	}
-	failure, err := b.setUpBase(ctx)
+	failure, err := in.setUpBase()
 	if err == nil && len(n.Commands) > 0 {
-		err = b.fetchAdded(ctx, base, n)
+		err = in.fetchAdded(ctx, base, n)
 	}
 	if err = errors.Join(err, giveBack()); err == nil && failure != nil && len(withheld) > 0 {
 		// It may need those files and no network.
 		var done ran
-		if done, err = b.install(ctx, "set-up", b.Project.Setup, false); !done.Outcome.Broken() {
+		if done, err = in.install("set-up", in.run.project.Setup, false); !done.Outcome.Broken() {
 			failure = nil
 		} else {
 			failure = fmt.Errorf("%w. While it has the network it does not get %s", failure, strings.Join(withheld, ", "))
@@ -184,29 +189,29 @@ func (b Bench) fetch(ctx context.Context, n needs) (err error) {
 
 // setUpBase gives the failure of the set-up command apart from assay's own. A build that
 // fails is left for the gates to judge, but first gets the network, to download a binary.
-func (b Bench) setUpBase(ctx context.Context) (failure, err error) {
-	done, err := b.install(ctx, "set-up", b.Project.Setup, true)
+func (in installer) setUpBase() (failure, err error) {
+	done, err := in.install("set-up", in.run.project.Setup, true)
 	if err == nil && done.Outcome.Broken() {
-		return fmt.Errorf("the set-up command `%s` failed: see %s. Mend it, or name another as `setup` in .assay/config.toml", b.Project.Setup, done.Ran[0].Log), nil
+		return fmt.Errorf("the set-up command `%s` failed: see %s. Mend it, or name another as `setup` in .assay/config.toml", in.run.project.Setup, done.Ran[0].Log), nil
 	}
 	if err == nil {
-		done, err = b.install(ctx, "set-up", b.Project.Build, false)
+		done, err = in.install("set-up", in.run.project.Build, false)
 	}
-	if err == nil && done.Outcome.Broken() && b.Project.Setup != "" {
-		_, err = b.install(ctx, "set-up", b.Project.Build, true)
+	if err == nil && done.Outcome.Broken() && in.run.project.Setup != "" {
+		_, err = in.install("set-up", in.run.project.Build, true)
 	}
-	return nil, cmp.Or(err, b.Checkout.tree.Seal())
+	return nil, cmp.Or(err, in.run.checkout.tree.Seal())
 }
 
-func (b Bench) fetchAdded(ctx context.Context, base string, n needs) error {
-	c, layout := b.Checkout, Layout{Commit: base}
+func (in installer) fetchAdded(ctx context.Context, base string, n needs) error {
+	c, layout := in.run.checkout, Layout{Commit: base}
 	for _, file := range n.Files {
 		layout.Files = append(layout.Files, patch.File{Path: file.Path, Text: file.Text})
 	}
 	if err := c.lay(ctx, layout); err != nil {
 		return err
 	}
-	done, err := b.install(ctx, "new dependencies", cmdline.All(n.Commands), true)
+	done, err := in.install("new dependencies", cmdline.All(n.Commands), true)
 	if err != nil || done.Outcome.Broken() {
 		c.installed.fetchFaults = append(c.installed.fetchFaults, evidence.Finding{Rule: ruleSetUp, Severity: evidence.Error, Message: "the change's dependencies cannot be fetched", Detail: done.Detail})
 		return err
@@ -225,18 +230,12 @@ func (b Bench) fetchAdded(ctx context.Context, base string, n needs) error {
 }
 
 // install passes where there is no command.
-func (b Bench) install(ctx context.Context, label, command string, network bool) (ran, error) {
+func (in installer) install(label, command string, network bool) (ran, error) {
 	if command == "" {
 		return ran{Result: evidence.Result{Outcome: evidence.Passed}}, nil
 	}
-	r := b.runner(ctx, label, 0)
-	r.limit, r.network = setupLimit, network
-	defer b.Checkout.soil()
+	r := in.run
+	r.label, r.limit, r.network = label, setupLimit, network
+	defer in.run.checkout.soil()
 	return r.execute(command)
-}
-
-// withLocks sets a layout up, and adds the lock files that came of it.
-func (b Bench) withLocks(ctx context.Context, l Layout) (Layout, error) {
-	err := b.SetUp(ctx, l)
-	return Layout{l.Commit, patch.Layered(l.Files, b.Checkout.installed.locks)}, err
 }
