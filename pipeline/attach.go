@@ -21,8 +21,8 @@ func (w *worker) attach() error {
 	if err != nil {
 		return err
 	}
-	if w.team == nil {
-		if w.team, err = agents.Load(os.DirFS(w.repo.Dir())); err != nil {
+	if w.cast.team == nil {
+		if w.cast.team, err = agents.Load(os.DirFS(w.repo.Dir())); err != nil {
 			return err
 		}
 	}
@@ -30,7 +30,7 @@ func (w *worker) attach() error {
 		return err
 	}
 	w.checkout = trial.NewCheckout(w.tree)
-	w.handover = &handover{repo: w.repo, journal: w.journal, checkout: w.checkout, message: func(subject string) string { return w.message(subject, nil) }}
+	w.handover = &handover{repo: w.repo, journal: w.journal, checkout: w.checkout, message: func(subject string) string { return w.scribe.message(subject, nil) }}
 	place := run.Place{Sandbox: sandbox, Notes: w.tree.Notes}
 	if state.Branch != "" {
 		if w.handover.personal, err = poolOf(w.repo).Open(w.ctx, state.ID, state.Head); err != nil {

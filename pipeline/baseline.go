@@ -28,7 +28,7 @@ func (w *worker) baseline() (run.Event, error) {
 	if w.state().Plan == nil {
 		defer w.calls.Preload(w.ctx, agents.Planner)()
 	}
-	if err := scaffold(w.reviser, w.message, &event); err != nil {
+	if err := scaffold(w.reviser, w.scribe.message, &event); err != nil {
 		return event, err
 	}
 	if err := w.findProject(event.Baseline.Commit); err != nil {

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -12,13 +13,18 @@ import (
 	"assay/pipeline/evidence"
 	"assay/pipeline/rules"
 	"assay/pipeline/trial"
+	"assay/worktree"
 )
 
 // RunRules runs the validator alone on the working folder: on what it adds to a
 // base or, when paths are given, on the whole of those files and folders.
 func (s *Service) RunRules(base string, paths []string) ([]evidence.Finding, error) {
 	if len(paths) > 0 || s.repoErr != nil {
-		return s.runRulesOn(paths)
+		change, err := wholeFiles(s.ctx, s.compiler.repo, s.Dir, paths)
+		if err != nil {
+			return nil, err
+		}
+		return rules.Check(change, s.Config.Rules), nil
 	}
 	head, _, err := s.repo.Head(s.ctx)
 	if err != nil {
@@ -46,15 +52,16 @@ func (s *Service) RunRules(base string, paths []string) ([]evidence.Finding, err
 	return rules.Check(change, s.Config.Rules), nil
 }
 
-func (s *Service) runRulesOn(paths []string) ([]evidence.Finding, error) {
-	change := rules.Change{Head: os.DirFS(s.Dir)}
-	if s.repoErr == nil {
-		now, err := s.repo.Snapshot(s.ctx)
+// wholeFiles is a change that adds those files and folders of dir, or all of them. repo is nil outside a repository.
+func wholeFiles(ctx context.Context, repo *worktree.Repo, dir string, paths []string) (rules.Change, error) {
+	change := rules.Change{Head: os.DirFS(dir)}
+	if repo != nil {
+		now, err := repo.Snapshot(ctx)
 		if err == nil {
-			change, err = (&trial.Commits{Repo: s.repo}).Change(s.ctx, "", trial.Layout{Commit: now})
+			change, err = (&trial.Commits{Repo: repo}).Change(ctx, "", trial.Layout{Commit: now})
 		}
 		if err != nil {
-			return nil, err
+			return change, err
 		}
 	} else if err := fs.WalkDir(change.Head, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
@@ -62,7 +69,7 @@ func (s *Service) runRulesOn(paths []string) ([]evidence.Finding, error) {
 		}
 		return err
 	}); err != nil {
-		return nil, err
+		return change, err
 	}
 	all := change.Changed
 	if len(paths) > 0 {
@@ -70,12 +77,12 @@ func (s *Service) runRulesOn(paths []string) ([]evidence.Finding, error) {
 	}
 	for _, path := range paths {
 		if filepath.IsAbs(path) {
-			path, _ = filepath.Rel(s.Dir, path)
+			path, _ = filepath.Rel(dir, path)
 		}
 		path = filepath.ToSlash(filepath.Clean(path))
 		under := func(p rules.Path) bool { return path == "." || p.Name == path || strings.HasPrefix(p.Name, path+"/") }
 		if !slices.ContainsFunc(all, under) {
-			return nil, InputError{fmt.Errorf("check %s: it is not a file or folder of this project, or git ignores it", path)}
+			return change, InputError{fmt.Errorf("check %s: it is not a file or folder of this project, or git ignores it", path)}
 		}
 		for _, p := range all {
 			if under(p) && (len(paths) == 1 || !slices.Contains(change.Changed, p)) {
@@ -83,5 +90,5 @@ func (s *Service) runRulesOn(paths []string) ([]evidence.Finding, error) {
 			}
 		}
 	}
-	return rules.Check(change, s.Config.Rules), nil
+	return change, nil
 }

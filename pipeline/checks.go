@@ -30,7 +30,7 @@ func (w *worker) maker() (checks.Maker, error) {
 	}
 	maker := checks.Maker{Layer: layer, Index: locate.New(layer.Home, layer.Paths), Runner: baseRunner{w}}
 	if layer.State.Model != "" {
-		maker.Tester = tester{w}
+		maker.Tester = tester{w.cast}
 	}
 	return maker, nil
 }
@@ -58,17 +58,17 @@ func (w *worker) layChecks(tree fs.FS, list []evidence.Check) ([]patch.File, err
 }
 
 // tester seats the model that writes tests.
-type tester struct{ w *worker }
+type tester struct{ cast *cast }
 
 func (t tester) WriteTest(order agents.TestOrder) (agents.Test, error) {
 	seat, brief, err := t.sit()
 	if err != nil {
 		return agents.Test{}, err
 	}
-	if err := markWriting(t.w.journal, order.Criterion.ID); err != nil {
+	if err := markWriting(t.cast.journal, order.Criterion.ID); err != nil {
 		return agents.Test{}, err
 	}
-	return t.w.team.WriteTest(t.w.ctx, seat, brief, order)
+	return t.cast.team.WriteTest(t.cast.ctx, seat, brief, order)
 }
 
 func (t tester) UpdateTest(order agents.UpdateOrder) (agents.Test, error) {
@@ -76,12 +76,12 @@ func (t tester) UpdateTest(order agents.UpdateOrder) (agents.Test, error) {
 	if err != nil {
 		return agents.Test{}, err
 	}
-	return t.w.team.UpdateTest(t.w.ctx, seat, brief, order)
+	return t.cast.team.UpdateTest(t.cast.ctx, seat, brief, order)
 }
 
 func (t tester) sit() (seat agents.Seat, brief agents.Brief, err error) {
-	if seat, err = t.w.seat(agents.Tester); err == nil {
-		brief, err = t.w.brief(t.w.state().Home())
+	if seat, err = t.cast.seat(agents.Tester); err == nil {
+		brief, err = t.cast.brief(t.cast.journal.State().Home())
 	}
 	return seat, brief, err
 }

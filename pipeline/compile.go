@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/agents"
+	"assay/pipeline/journal"
 	"assay/pipeline/models"
 	"assay/pipeline/run"
 	"assay/specs"
@@ -37,12 +38,12 @@ func (s *Service) Preview(request run.Request) (specs.Contract, error) {
 }
 
 // basis is what a request's spec builds on: the documents that it links, and the merged run that it follows.
-func (s *Service) basis(request run.Request, found source.Found) (specs.Contract, error) {
-	basis := s.compiler.linked(found.Document, found.Path, nil)
+func (c compiler) basis(store journal.Store, request run.Request, found source.Found) (specs.Contract, error) {
+	basis := c.linked(found.Document, found.Path, nil)
 	if request.After == "" {
 		return basis, nil
 	}
-	earlier, _, err := s.store.Follow(request.After).Read()
+	earlier, _, err := store.Follow(request.After).Read()
 	if err != nil {
 		return basis, err
 	}
@@ -52,7 +53,7 @@ func (s *Service) basis(request run.Request, found source.Found) (specs.Contract
 	sequel := earlier.Contract.Sequel()
 	for _, document := range sequel.Documents {
 		if !slices.ContainsFunc(basis.Documents, func(r specs.Reference) bool { return r.File == document.File }) {
-			basis.Documents = append(basis.Documents, s.compiler.refreshed(document))
+			basis.Documents = append(basis.Documents, c.refreshed(document))
 		}
 	}
 	basis.Context, basis.Language = sequel.Context, sequel.Language

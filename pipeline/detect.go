@@ -20,14 +20,34 @@ import (
 type detector struct {
 	ctx    context.Context
 	repo   *trial.Commits
-	state  run.State
 	config config.Config
+	// start is where the run began, base what its change is measured from, and tip the change's latest commit.
+	start, base, tip string
+	// given is a commit that may bring the project or the settings that the base lacks. The commit "" brings nothing.
+	given string
+	// language is the one asked for. named are the spec's files, and planned the plan's.
+	language       string
+	named, planned []string
+}
+
+func detectorOf(ctx context.Context, repo *trial.Commits, state run.State, settings config.Config) detector {
+	d := detector{
+		ctx: ctx, repo: repo, config: settings, start: state.Start, base: state.Base(), tip: cmp.Or(state.Verify, state.Head),
+		given: state.Verify, language: state.Language, named: state.Contract.Files,
+	}
+	if state.Contract.LanguageFrom != specs.FromAside {
+		d.language = cmp.Or(state.Contract.Language, state.Language)
+	}
+	if state.Plan != nil {
+		d.planned = state.Plan.Files()
+	}
+	return d
 }
 
 // detect finds the project's toolchain and gates. They are the base's, so that a
 // change cannot choose its own, unless the change brings the project with it.
 func (d detector) detect(base string) (project lang.Project, err error) {
-	for _, commit := range []string{base, d.state.Verify} {
+	for _, commit := range []string{base, d.given} {
 		if commit == "" {
 			continue
 		}
@@ -40,14 +60,14 @@ func (d detector) detect(base string) (project lang.Project, err error) {
 
 // trusted is the project with nothing in it that the change wrote, not even the set-up command of a commit under judgement.
 func (d detector) trusted(base string) (lang.Project, error) {
-	if base == "" || d.state.Verify != "" && !d.holds(base, hasProject) && d.holds(d.state.Verify, hasProject) {
+	if base == "" || d.brings(base, hasProject) {
 		return lang.Project{}, nil
 	}
 	setupAt := func(commit string) string {
 		text, _ := d.repo.Read(d.ctx, commit, config.ProjectFile)
 		return config.SetupIn(text)
 	}
-	if d.config.Setup != "" && d.config.Setup == setupAt(d.state.Verify) {
+	if d.config.Setup != "" && d.config.Setup == setupAt(d.given) {
 		d.config.Setup = setupAt(base)
 	}
 	return d.projectAt(base)
@@ -58,9 +78,14 @@ func (d detector) holds(commit string, found func(paths []string) bool) bool {
 	return err == nil && found(tree.Paths())
 }
 
+// brings reports whether the given commit holds something that an earlier one does not.
+func (d detector) brings(earlier string, found func(paths []string) bool) bool {
+	return d.holds(d.given, found) && !d.holds(earlier, found)
+}
+
 // bringsProject reports whether a commit under judgement is the first to hold a project.
 func (d detector) bringsProject() bool {
-	return d.state.Verify != "" && !d.holds(d.state.Start, hasProject) && d.holds(d.state.Verify, hasProject)
+	return d.brings(d.start, hasProject)
 }
 
 func hasProject(paths []string) bool {
@@ -78,11 +103,7 @@ func (d detector) projectAt(commit string) (lang.Project, error) {
 	if err != nil {
 		return lang.Project{}, err
 	}
-	contract := d.state.Contract
-	if contract.LanguageFrom == specs.FromAside {
-		contract.Language = ""
-	}
-	hints := lang.Hints{Changed: changed, Language: cmp.Or(contract.Language, d.state.Language), Files: contract.Files, Worktree: os.DirFS(d.repo.Dir()), Installed: installed}
+	hints := lang.Hints{Changed: changed, Language: d.language, Files: d.named, Worktree: os.DirFS(d.repo.Dir()), Installed: installed}
 	project := projectOf(d.config, tree, hints)
 	if d.bringsSettings() {
 		detected := lang.Detect(tree, tree.Paths(), hints).Gates
@@ -91,15 +112,10 @@ func (d detector) projectAt(commit string) (lang.Project, error) {
 	return project, nil
 }
 
-// tip is the latest commit of the change, or "" while there is none.
-func (d detector) tip() string { return cmp.Or(d.state.Verify, d.state.Head) }
-
 // changed lists the files that the plan names, and those that differ from the base.
 func (d detector) changed() (files []string, err error) {
-	if d.state.Plan != nil {
-		files = slices.Clone(d.state.Plan.Files())
-	}
-	paths, err := d.repo.Paths(d.ctx, d.state.Base(), cmp.Or(d.tip(), d.state.Base()))
+	files = slices.Clone(d.planned)
+	paths, err := d.repo.Paths(d.ctx, d.base, cmp.Or(d.tip, d.base))
 	for _, p := range paths {
 		files = append(files, p.Name, cmp.Or(p.From, p.Name))
 	}
@@ -122,10 +138,10 @@ func (w *worker) followChange() error {
 		}
 	}
 	d := w.detector()
-	if d.tip() == w.state().Base() || len(w.Config.Gates) > 0 {
+	if d.tip == w.state().Base() || len(w.Config.Gates) > 0 {
 		return nil
 	}
-	later, err := d.projectAt(d.tip())
+	later, err := d.projectAt(d.tip)
 	w.project = w.project.Including(later)
 	return err
 }
@@ -148,7 +164,7 @@ func limitsOf(project lang.Project, contract specs.Contract) []string {
 // Its gates then join the detected ones, so that it cannot take any away.
 func (d detector) bringsSettings() bool {
 	hasSettings := func(paths []string) bool { return slices.Contains(paths, config.ProjectFile) }
-	return d.state.Verify != "" && d.state.Base() != "" && !d.holds(d.state.Base(), hasSettings) && d.holds(d.state.Verify, hasSettings)
+	return d.base != "" && d.brings(d.base, hasSettings)
 }
 
 // projectOf lays the configured commands over the detected ones.

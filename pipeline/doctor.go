@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -36,22 +37,30 @@ func (s *Service) Doctor() []setup.Diagnosis {
 	}
 	diagnoses := []setup.Diagnosis{repository, sandbox}
 	if s.repoErr == nil && sandbox.OK {
-		diagnoses = append(diagnoses, s.examineProjects()...)
+		diagnoses = append(diagnoses, examiner{s.ctx, s.repo, s.Config, s.Say}.examineProjects()...)
 	}
 	return append(diagnoses, setup.Doctor(s.ctx, setup.Options{DataDir: config.DataDir(), Model: s.Config.Model})...)
 }
 
+// examiner tries the projects of a repository outside any run.
+type examiner struct {
+	ctx    context.Context
+	repo   *worktree.Repo
+	config config.Config
+	say    func(line string)
+}
+
 // examineProjects sets up each project of the commit at HEAD, and runs its gates.
-func (s *Service) examineProjects() []setup.Diagnosis {
-	head, _, err := s.repo.Head(s.ctx)
+func (e examiner) examineProjects() []setup.Diagnosis {
+	head, _, err := e.repo.Head(e.ctx)
 	if err != nil || head == "" {
 		return nil
 	}
-	tree, err := s.repo.Tree(s.ctx, head)
+	tree, err := e.repo.Tree(e.ctx, head)
 	if err != nil {
 		return []setup.Diagnosis{{Name: "project", Detail: err.Error()}}
 	}
-	project := projectOf(s.Config, tree, lang.Hints{Worktree: os.DirFS(s.repo.Dir()), Everything: true})
+	project := projectOf(e.config, tree, lang.Hints{Worktree: os.DirFS(e.repo.Dir()), Everything: true})
 	var diagnoses []setup.Diagnosis
 	for _, part := range project.Parts {
 		if len(part.Missing) > 0 && (part.Affected || part.HasTests) {
@@ -64,7 +73,7 @@ func (s *Service) examineProjects() []setup.Diagnosis {
 	if len(project.Missing) > 0 || len(project.Gates) == 0 {
 		return diagnoses
 	}
-	base, err := s.measureHead(project, head)
+	base, err := e.measureHead(project, head)
 	if err != nil {
 		return append(diagnoses, setup.Diagnosis{Name: "project", Detail: err.Error()})
 	}
@@ -75,9 +84,9 @@ func (s *Service) examineProjects() []setup.Diagnosis {
 }
 
 // measureHead keeps its logs until the next time.
-func (s *Service) measureHead(project lang.Project, head string) (evidence.Baseline, error) {
-	logs := filepath.Join(s.repo.GitDir, "assay", "doctor")
-	tree, err := poolOf(s.repo).Acquire(s.ctx, "doctor", head)
+func (e examiner) measureHead(project lang.Project, head string) (evidence.Baseline, error) {
+	logs := filepath.Join(e.repo.GitDir, "assay", "doctor")
+	tree, err := poolOf(e.repo).Acquire(e.ctx, "doctor", head)
 	if err != nil {
 		return evidence.Baseline{}, err
 	}
@@ -91,7 +100,7 @@ func (s *Service) measureHead(project lang.Project, head string) (evidence.Basel
 		return evidence.Baseline{}, err
 	}
 	log := func(_, command string, do func(io.Writer) (int, error)) (evidence.Execution, error) {
-		s.Say("Running " + command)
+		e.say("Running " + command)
 		file, err := os.CreateTemp(logs, "*.log")
 		if err != nil {
 			return evidence.Execution{}, err
@@ -100,8 +109,8 @@ func (s *Service) measureHead(project lang.Project, head string) (evidence.Basel
 		code, err := do(file)
 		return evidence.Execution{Command: command, ExitCode: code, Log: file.Name()}, err
 	}
-	bench := trial.Bench{Commits: &trial.Commits{Repo: s.repo}, Checkout: trial.NewCheckout(tree), Project: project, Config: s.Config, Scratch: filepath.Join(scratch, "run"), Log: log}
-	return bench.Baseline(s.ctx, head)
+	bench := trial.Bench{Commits: &trial.Commits{Repo: e.repo}, Checkout: trial.NewCheckout(tree), Project: project, Config: e.config, Scratch: filepath.Join(scratch, "run"), Log: log}
+	return bench.Baseline(e.ctx, head)
 }
 
 // diagnose says what a gate measured. One that fails can still judge a change, unless it measured nothing.

@@ -65,11 +65,11 @@ func (c compiler) checkUnedited(state run.State) error {
 }
 
 // withEdits adds a notice to a run that stands still, if its spec has been edited.
-func (s *Service) withEdits(state run.State) run.State {
+func (c compiler) withEdits(state run.State) run.State {
 	if state.Live || state.Contract.Hash == "" || run.Allowed(state, run.Command{Kind: run.Resume}) != nil {
 		return state
 	}
-	if err := s.compiler.in(s.repoOf(state)).checkUnedited(state); err != nil {
+	if err := c.in(c.repo.At(state.Subdir)).checkUnedited(state); err != nil {
 		state.SpecEdited, state.Notices = true, append(slices.Clip(state.Notices), "T"+err.Error()[1:]+".")
 	}
 	return state

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -13,17 +14,26 @@ import (
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
 	"assay/specs"
+	"assay/worktree"
 	"assay/worktree/patch"
 )
 
+// implementer has a model write code for one action, and tries it on a bench.
+type implementer struct {
+	cast   *cast
+	scribe scribe
+	bench  trial.Bench
+	action run.Action
+}
+
 // implement draws a round of candidates for a step, and commits the best.
-func (w *worker) implement() (run.Event, error) {
-	state, step := w.state(), w.action.Step
-	d, err := w.prepareDraw()
+func (m implementer) implement() (run.Event, error) {
+	state, step := m.cast.journal.State(), m.action.Step
+	d, err := m.prepareDraw()
 	if err != nil {
 		return run.Event{}, err
 	}
-	round, err := d.candidates(w.team, w.calls.Drawing)
+	round, err := d.candidates(m.cast.team, m.cast.calls.Drawing)
 	if err != nil {
 		return run.Event{}, err
 	}
@@ -36,29 +46,29 @@ func (w *worker) implement() (run.Event, error) {
 	}
 	subject := state.Plan.Steps[step].Title
 	if len(state.Plan.Steps) == 1 {
-		subject = w.subject()
+		subject = m.scribe.subject()
 	}
 	best := trial.Layout{Commit: d.bench.start.Commit, Files: d.bench.best.files}
-	commit, err := w.bench().Commit(w.ctx, state.Head, best, state.ActiveChecks(), w.message(subject, state.Plan.Steps[step].Criteria))
-	event.Attempt = &run.Attempt{Action: w.action, Commit: commit, By: run.ByImplementer}
+	commit, err := m.bench.Commit(m.cast.ctx, state.Head, best, state.ActiveChecks(), m.scribe.message(subject, state.Plan.Steps[step].Criteria))
+	event.Attempt = &run.Attempt{Action: m.action, Commit: commit, By: run.ByImplementer}
 	return event, err
 }
 
-func (w *worker) prepareDraw() (draw, error) {
-	state, index := w.state(), w.action.Step
+func (m implementer) prepareDraw() (draw, error) {
+	state, index := m.cast.journal.State(), m.action.Step
 	work, due := state.Work[index], state.Plan.Due(index)
-	seat, err := w.seat("implementer")
+	seat, err := m.cast.seat("implementer")
 	if err != nil {
 		return draw{}, err
 	}
 	budget := agents.BudgetFor(seat.Model)
 	checks := evidence.Only(state.ActiveChecks(), func(c evidence.Check) bool { return slices.Contains(due, c.Criterion) })
 	order := agents.Order{
-		Step: state.Plan.Steps[index], Round: w.action.Round, Candidate: work.Candidates,
+		Step: state.Plan.Steps[index], Round: m.action.Round, Candidate: work.Candidates,
 		Faults: redOutput(checks), Hint: strings.TrimSpace(state.Tweak + "\n" + state.Hint),
 	}
 	start := trial.Layout{Commit: cmp.Or(state.Delivery.Commit, state.Base())}
-	if retrying := state.Best != nil && (w.action.Round > 1 || state.Tweak != ""); retrying && buildsOnLast(state, index, budget) {
+	if retrying := state.Best != nil && (m.action.Round > 1 || state.Tweak != ""); retrying && buildsOnLast(state, index, budget) {
 		if work.Tip != nil {
 			start.Commit = work.Tip.Commit
 		}
@@ -70,31 +80,31 @@ func (w *worker) prepareDraw() (draw, error) {
 			}
 		}
 	} else if retrying && !state.InheritsCode {
-		if start.Files, err = w.afresh(state, index); err != nil {
+		if start.Files, err = afresh(m.cast.ctx, m.cast.repo, state, index); err != nil {
 			return draw{}, err
 		}
 	}
 	if work.Problem != "" && budget.Strong {
 		order.Faults = append(order.Faults, "Your last attempt could not be used: "+work.Problem)
 	}
-	d, err := w.newDraw(seat, start, order, checks)
+	d, err := m.newDraw(seat, start, order, checks)
 	if d.count = budget.Candidates; slices.ContainsFunc(checks, func(c evidence.Check) bool { return c.IsWritten() && !c.Final }) {
 		// Only a second, independent candidate can show that a test of the tester's is wrong.
 		d.count = max(d.count, 2)
 	}
-	d.count = cmp.Or(w.Config.Candidates, d.count)
+	d.count = cmp.Or(m.bench.Config.Candidates, d.count)
 	return d, err
 }
 
 // newDraw sets the implementer to work on a layout, to be measured by some checks.
-func (w *worker) newDraw(seat agents.Seat, start trial.Layout, order agents.Order, checks []evidence.Check) (draw, error) {
-	brief, err := w.brief(start.Commit)
+func (m implementer) newDraw(seat agents.Seat, start trial.Layout, order agents.Order, checks []evidence.Check) (draw, error) {
+	brief, err := m.cast.brief(start.Commit)
 	if err != nil {
 		return draw{}, err
 	}
 	brief, repairs := brief.With(start.Files), agents.BudgetFor(seat.Model).Strong
-	order.Barred = barredPaths(w.state(), brief.Tree)
-	bench := &workbench{ctx: w.ctx, bench: w.bench(), journal: w.journal, start: start, terms: w.terms(checks), showsTests: repairs, seen: map[string]candidate{}}
+	order.Barred = barredPaths(m.cast.journal.State(), brief.Tree)
+	bench := &workbench{ctx: m.cast.ctx, bench: m.bench, journal: m.cast.journal, start: start, terms: termsOf(m.cast.journal.State(), m.action.Step, checks), showsTests: repairs, seen: map[string]candidate{}}
 	return draw{seat: seat, brief: brief, order: order, bench: bench, count: 1, repairs: repairs}, nil
 }
 
@@ -127,8 +137,8 @@ func widen(state run.State, index int) specs.Step {
 
 // afresh puts the files that are not another step's back as they were on the base,
 // so that a weak model is not shown its own failed code.
-func (w *worker) afresh(state run.State, index int) ([]patch.File, error) {
-	base, err := w.repo.Tree(w.ctx, state.Base())
+func afresh(ctx context.Context, repo *worktree.Repo, state run.State, index int) ([]patch.File, error) {
+	base, err := repo.Tree(ctx, state.Base())
 	if err != nil {
 		return nil, err
 	}

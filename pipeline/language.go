@@ -23,13 +23,13 @@ func (s *Service) Languages() []string {
 }
 
 // chosenLanguage checks a request's language against the repository, and against the one that its spec names.
-func (s *Service) chosenLanguage(name, named string) (string, error) {
+func chosenLanguage(name, named string, offered func() []string) (string, error) {
 	chosen := string(lang.TraitsNamed(name).Name)
 	switch {
 	case name == "":
 	case chosen == "":
 		return "", InputError{fmt.Errorf("cannot start a project in %q: choose %s", name, lang.Titles())}
-	case len(s.Languages()) == 0:
+	case len(offered()) == 0:
 		return "", InputError{fmt.Errorf("cannot choose %s: this repository already has code, which decides. Start the run without a language", name)}
 	case named != "" && named != chosen:
 		return "", InputError{fmt.Errorf("cannot choose %s: the spec is written for %s. Change the spec, or start the run without a language", name, named)}

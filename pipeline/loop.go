@@ -12,8 +12,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"assay/agents"
-	"assay/agents/locate"
 	"assay/pipeline/config"
 	"assay/pipeline/journal"
 	"assay/pipeline/lang"
@@ -29,6 +27,8 @@ type worker struct {
 	Options
 	store   journal.Store
 	reviser reviser
+	scribe  scribe
+	cast    *cast
 	ctx     context.Context
 	cancel  context.CancelFunc
 	repo    *worktree.Repo
@@ -38,15 +38,11 @@ type worker struct {
 	done    chan struct{}
 	err     error
 
-	team     *agents.Team
 	tree     *worktree.Trial
 	checkout *trial.Checkout
 	project  lang.Project
 	handover *handover
 	action   run.Action
-	// index is kept for the tree whose ID is indexed, since stages in a row share it.
-	index   *locate.Index
-	indexed string
 }
 
 func (s *Service) newWorker(writer *journal.Writer, repo *worktree.Repo) *worker {
@@ -55,12 +51,12 @@ func (s *Service) newWorker(writer *journal.Writer, repo *worktree.Repo) *worker
 	w.calls = s.models.Recorder(w.journal, s.live.notify)
 	w.reviser = reviser{s.compiler.in(repo), w.journal, w.calls}
 	w.reviser.ctx = w.ctx
+	w.scribe = scribe{w.ctx, repo.History(), w.journal}
+	w.cast = &cast{ctx: w.ctx, repo: repo, journal: w.journal, calls: w.calls, project: &w.project}
 	return w
 }
 
 func (w *worker) state() run.State { return w.journal.State() }
-
-func (w *worker) seat(role string) (agents.Seat, error) { return w.calls.Seat(w.ctx, role) }
 
 // work takes the run as far as it can go. It returns an error only when even
 // the stop could not be recorded.
@@ -135,9 +131,9 @@ var building = map[run.Stage]stageFunc{
 	run.StageBaseline:  (*worker).baseline,
 	run.StagePlan:      (*worker).plan,
 	run.StageChecks:    (*worker).checks,
-	run.StageImplement: (*worker).implement,
+	run.StageImplement: func(w *worker) (run.Event, error) { return w.implementer().implement() },
 	run.StageTest:      (*worker).test,
-	run.StageReview:    (*worker).review,
+	run.StageReview:    func(w *worker) (run.Event, error) { return review(w.cast, w.action.Step) },
 	run.StageDocument:  (*worker).document,
 	run.StageReconcile: (*worker).finish,
 	run.StageRebase:    func(w *worker) (run.Event, error) { return w.merger().Rebase(w.ctx) },
@@ -150,11 +146,13 @@ func draftContract(w *worker) (run.Event, error) { return w.reviser.draftContrac
 type messageFunc func(subject string, criteria []string) string
 
 func (w *worker) detector() detector {
-	return detector{w.ctx, w.commits, w.state(), w.Config}
+	return detectorOf(w.ctx, w.commits, w.state(), w.Config)
 }
 
+func (w *worker) implementer() implementer { return implementer{w.cast, w.scribe, w.bench(), w.action} }
+
 func (w *worker) merger() merge.Merger {
-	return merge.Merger{State: w.state(), Bench: w.bench(), Subject: w.subject, Message: w.message, Redo: w.redo}
+	return merge.Merger{State: w.state(), Bench: w.bench(), Subject: w.scribe.subject, Message: w.scribe.message, Redo: w.implementer().redo}
 }
 
 func (w *worker) stage(action run.Action) error {
@@ -204,23 +202,6 @@ func diskFull(tree *worktree.Trial) error {
 		}
 	}
 	return nil
-}
-
-// brief is what a role may know of the run, with the code as it is at a commit.
-func (w *worker) brief(commit string) (agents.Brief, error) {
-	tree, err := w.repo.Tree(w.ctx, commit)
-	if err != nil {
-		return agents.Brief{}, err
-	}
-	state := w.state()
-	if w.indexed != tree.ID {
-		w.index, w.indexed = locate.New(tree, tree.Paths()), tree.ID
-	}
-	brief := agents.Brief{Contract: state.Contract, Tree: tree, Paths: tree.Paths(), Index: w.index, Language: w.project.Language, Framework: w.project.Framework}
-	if state.Plan != nil {
-		brief.Plan = *state.Plan
-	}
-	return brief, nil
 }
 
 func exists(tree fs.FS, path string) bool {

@@ -25,18 +25,18 @@ func (w *worker) plan() (run.Event, error) {
 	if !slices.ContainsFunc(state.Contract.Criteria, func(c specs.Criterion) bool { return c.Blocked == "" }) {
 		return run.Event{Stop: &run.Stop{Kind: run.Finished}, Ended: &run.Ending{Failed: true, Note: "every criterion is blocked"}}, nil
 	}
-	brief, err := w.brief(cmp.Or(state.Delivery.Commit, state.Base()))
+	brief, err := w.cast.brief(cmp.Or(state.Delivery.Commit, state.Base()))
 	if err != nil {
 		return run.Event{}, err
 	}
-	seat, err := w.seat("planner")
+	seat, err := w.cast.seat("planner")
 	if err != nil {
 		return run.Event{}, err
 	}
 	barred := barredPaths(state, brief.Tree)
 	frozen := func(path string) bool { return barred(path) != "" || barred(patch.Follow(brief.Tree, path)) != "" }
 	ending := run.Ending{}
-	plan, err := w.team.Plan(w.ctx, seat, brief, frozen)
+	plan, err := w.cast.team.Plan(w.ctx, seat, brief, frozen)
 	if unusable := err; errors.Is(unusable, agents.ErrUnusable) {
 		ending.Fallback = "code made the plan from what the spec names: " + unusable.Error()
 		if plan, err = agents.PlanByCode(brief, frozen); err != nil {

@@ -15,13 +15,13 @@ import (
 // redo has the implementer make its change again in the target's version of
 // some files. It takes the first answer that changes them all and passes the
 // run's checks, and gives nil if none does.
-func (w *worker) redo(start trial.Layout, paths []string, code string) ([]patch.File, error) {
-	state := w.state()
+func (m implementer) redo(start trial.Layout, paths []string, code string) ([]patch.File, error) {
+	state := m.cast.journal.State()
 	if state.Plan == nil {
 		return nil, nil
 	}
-	seat, seatErr := w.seat("implementer")
-	diff, diffErr := w.repo.Diff(w.ctx, state.Start, code, paths...)
+	seat, seatErr := m.cast.seat("implementer")
+	diff, diffErr := m.cast.repo.Diff(m.cast.ctx, state.Start, code, paths...)
 	if err := cmp.Or(seatErr, diffErr); err != nil {
 		return nil, err
 	}
@@ -31,12 +31,12 @@ func (w *worker) redo(start trial.Layout, paths []string, code string) ([]patch.
 		Hint: "These files changed after your work was done. Keep all that they hold now, and make this change in them again:\n" + diff,
 	}
 	checks := evidence.Only(state.ActiveChecks(), func(c evidence.Check) bool { return slices.Contains(state.Merging.Verified, c.Criterion) })
-	d, err := w.newDraw(seat, start, order, checks)
+	d, err := m.newDraw(seat, start, order, checks)
 	if err != nil {
 		return nil, err
 	}
 	d.count = run.Rounds
-	if _, err := d.candidates(w.team, w.calls.Drawing); err != nil || d.bench.best == nil || d.bench.best.Results.AnyFailed() {
+	if _, err := d.candidates(m.cast.team, m.cast.calls.Drawing); err != nil || d.bench.best == nil || d.bench.best.Results.AnyFailed() {
 		return nil, err
 	}
 	redone := slices.DeleteFunc(d.bench.best.files, func(f patch.File) bool { return slices.Contains(start.Files, f) })

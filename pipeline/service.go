@@ -99,7 +99,7 @@ func (s *Service) Find(name string) (string, error) {
 // State reads a run as it is now.
 func (s *Service) State(id string) (run.State, error) {
 	state, _, err := s.store.Follow(id).Read()
-	return s.withEdits(state), err
+	return s.compiler.withEdits(state), err
 }
 
 // Runs lists the repository's runs, newest first.

@@ -36,7 +36,7 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 	if err != nil {
 		return "", err
 	}
-	basis, err := s.basis(request, found)
+	basis, err := s.compiler.basis(s.store, request, found)
 	if err != nil {
 		return "", err
 	}
@@ -56,7 +56,7 @@ func (s *Service) begin(request run.Request, useModel bool, findOrigin func() (r
 	if err != nil {
 		return "", err
 	}
-	if origin.Language, err = s.chosenLanguage(request.Language, contract.Language); err != nil {
+	if origin.Language, err = chosenLanguage(request.Language, contract.Language, s.Languages); err != nil {
 		return "", err
 	}
 	if useModel {

@@ -46,7 +46,7 @@ func (w *worker) finish() (run.Event, error) {
 	if heard, err := w.journal.hear(true); err != nil || heard != "" {
 		return run.Event{}, err
 	}
-	event, err := reconcile(w.ctx, w.repo, w.state(), w.message)
+	event, err := reconcile(w.ctx, w.repo, w.state(), w.scribe.message)
 	if err != nil || event.Stop == nil || event.Stop.Kind != run.NeedsRelease {
 		return event, err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"assay/pipeline/journal"
 	"assay/pipeline/run"
 	"assay/worktree"
 )
@@ -81,12 +82,23 @@ func (s *Service) Leftovers() ([]Leftover, error) {
 	if s.repoErr != nil {
 		return nil, s.repoErr
 	}
+	return cleaner{s.ctx, s.repo, s.store}.leftovers()
+}
+
+// cleaner tells what of a repository's runs can go, and removes it.
+type cleaner struct {
+	ctx   context.Context
+	repo  *worktree.Repo
+	store journal.Store
+}
+
+func (c cleaner) leftovers() ([]Leftover, error) {
 	// Worktrees are listed first, so that the run which owns one is listed too.
-	slots, err := poolOf(s.repo).List(s.ctx)
+	slots, err := poolOf(c.repo).List(c.ctx)
 	if err != nil {
 		return nil, err
 	}
-	summaries, err := s.Runs()
+	summaries, err := c.store.List()
 	if err != nil {
 		return nil, err
 	}
@@ -99,34 +111,34 @@ func (s *Service) Leftovers() ([]Leftover, error) {
 		} else if !over {
 			keep[summary.ID] = "not merged"
 		} else if summary.Status == string(run.Merged) {
-			keep[summary.ID] = s.unmergedSince(summary.ID)
+			keep[summary.ID] = c.unmergedSince(summary.ID)
 		}
 		needsWorktree[summary.ID] = summary.Live || summary.NeedsYou
-		dir := s.store.Dir(summary.ID)
-		leftovers = append(leftovers, Leftover{What: "record of " + summary.ID, Path: dir, Bytes: worktree.SizeOf(dir), Keep: keep[summary.ID], remove: func() error { return s.forget(summary.ID) }})
+		dir := c.store.Dir(summary.ID)
+		leftovers = append(leftovers, Leftover{What: "record of " + summary.ID, Path: dir, Bytes: worktree.SizeOf(dir), Keep: keep[summary.ID], remove: func() error { return c.forget(summary.ID) }})
 	}
 	for _, slot := range slots {
 		why := ""
 		if needsWorktree[slot.Owner] {
 			why = keep[slot.Owner]
 		}
-		leftovers = append(leftovers, s.worktreeLeftover(slot, why))
+		leftovers = append(leftovers, c.worktreeLeftover(slot, why))
 	}
 	return leftovers, nil
 }
 
 // unmergedSince says why a merged run's branch may be the only copy of its work, or gives "".
-func (s *Service) unmergedSince(id string) string {
-	state, err := s.State(id)
-	own, ownErr := s.repo.Branches().Tip(s.ctx, state.Branch)
-	tip, tipErr := s.repo.Branches().Tip(s.ctx, state.Target)
+func (c cleaner) unmergedSince(id string) string {
+	state, _, err := c.store.Follow(id).Read()
+	own, ownErr := c.repo.Branches().Tip(c.ctx, state.Branch)
+	tip, tipErr := c.repo.Branches().Tip(c.ctx, state.Target)
 	if tip == "" && tipErr == nil {
 		// The target may have been merged in its turn, and deleted.
-		tip, _, tipErr = s.repo.Head(s.ctx)
+		tip, _, tipErr = c.repo.Head(c.ctx)
 	}
 	held := own == ""
 	if err = cmp.Or(err, ownErr, tipErr); err == nil && !held {
-		held, err = s.repo.History().Holds(s.ctx, tip, state.Start, state.Delivery.Commit)
+		held, err = c.repo.History().Holds(c.ctx, tip, state.Start, state.Delivery.Commit)
 	}
 	switch {
 	case err != nil:
@@ -137,8 +149,8 @@ func (s *Service) unmergedSince(id string) string {
 	return ""
 }
 
-func (s *Service) worktreeLeftover(slot worktree.Slot, keep string) Leftover {
-	leftover := Leftover{What: "spare worktree", Path: slot.Root, Bytes: slot.Bytes, Keep: keep, remove: func() error { return poolOf(s.repo).Remove(s.ctx, slot) }}
+func (c cleaner) worktreeLeftover(slot worktree.Slot, keep string) Leftover {
+	leftover := Leftover{What: "spare worktree", Path: slot.Root, Bytes: slot.Bytes, Keep: keep, remove: func() error { return poolOf(c.repo).Remove(c.ctx, slot) }}
 	if slot.Owner != "" {
 		leftover.What = "worktree of " + slot.Owner
 	} else if slot.Busy {
@@ -154,25 +166,25 @@ func (s *Service) worktreeLeftover(slot worktree.Slot, keep string) Leftover {
 }
 
 // forget removes a run's record, and its branch unless a person has committed on it or is using it.
-func (s *Service) forget(id string) error {
-	state, err := s.State(id)
+func (c cleaner) forget(id string) error {
+	state, _, err := c.store.Follow(id).Read()
 	if err != nil {
 		return err
 	}
-	tip, err := s.repo.Branches().Tip(s.ctx, state.Branch)
+	tip, err := c.repo.Branches().Tip(c.ctx, state.Branch)
 	ours := false
 	if err == nil && tip != "" && state.Status() == string(run.Merged) {
 		// The target may have changed while the person was asked.
-		if why := s.unmergedSince(id); why != "" {
+		if why := c.unmergedSince(id); why != "" {
 			return fmt.Errorf("remove %s: %s", id, why)
 		}
-		ours, err = s.repo.History().IsAncestor(s.ctx, tip, state.Head)
+		ours, err = c.repo.History().IsAncestor(c.ctx, tip, state.Head)
 	}
 	if ours {
-		err = s.repo.Branches().Delete(s.ctx, state.Branch)
+		err = c.repo.Branches().Delete(c.ctx, state.Branch)
 	}
 	if err != nil && !errors.Is(err, worktree.ErrCheckedOut) {
 		return err
 	}
-	return s.store.Forget(id)
+	return c.store.Forget(id)
 }

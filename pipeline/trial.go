@@ -21,14 +21,13 @@ func (w *worker) bench() trial.Bench {
 		bench.Base = *state.Baseline
 	}
 	if state.Base() == "" {
-		bench.Parent, _ = w.repo.Resolve(w.ctx, state.Verify+"^") // A first commit has none.
+		bench.Parent, _ = w.repo.Resolve(w.ctx, state.Home()+"^") // A first commit has none.
 	}
 	return bench
 }
 
-// terms hold a change to some checks, and to the plan as far as it has come.
-func (w *worker) terms(checks []evidence.Check) trial.Terms {
-	state := w.state()
+// termsOf holds a change to some checks, and to the plan as far as it has come.
+func termsOf(state run.State, current int, checks []evidence.Check) trial.Terms {
 	terms := trial.Terms{Checks: checks, Own: state.Own, Released: state.Released()}
 	for _, file := range state.Frozen.Updated {
 		terms.Updated = append(terms.Updated, file.Path)
@@ -36,7 +35,7 @@ func (w *worker) terms(checks []evidence.Check) trial.Terms {
 	if state.Plan != nil && !state.InheritsCode {
 		begun := specs.Plan{Foundation: state.Plan.Foundation, Deferred: state.Plan.Deferred}
 		for i, step := range state.Plan.Steps {
-			if state.Work[i].Rounds > 0 || i <= w.action.Step {
+			if state.Work[i].Rounds > 0 || i <= current {
 				begun.Steps = append(begun.Steps, step)
 			}
 		}
@@ -48,7 +47,7 @@ func (w *worker) terms(checks []evidence.Check) trial.Terms {
 // test measures the pending attempt.
 func (w *worker) test() (run.Event, error) {
 	state := w.state()
-	terms := w.terms(state.ActiveChecks())
+	terms := termsOf(state, w.action.Step, state.ActiveChecks())
 	if state.Pending.By == run.ByDocumenter {
 		if found, ok, err := w.bench().MeasureDocs(w.ctx, *state.Best.Trial, state.Pending.Commit, terms); ok || err != nil {
 			return trialEvent(found, terms), err
@@ -59,7 +58,7 @@ func (w *worker) test() (run.Event, error) {
 
 // measure adds to a trial the findings that are known already.
 func (w *worker) measure(subject trial.Subject, terms trial.Terms, known []evidence.Finding) (run.Event, error) {
-	subject.Message = func(subject string) string { return w.message(subject, nil) }
+	subject.Message = func(subject string) string { return w.scribe.message(subject, nil) }
 	found, err := w.bench().Measure(w.ctx, subject, terms)
 	found.Findings = append(found.Findings, known...)
 	return trialEvent(found, terms), err

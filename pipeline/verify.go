@@ -86,7 +86,7 @@ func verifyCommit(w *worker) (run.Event, error) {
 	if err != nil {
 		return run.Event{}, err
 	}
-	terms := w.terms(state.ActiveChecks())
+	terms := termsOf(state, w.action.Step, state.ActiveChecks())
 	for _, check := range state.Frozen.Checks {
 		if check.HasTest() && trial.TestFileOf(tree, []string{check.File}, check.Test) != "" {
 			if terms.Committed = append(terms.Committed, check.ID); slices.Contains(state.Decided(evidence.Defer), check.Criterion) {

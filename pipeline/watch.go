@@ -34,7 +34,7 @@ func (s *Service) Watch(ctx context.Context, id string) <-chan run.Snapshot {
 			}
 			if first || changed || progress != last {
 				select {
-				case snapshots <- run.Snapshot{State: s.withEdits(s.live.withFault(state)), Progress: progress}:
+				case snapshots <- run.Snapshot{State: s.compiler.withEdits(s.live.withFault(state)), Progress: progress}:
 				case <-ctx.Done():
 				}
 				last = progress

@@ -78,7 +78,7 @@ func (c cell) cost(l look) string {
 
 // stages lists what this run does, in order.
 func (t timeline) stages() []run.Stage {
-	if t.state.Verify != "" {
+	if !t.state.WritesCode() {
 		return verifyStages
 	}
 	stages := slices.Concat(openingStages, roundStages, []run.Stage{run.StageDocument})
@@ -130,7 +130,7 @@ func (t timeline) round(l look) string {
 func (t timeline) grid(l look, height int) []string {
 	var before, after []string
 	for _, stage := range t.stages() {
-		if t.state.Verify == "" && slices.Contains(roundStages, stage) {
+		if t.state.WritesCode() && slices.Contains(roundStages, stage) {
 			continue
 		}
 		c := t.cell(l, func(a run.Action) bool { return a.Stage == stage })
@@ -141,7 +141,7 @@ func (t timeline) grid(l look, height int) []string {
 			after = append(after, row)
 		}
 	}
-	if t.state.Verify != "" {
+	if !t.state.WritesCode() {
 		return slices.Concat(before, after)
 	}
 	rounds := t.rounds()
