@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"assay/pipeline/lang"
 	"assay/specs"
 )
@@ -53,11 +51,6 @@ func projectLine(brief Brief) string {
 		line += ". Tests: " + brief.Framework
 	}
 	return line + "."
-}
-
-// goModule is the path by which a Go project's packages import each other.
-func goModule(brief Brief) string {
-	return modfile.ModulePath([]byte(brief.read("go.mod")))
 }
 
 // moduleLine says how the project's files import each other, where a new file cannot show it.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
+	"assay/pipeline/lang"
 	"assay/specs"
 )
 
@@ -25,7 +26,7 @@ type facts struct {
 
 func newFacts(brief Brief, changed change, proved []specs.Criterion) facts {
 	f := facts{changed: changed, names: map[string]bool{}, exclusions: brief.Contract.Exclusions}
-	f.code = brief.Contract.Title + "\n" + goModule(brief)
+	f.code = brief.Contract.Title + "\n" + lang.ModulePath(brief.Tree)
 	for _, file := range changed.work() {
 		if text := brief.read(file.path); text != "" {
 			f.code += "\n" + file.path + "\n" + text
@@ -111,15 +112,13 @@ func (f facts) checkNode(node ast.Node, source []byte) []string {
 	return nil
 }
 
-// startCommand matches a command that only starts a program, and takes out what it starts. No check can run a service.
-var startCommand = regexp.MustCompile(`^(?:(?:go|cargo) run|npm(?: run)?|node|npx tsx|python3?(?: -m)?|uvicorn(?: --factory)?|flask --app)( [\w./:-]+)?(?: run| --factory)?$`)
-
 func (f facts) checkSpan(code string) []string {
-	if match := startCommand.FindStringSubmatch(code); match != nil {
-		return f.unknown(identifier().FindAllString(match[1], -1))
+	// No check can run a service.
+	if started, ok := lang.Started(code); ok {
+		return f.unknown(identifier().FindAllString(started, -1))
 	}
 	program, _, hasArguments := strings.Cut(strings.TrimPrefix(code, "$ "), " ")
-	isCommand := hasArguments && slices.Contains([]string{"go", "python", "python3", "node", "npm", "npx", "pip", "make", "curl"}, program)
+	isCommand := hasArguments && (lang.IsProgram(program) || program == "make" || program == "curl")
 	if isCommand && !slices.Contains(f.console, strings.TrimPrefix(code, "$ ")) {
 		return []string{fmt.Sprintf("no check ran %s", span(code))}
 	}

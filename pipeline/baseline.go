@@ -89,7 +89,7 @@ func scaffold(r reviser, message messageFunc, event *run.Event) error {
 		revision := state.Revision
 		assumed := book.Assume("default-language")
 		revision.Contract.Assumptions = append(slices.Clip(revision.Contract.Assumptions), assumed)
-		language, event.Revision = string(cmp.Or(lang.Mentioned(assumed.Text), lang.Go)), &revision
+		language, event.Revision = string(lang.MentionedOrDefault(assumed.Text)), &revision
 	}
 	var files []patch.File
 	for _, f := range lang.Scaffold(language, state.Contract.ProjectName()) {

@@ -60,7 +60,7 @@ func (r reviser) restart(language string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		was = cmp.Or(state.Language, string(cmp.Or(lang.Mentioned(book.Assume("default-language").Text), lang.Go)))
+		was = cmp.Or(state.Language, string(lang.MentionedOrDefault(book.Assume("default-language").Text)))
 	}
 	if language == was {
 		return "", nil

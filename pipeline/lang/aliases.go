@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"io/fs"
+
 	"assay/pipeline/lang/golang"
 	"assay/pipeline/lang/python"
 	"assay/pipeline/lang/script"
@@ -54,6 +56,9 @@ func InProject(file string) bool { return spell.InProject(file) }
 
 // PackageName is the name that a Go import path most likely binds.
 func PackageName(importPath string) string { return golang.PackageName(importPath) }
+
+// ModulePath is the path by which a Go project's packages import each other, or "".
+func ModulePath(tree fs.FS) string { return golang.ModulePath(tree) }
 
 // ShortName is the last part of a dotted name.
 func ShortName(name string) string { return spell.ShortName(name) }

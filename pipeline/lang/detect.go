@@ -20,10 +20,6 @@ type projectSupport interface {
 	Scaffold(name string) []NewFile
 	// Env is asked for every project, since any command may start this language's tools.
 	Env(p toolchain.Project, dir, cache string) toolchain.Env
-	// Readable lists the folders that Env leads to outside dir and cache.
-	Readable(p toolchain.Project) []string
-	// Compile is the command that Project.Compile gives.
-	Compile(command string) string
 }
 
 // Project is all the projects of a repository. Its paths and commands are those of the repository's top.
@@ -37,7 +33,7 @@ type Project struct {
 	// Limits say what cannot work here.
 	Limits []string
 	// Parts starts with the one that the spec is about.
-	Parts []Part
+	Parts Parts
 
 	// dir is the folder of the part in which a command runs.
 	dir string

@@ -8,7 +8,16 @@ import (
 
 	"assay/pipeline/lang/cmdline"
 	"assay/pipeline/lang/jvm"
+	"assay/pipeline/lang/toolchain"
 )
+
+// compiled is a language whose compiler keeps a cache, and runs none of a project's code.
+type compiled interface {
+	// Readable lists the folders that Env leads to outside dir and cache.
+	Readable(p toolchain.Project) []string
+	// Compile is the command that Project.Compile gives.
+	Compile(command string) string
+}
 
 // Env is the environment for every command in the worktree folder dir. It puts
 // that folder's code and tools first, and keeps what tools cache under cache.
@@ -35,7 +44,9 @@ func (p Project) Env(dir, cache string) []string {
 func (p Project) Readable() []string {
 	var folders []string
 	for _, language := range toolchains() {
-		folders = append(folders, language.Readable(p.partOf(string(language.Traits().Name)).Project)...)
+		if c, ok := language.(compiled); ok {
+			folders = append(folders, c.Readable(p.partOf(string(language.Traits().Name)).Project)...)
+		}
 	}
 	return folders
 }
@@ -58,8 +69,9 @@ func FetchSettings() []string { return jvm.Settings() }
 func (p Project) Compile(command string) string {
 	dir, _ := p.place(command)
 	for _, part := range p.Parts {
-		if language, found := Named(part.Language); found && part.Dir == dir && language.Compile(command) != "" {
-			return cmdline.Within(dir, language.Compile(command))
+		language, _ := Named(part.Language)
+		if c, ok := language.(compiled); ok && part.Dir == dir && c.Compile(command) != "" {
+			return cmdline.Within(dir, c.Compile(command))
 		}
 	}
 	return ""

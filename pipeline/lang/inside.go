@@ -20,7 +20,7 @@ type insider interface {
 func (p Project) PathReaching(tree fs.FS, target string, names []string, suffix string) string {
 	language, _ := Of(target)
 	if i, ok := language.(insider); ok {
-		part := p.home(TestRef{File: target})
+		part := p.Parts.home(TestRef{File: target})
 		site := testgen.Site{Project: part.Project, Tree: toolchain.SubTree(tree, part.Dir), Target: part.inside(target), Code: readSource(tree, target)}
 		if file := i.InsidePath(site, names, suffix); file != "" {
 			return path.Join(part.Dir, file)

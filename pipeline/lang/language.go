@@ -6,6 +6,7 @@
 package lang
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -97,6 +98,11 @@ func Mentioned(text string) Language {
 		}
 	}
 	return ""
+}
+
+// MentionedOrDefault is Mentioned, or else the first of the languages.
+func MentionedOrDefault(text string) Language {
+	return cmp.Or(Mentioned(text), languages[0].Traits().Name)
 }
 
 // Known answers what the reader of specs asks about languages.

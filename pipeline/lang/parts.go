@@ -9,6 +9,9 @@ import (
 	"assay/pipeline/lang/toolchain"
 )
 
+// Parts are the projects of a repository. They say which of them holds a path, a test or a package.
+type Parts []Part
+
 // For is the project as a command needs it, whose Env is that of the part in which the command runs.
 func (p Project) For(command string) Project {
 	p.dir, _ = p.place(command)
@@ -32,15 +35,15 @@ func (p Project) place(command string) (dir, rest string) {
 		return ""
 	})
 	p.dir = "."
-	if slices.ContainsFunc(p.Parts, func(part Part) bool { return part.kind == name && part.Dir == "." && (part.Affected || !part.loose) }) || slices.ContainsFunc(call.Written, p.leadsToPart) {
+	if slices.ContainsFunc(p.Parts, func(part Part) bool { return part.kind == name && part.Dir == "." && (part.Affected || !part.loose) }) || slices.ContainsFunc(call.Written, p.Parts.leadsToPart) {
 		return ".", command
 	}
 	return p.partOf(name).Dir, command
 }
 
 // leadsToPart reports whether a word of a command holds a path from the repository's top to a part.
-func (p Project) leadsToPart(word string) bool {
-	return slices.ContainsFunc(p.Parts, func(part Part) bool {
+func (all Parts) leadsToPart(word string) bool {
+	return slices.ContainsFunc(all, func(part Part) bool {
 		first, _, _ := strings.Cut(part.Dir, "/")
 		return part.Dir != "." && (strings.Contains(word, first+"/") || strings.HasSuffix(word, "/"+first) || strings.HasSuffix(word, "="+first) || word == first && word != part.kind)
 	})
@@ -49,7 +52,7 @@ func (p Project) leadsToPart(word string) bool {
 // partOf is the part whose tools of some kind a command would use: the innermost
 // around its folder, or else the first that is affected. It is empty if there is none.
 func (p Project) partOf(kind string) Part {
-	if part, found := p.innermost(p.dir, func(part Part) bool { return part.kind == kind && part.Affected }); found {
+	if part, found := p.Parts.innermost(p.dir, func(part Part) bool { return part.kind == kind && part.Affected }); found {
 		return part
 	}
 	if i := slices.IndexFunc(p.Parts, func(part Part) bool { return part.kind == kind && part.Affected }); i >= 0 {
@@ -58,8 +61,8 @@ func (p Project) partOf(kind string) Part {
 	return Part{Project: toolchain.Project{Dir: "."}}
 }
 
-func (p Project) innermost(name string, accept func(Part) bool) (best Part, found bool) {
-	for _, part := range p.Parts {
+func (all Parts) innermost(name string, accept func(Part) bool) (best Part, found bool) {
+	for _, part := range all {
 		if accept(part) && encloses(part.Dir, name) && (!found || depth(part.Dir) > depth(best.Dir)) {
 			best, found = part, true
 		}
@@ -68,19 +71,19 @@ func (p Project) innermost(name string, accept func(Part) bool) (best Part, foun
 }
 
 // owner is the part whose runner can test a file.
-func (p Project) owner(file string) (Part, bool) {
+func (all Parts) owner(file string) (Part, bool) {
 	family := string(TraitsOf(file).Family)
-	return p.innermost(file, func(part Part) bool { return part.kind == family && (part.Affected || part.HasTests || !part.loose) })
+	return all.innermost(file, func(part Part) bool { return part.kind == family && (part.Affected || part.HasTests || !part.loose) })
 }
 
 // home is the part that holds a test.
-func (p Project) home(ref TestRef) Part {
-	part, found := p.owner(ref.File)
+func (all Parts) home(ref TestRef) Part {
+	part, found := all.owner(ref.File)
 	if !found && ref.Package != "" {
-		part, found = p.innermost(ref.Package, func(part Part) bool { return part.Module != "" })
+		part, found = all.innermost(ref.Package, func(part Part) bool { return part.Module != "" })
 	}
-	if !found && len(p.Parts) > 0 {
-		return p.Parts[0]
+	if !found && len(all) > 0 {
+		return all[0]
 	}
 	return part
 }
@@ -89,7 +92,7 @@ func (p Project) home(ref TestRef) Part {
 func ByPart[T any](p Project, things []T, test func(T) TestRef) (groups [][]T) {
 	index := map[[2]string]int{}
 	for _, thing := range things {
-		part := p.home(test(thing))
+		part := p.Parts.home(test(thing))
 		key := [2]string{part.Dir, part.kind}
 		if _, seen := index[key]; !seen {
 			index[key], groups = len(groups), append(groups, nil)
@@ -108,8 +111,8 @@ func (part Part) inside(name string) string {
 }
 
 // suiteOf is the import path of the package in a folder, or "".
-func (p Project) suiteOf(dir string) string {
-	part, found := p.innermost(dir, func(part Part) bool { return part.Module != "" })
+func (all Parts) suiteOf(dir string) string {
+	part, found := all.innermost(dir, func(part Part) bool { return part.Module != "" })
 	if !found {
 		return ""
 	}
@@ -117,12 +120,18 @@ func (p Project) suiteOf(dir string) string {
 }
 
 // folderOf is the folder of the package with an import path, or "".
-func (p Project) folderOf(suite string) (dir string) {
+func (all Parts) folderOf(suite string) (dir string) {
 	longest := 0
-	for _, part := range p.Parts {
+	for _, part := range all {
 		if below, ok := toolchain.Below(part.Module, suite); ok && len(part.Module) > longest {
 			dir, longest = path.Join(part.Dir, below), len(part.Module)
 		}
 	}
 	return dir
+}
+
+// speaks reports whether some part's runner can test the file.
+func (all Parts) speaks(file string) bool {
+	_, found := all.owner(file)
+	return found
 }

@@ -78,7 +78,7 @@ func (r Report) holds(suite string, ref toolchain.TestRef) bool {
 		return true
 	}
 	dir, below := strings.CutSuffix(dir, "/...")
-	wanted := r.project.suiteOf(dir)
+	wanted := r.project.Parts.suiteOf(dir)
 	switch {
 	case wanted != "":
 		return suite == wanted || below && encloses(wanted, suite)
@@ -121,7 +121,7 @@ func (r *Report) relativeTo(root, dir string) {
 	for _, tests := range [][]evidence.Test{r.Tests, r.Broken} {
 		for i := range tests {
 			suite := tests[i].Suite
-			if tests[i].Suite = replacer.Replace(suite); dir != "." && suite != "" && suite == tests[i].Suite && r.project.folderOf(suite) == "" {
+			if tests[i].Suite = replacer.Replace(suite); dir != "." && suite != "" && suite == tests[i].Suite && r.project.Parts.folderOf(suite) == "" {
 				tests[i].Suite = path.Join(dir, suite)
 			}
 			tests[i].Name = replacer.Replace(tests[i].Name)

@@ -67,18 +67,12 @@ func (p Project) NamedFile(command string) (string, bool) {
 	}
 	framework, _ := runner(call)
 	files := slices.DeleteFunc(slices.Clone(call.Words), func(word string) bool {
-		return !p.speaks(path.Join(dir, word)) || !IsTest(word) || strings.ContainsAny(word, "*?[=") || !fs.ValidPath(path.Clean(word))
+		return !p.Parts.speaks(path.Join(dir, word)) || !IsTest(word) || strings.ContainsAny(word, "*?[=") || !fs.ValidPath(path.Clean(word))
 	})
 	if len(files) != 1 || framework == "" && call.Words[0] != "npm" {
 		return "", false
 	}
 	return path.Join(dir, files[0]), true
-}
-
-// speaks reports whether some part's runner can test the file.
-func (p Project) speaks(file string) bool {
-	_, found := p.owner(file)
-	return found
 }
 
 func runner(call cmdline.Invocation) (framework string, at int) {
@@ -104,7 +98,7 @@ func (p Project) Select(refs []TestRef) string {
 	if len(refs) == 0 {
 		return ""
 	}
-	part, own := p.home(refs[0]), slices.Clone(refs)
+	part, own := p.Parts.home(refs[0]), slices.Clone(refs)
 	language, found := Named(part.Language)
 	if !found {
 		return ""
@@ -119,9 +113,9 @@ func (p Project) Select(refs []TestRef) string {
 func (p Project) Again(tests []evidence.Test) (string, bool) {
 	var refs []TestRef
 	for _, test := range tests {
-		if dir := p.folderOf(test.Suite); dir != "" {
+		if dir := p.Parts.folderOf(test.Suite); dir != "" {
 			refs = append(refs, TestRef{Package: dir, Name: test.Name})
-		} else if p.speaks(test.Suite) {
+		} else if p.Parts.speaks(test.Suite) {
 			refs = append(refs, TestRef{File: test.Suite, Name: test.Name})
 		}
 	}

@@ -13,29 +13,26 @@ import (
 	"assay/specs"
 )
 
-// TestSupport writes tests in a language. One that lacks it is checked by the spec's commands alone.
-type TestSupport interface {
-	// TestPath is where a new test file of that name, in snake case, goes for the code in target.
-	TestPath(p toolchain.Project, target, name string) string
-	// TestName is what the runner calls a test of a file.
-	TestName(file *File, test Test) string
-	// TestHead is what a file has before its first declaration, without comments.
-	TestHead(source testgen.Source) string
-	// TestGap stands between two declarations at the top level.
-	TestGap() string
-	// TestWriter writes the tests of a site.
-	TestWriter(site testgen.Site) TestWriter
+// tested is a language in which assay can write tests.
+type tested interface{ Tests() testgen.Tests }
+
+// TestsOf is how tests are written in a file's language, if they can be.
+func TestsOf(file string) (testgen.Tests, bool) {
+	if language, ok := as[tested](file); ok {
+		return language.Tests(), true
+	}
+	return nil, false
 }
 
-// rehomer is a language whose test files must agree with the code beside them.
+// rehomer is the Tests of a language whose test files must agree with the code beside them.
 type rehomer interface {
 	Rehome(tree fs.FS, file, text string) string
 }
 
 // Rehome makes the text of a test file that was written before the code agree with that code, as a tree has it.
 func Rehome(tree fs.FS, file, text string) string {
-	language, _ := Of(file)
-	if r, ok := language.(rehomer); ok {
+	tests, _ := TestsOf(file)
+	if r, ok := tests.(rehomer); ok {
 		return r.Rehome(tree, file, text)
 	}
 	return text
@@ -56,15 +53,14 @@ func (p Project) Expecting(signatures []specs.Signature) Project {
 
 // CanTest reports whether the project's runner can test a file.
 func (p Project) CanTest(file string) bool {
-	language, _ := Of(file)
-	_, writes := language.(TestSupport)
-	return writes && fs.ValidPath(file) && p.speaks(file) && !OnlyDeclares(file)
+	_, writes := TestsOf(file)
+	return writes && fs.ValidPath(file) && p.Parts.speaks(file) && !OnlyDeclares(file)
 }
 
 // TestWriter writes tests of target, which CanTest accepts, for a file. A new
 // file takes its style from the nearest test file among paths.
 func (p Project) TestWriter(tree fs.FS, paths []string, target, file string) TestWriter {
-	part := p.home(TestRef{File: target})
+	part := p.Parts.home(TestRef{File: target})
 	site := testgen.Site{Project: part.Project, Tree: toolchain.SubTree(tree, part.Dir), Path: part.inside(file), Target: part.inside(target),
 		Code: readSource(tree, target), Host: readSource(tree, file)}
 	site.Model = site.Host
@@ -77,7 +73,7 @@ func (p Project) TestWriter(tree fs.FS, paths []string, target, file string) Tes
 		}
 	}
 	language, _ := Named(part.Language)
-	return partWriter{language.(TestSupport).TestWriter(site), part.Dir}
+	return partWriter{language.(tested).Tests().Writer(site), part.Dir}
 }
 
 // partWriter has its formatter run in the part's folder.
@@ -111,7 +107,7 @@ func (p Project) TestPath(target, suffix string) string {
 	if base = spell.SnakeCase(base); base == "" || spell.IsDigit(rune(base[0])) {
 		base = "code" + base
 	}
-	part := p.home(TestRef{File: target})
+	part := p.Parts.home(TestRef{File: target})
 	language, _ := Named(part.Language)
-	return path.Join(part.Dir, language.(TestSupport).TestPath(part.Project, part.inside(target), base+suffix))
+	return path.Join(part.Dir, language.(tested).Tests().Path(part.Project, part.inside(target), base+suffix))
 }

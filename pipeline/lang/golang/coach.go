@@ -9,14 +9,21 @@ import (
 	"assay/pipeline/lang/syntax"
 )
 
-func (Go) Scene(name, gist string) string { return "package main\n\n// " + name + ": " + gist + "\n" }
+// coach guides a model under 1B.
+type coach struct{}
 
-func (Go) Complete(_ fs.FS, w syntax.Written) string { return w.Code }
+func (Go) Coach() syntax.Coach { return coach{} }
+
+func (coach) Scene(name, gist string) string {
+	return "package main\n\n// " + name + ": " + gist + "\n"
+}
+
+func (coach) Complete(_ fs.FS, w syntax.Written) string { return w.Code }
 
 // Leads favours a variable named after the function: the name reminds the
 // model of the task, and it chooses the starting value itself. The lists have
 // 5 or 7 entries, so that each meets every form of the prompt.
-func (Go) Leads(opening, name, first string) []string {
+func (coach) Leads(opening, name, first string) []string {
 	letters := []rune(name)
 	named, result := "\n\t"+string(unicode.ToLower(letters[0]))+string(letters[1:])+" :=", "\n\tresult :="
 	list := regexp.MustCompile(`(\w+) (?:\[\]|\.\.\.)`).FindStringSubmatch(opening)

@@ -43,7 +43,12 @@ func (Go) AddImport(host, _ *syntax.Source, imported syntax.Import) string {
 }
 
 func (Go) ImportAdvice(tree fs.FS, _ []string) string {
-	return "Go module: " + modfile.ModulePath([]byte(toolchain.ReadText(tree, "go.mod")))
+	return "Go module: " + ModulePath(tree)
+}
+
+// ModulePath is that of the module at the top of a tree, or "".
+func ModulePath(tree fs.FS) string {
+	return modfile.ModulePath([]byte(toolchain.ReadText(tree, "go.mod")))
 }
 
 func (Go) Tidy(tree fs.FS, file, before, after string) string {

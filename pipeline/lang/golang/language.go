@@ -19,6 +19,8 @@ var traits = toolchain.Traits{
 	Manifests:       []string{"go.mod", "go.work"},
 	Dependencies:    []string{"go.mod", "go.sum"},
 	RunnerConfigs:   []string{"go.work", ".golangci.*"},
+	Programs:        []string{"go"},
+	Starts:          []string{"go run"},
 	Opening:         "package p;",
 	FolderIsPackage: true,
 }

@@ -17,19 +17,24 @@ import (
 	"assay/specs"
 )
 
-// TestPath is beside the code.
-func (Go) TestPath(_ toolchain.Project, target, name string) string {
+// tests places and writes tests.
+type tests struct{}
+
+func (Go) Tests() testgen.Tests { return tests{} }
+
+// Path is beside the code.
+func (tests) Path(_ toolchain.Project, target, name string) string {
 	return path.Join(path.Dir(target), name+"_test.go")
 }
 
-// TestName is the function's name.
-func (Go) TestName(_ *syntax.File, test syntax.Test) string { return test.Name }
+// Name is the function's name.
+func (tests) Name(_ *syntax.File, test syntax.Test) string { return test.Name }
 
-// TestGap is one blank line.
-func (Go) TestGap() string { return "\n" }
+// Gap is one blank line.
+func (tests) Gap() string { return "\n" }
 
-// TestHead is the package clause and the imports.
-func (Go) TestHead(source testgen.Source) string {
+// Head is the package clause and the imports.
+func (tests) Head(source testgen.Source) string {
 	return head(source.Package, slices.Collect(strings.Lines(source.ImportLines())))
 }
 
@@ -51,8 +56,8 @@ type writer struct {
 	pkg, qualifier string
 }
 
-// TestWriter writes in the package of the site's file.
-func (Go) TestWriter(site testgen.Site) testgen.Writer {
+// Writer writes in the package of the site's file.
+func (tests) Writer(site testgen.Site) testgen.Writer {
 	w := writer{Site: site, pkg: goPackageName(site.Tree, site.Target)}
 	if _, err := fs.Stat(site.Tree, site.Target); err != nil && slices.ContainsFunc(site.Project.Expected, w.makesProgram) {
 		w.pkg = "main"
@@ -72,7 +77,7 @@ func (w writer) makesProgram(s specs.Signature) bool {
 }
 
 // Rehome puts a new test file into the package that the code beside it has turned out to be in.
-func (Go) Rehome(tree fs.FS, file, text string) string {
+func (tests) Rehome(tree fs.FS, file, text string) string {
 	clause := func(text string) *ast.Ident {
 		if source, err := parser.ParseFile(token.NewFileSet(), "", text, parser.PackageClauseOnly); err == nil && !strings.Contains(text, "//go:build ignore") {
 			return source.Name

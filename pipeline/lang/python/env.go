@@ -40,7 +40,3 @@ func (Python) Env(p toolchain.Project, dir, cache string) toolchain.Env {
 	}
 	return env
 }
-
-func (Python) Readable(toolchain.Project) []string { return nil }
-
-func (Python) Compile(string) string { return "" }

@@ -22,6 +22,9 @@ var traits = toolchain.Traits{
 	RunnerConfigs: []string{"conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "noxfile.py", "sitecustomize.py",
 		"usercustomize.py", ".coveragerc", ".flake8", "mypy.ini", "ruff.toml", ".ruff.toml"},
 	Indented: true, Interpreted: true, MethodsInside: true,
+	Programs:     []string{"python", "python3", "pip"},
+	Starts:       []string{"python3?(?: -m)?", "uvicorn(?: --factory)?", "flask --app"},
+	StartEnds:    []string{"run", "--factory"},
 	Constructors: []string{"__init__", "__new__", "__post_init__"},
 }
 

@@ -14,31 +14,36 @@ import (
 	"assay/pipeline/lang/toolchain"
 )
 
+// tests places and writes tests.
+type tests struct{}
+
+func (Python) Tests() testgen.Tests { return tests{} }
+
 const unit = "    "
 
-// TestPath is in the project's folder of tests.
-func (Python) TestPath(p toolchain.Project, target, name string) string {
+// Path is in the project's folder of tests.
+func (tests) Path(p toolchain.Project, target, name string) string {
 	return path.Join(testgen.Folder(p, target), "test_"+name+".py")
 }
 
-// TestName is the function's name, after its class's.
-func (Python) TestName(_ *syntax.File, test syntax.Test) string {
+// Name is the function's name, after its class's.
+func (tests) Name(_ *syntax.File, test syntax.Test) string {
 	return strings.ReplaceAll(test.Name, ".", "::")
 }
 
-// TestGap is two blank lines.
-func (Python) TestGap() string { return "\n\n" }
+// Gap is two blank lines.
+func (tests) Gap() string { return "\n\n" }
 
-// TestHead is the imports.
-func (Python) TestHead(source testgen.Source) string { return source.ImportLines() }
+// Head is the imports.
+func (tests) Head(source testgen.Source) string { return source.ImportLines() }
 
 type writer struct {
 	testgen.Site
 	module string
 }
 
-// TestWriter writes functions or methods, as the site's tests are.
-func (Python) TestWriter(site testgen.Site) testgen.Writer {
+// Writer writes functions or methods, as the site's tests are.
+func (tests) Writer(site testgen.Site) testgen.Writer {
 	module := strings.TrimSuffix(strings.TrimSuffix(site.Target, ".py"), "/__init__")
 	if roots := site.Project.Roots; len(roots) > 0 {
 		module = strings.TrimPrefix(module, roots[0]+"/")

@@ -30,6 +30,7 @@ var traits = toolchain.Traits{
 	Manifests:     []string{"Cargo.toml"},
 	Dependencies:  []string{"Cargo.toml"},
 	RunnerConfigs: []string{"clippy.toml", ".clippy.toml"},
+	Starts:        []string{"cargo run"},
 	Constructors:  []string{"new", "default"},
 	MethodsInside: true,
 }
@@ -112,11 +113,6 @@ func (Rust) Env(p toolchain.Project, dir, cache string) toolchain.Env {
 		"CARGO_HOME=" + filepath.Join(toolchain.Downloads(cache), "cargo"),
 	}}
 }
-
-func (Rust) Readable(toolchain.Project) []string { return nil }
-
-// Compile is empty, since building runs a crate's own build script and macros.
-func (Rust) Compile(string) string { return "" }
 
 // crate is the name by which tests use the project's library.
 func crate(tree fs.FS) string {

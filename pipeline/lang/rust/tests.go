@@ -15,16 +15,21 @@ import (
 	"assay/specs"
 )
 
-// TestPath is an integration test, which sees what the library makes public.
-func (Rust) TestPath(_ toolchain.Project, _, name string) string { return "tests/" + name + ".rs" }
+// tests places and writes tests.
+type tests struct{}
 
-func (Rust) TestName(_ *syntax.File, test syntax.Test) string { return test.Name }
+func (Rust) Tests() testgen.Tests { return tests{} }
 
-func (Rust) TestGap() string { return "\n" }
+// Path is an integration test, which sees what the library makes public.
+func (tests) Path(_ toolchain.Project, _, name string) string { return "tests/" + name + ".rs" }
 
-func (Rust) TestHead(source testgen.Source) string { return source.ImportLines() }
+func (tests) Name(_ *syntax.File, test syntax.Test) string { return test.Name }
 
-func (Rust) TestWriter(site testgen.Site) testgen.Writer { return writer{site} }
+func (tests) Gap() string { return "\n" }
+
+func (tests) Head(source testgen.Source) string { return source.ImportLines() }
+
+func (tests) Writer(site testgen.Site) testgen.Writer { return writer{site} }
 
 type writer struct{ testgen.Site }
 

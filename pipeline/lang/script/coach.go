@@ -7,14 +7,19 @@ import (
 	"assay/pipeline/lang/syntax"
 )
 
-func (Script) Leads(_, _, first string) []string {
+// coach guides a model under 1B.
+type coach struct{}
+
+func (Script) Coach() syntax.Coach { return coach{} }
+
+func (coach) Leads(_, _, first string) []string {
 	return []string{"", "\n  for", "\n  return " + first + ".", "\n  let result =", "\n  for"}
 }
 
-func (Script) Scene(_, _ string) string { return "" }
+func (coach) Scene(_, _ string) string { return "" }
 
 // Complete exports a new function.
-func (Script) Complete(tree fs.FS, w syntax.Written) string {
+func (coach) Complete(tree fs.FS, w syntax.Written) string {
 	switch {
 	case w.Exists || strings.Contains(w.Code, "export"):
 		return w.Code

@@ -35,6 +35,8 @@ var javascript = toolchain.Traits{
 	RunnerConfigs: []string{"jest.config.*", "jest.setup.*", "vitest.config.*", "vitest.workspace.*", "vitest.setup.*", "ava.config.*",
 		"playwright.config.*", "karma.conf.*", ".mocharc*", ".eslintrc*", "eslint.config.*", ".eslintignore"},
 	Interpreted: true, MethodsInside: true, TestsAreCalls: true, DefaultExports: true,
+	Programs:     []string{"node", "npm", "npx"},
+	Starts:       []string{"npm(?: run)?", "node", "npx tsx"},
 	Constructors: []string{"constructor"},
 }
 
@@ -77,7 +79,3 @@ func (Script) Env(p toolchain.Project, dir, cache string) toolchain.Env {
 	}
 	return toolchain.Env{Path: []string{filepath.Join(dir, "node_modules/.bin")}, Vars: vars}
 }
-
-func (Script) Readable(toolchain.Project) []string { return nil }
-
-func (Script) Compile(string) string { return "" }

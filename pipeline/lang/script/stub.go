@@ -11,14 +11,14 @@ import (
 func (l Script) Stub(text string, functions []syntax.Decl, truth bool) (string, error) {
 	for _, d := range functions {
 		body := text[d.Body.Start:d.Body.End]
-		text = text[:d.Body.Start] + l.stubBody(body, syntax.GuessResult(d, body), truth) + text[d.Body.End:]
+		text = text[:d.Body.Start] + stubBody(body, syntax.GuessResult(d, body), truth, l.typed()) + text[d.Body.End:]
 	}
 	return text, nil
 }
 
-func (l Script) stubBody(body string, result syntax.Shape, truth bool) string {
+func stubBody(body string, result syntax.Shape, truth, typed bool) string {
 	value := result.Constant(strconv.FormatBool(truth))
-	if l.typed() {
+	if typed {
 		value += " as any"
 	}
 	if !strings.HasPrefix(body, "{") {

@@ -14,10 +14,15 @@ import (
 	"assay/pipeline/lang/toolchain"
 )
 
+// tests places and writes tests.
+type tests struct{}
+
+func (Script) Tests() testgen.Tests { return tests{} }
+
 const unit = "  "
 
-// TestPath is in the project's folder of tests.
-func (Script) TestPath(p toolchain.Project, target, name string) string {
+// Path is in the project's folder of tests.
+func (tests) Path(p toolchain.Project, target, name string) string {
 	stem := spell.Stem(target)
 	if suffix, named := strings.CutPrefix(name, spell.SnakeCase(stem)); named && strings.Contains(stem, ".") {
 		name = stem + suffix
@@ -25,8 +30,8 @@ func (Script) TestPath(p toolchain.Project, target, name string) string {
 	return path.Join(testgen.Folder(p, target), strings.ReplaceAll(name, "_", "-")+p.TestMark+scriptExtension(target))
 }
 
-// TestName is the test's title, after those of its suites.
-func (Script) TestName(file *syntax.File, test syntax.Test) string {
+// Name is the test's title, after those of its suites.
+func (tests) Name(file *syntax.File, test syntax.Test) string {
 	name := ""
 	for _, suite := range suites(file) {
 		if suite.Span.Contains(test.Span) {
@@ -51,11 +56,11 @@ func suites(file *syntax.File) []syntax.Test {
 	return found
 }
 
-// TestGap is one blank line.
-func (Script) TestGap() string { return "\n" }
+// Gap is one blank line.
+func (tests) Gap() string { return "\n" }
 
-// TestHead is the imports.
-func (Script) TestHead(source testgen.Source) string { return source.ImportLines() }
+// Head is the imports.
+func (tests) Head(source testgen.Source) string { return source.ImportLines() }
 
 type writer struct {
 	testgen.Site
@@ -63,8 +68,8 @@ type writer struct {
 	esm, typed bool
 }
 
-// TestWriter writes for the runner that the site's tests use.
-func (Script) TestWriter(site testgen.Site) testgen.Writer {
+// Writer writes for the runner that the site's tests use.
+func (tests) Writer(site testgen.Site) testgen.Writer {
 	w, extension := writer{Site: site, framework: site.Project.Framework}, path.Ext(site.Path)
 	for _, imported := range site.Model.Imports {
 		if _, known := assertions[imported.Path]; known {
@@ -112,7 +117,7 @@ func (w writer) suite(function string) string {
 		}
 		outer = append(outer, suite.Name)
 	}
-	loose := slices.ContainsFunc(w.Model.Tests, func(t syntax.Test) bool { return Script{}.TestName(w.Model.File, t) == t.Name })
+	loose := slices.ContainsFunc(w.Model.Tests, func(t syntax.Test) bool { return tests{}.Name(w.Model.File, t) == t.Name })
 	switch {
 	case loose || len(w.Model.Tests) == 0:
 		return ""

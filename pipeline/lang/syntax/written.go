@@ -14,3 +14,14 @@ type NoCoach struct{}
 func (NoCoach) Leads(_, _, _ string) []string      { return []string{""} }
 func (NoCoach) Scene(_, _ string) string           { return "" }
 func (NoCoach) Complete(_ fs.FS, w Written) string { return w.Code }
+
+// Coach is what a language may offer a model under 1B. Left alone, such a model gives the same
+// wrong one-liner again and again, often in another language; its first few tokens decide the rest.
+type Coach interface {
+	// Leads are ways to begin the body of a function, one for each candidate in turn.
+	Leads(opening, name, firstParameter string) []string
+	// Scene is code to show above the function, which is no part of the answer.
+	Scene(name, gist string) string
+	// Complete adds what such a model always leaves out.
+	Complete(tree fs.FS, w Written) string
+}

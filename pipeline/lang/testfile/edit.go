@@ -41,9 +41,9 @@ func (f File) Fragment(name string, known []string) (File, error) {
 			after = append(after, f.Cut(f.whole(d)))
 		}
 	}
-	gap := f.language.TestGap()
+	gap := f.language.Gap()
 	body := strings.Join(slices.Compact(slices.Concat(before, []string{text[own.Start:]}, after)), gap)
-	fragment, err := f.with(f.language.TestHead(f.Source) + gap + body)
+	fragment, err := f.with(f.language.Head(f.Source) + gap + body)
 	if err != nil {
 		return f, err
 	}
@@ -52,7 +52,7 @@ func (f File) Fragment(name string, known []string) (File, error) {
 		return f, err
 	}
 	fragment.crlf = false
-	return fragment.with(strings.TrimLeft(f.language.TestHead(fragment.Source)+gap+body, "\n"))
+	return fragment.with(strings.TrimLeft(f.language.Head(fragment.Source)+gap+body, "\n"))
 }
 
 // cutLines removes whole lines, and the blank lines that set them apart.
@@ -131,7 +131,7 @@ func (f File) put(fragment File, test lang.Test, name string) (File, error) {
 		before, _ := f.holder(likest(f.Tests, fragment.NameOf(test)))
 		at = f.Lines(before.Span).End
 	}
-	return f.replace(lang.Span{Start: at, End: at}, f.language.TestGap()+fragment.Cut(fragment.Lines(holder.Span)))
+	return f.replace(lang.Span{Start: at, End: at}, f.language.Gap()+fragment.Cut(fragment.Lines(holder.Span)))
 }
 
 // likest is the last of the tests whose names begin most like this one. A few letters say nothing.
@@ -159,7 +159,7 @@ func (f File) putHelper(fragment File, helper lang.Decl, test string) (File, err
 	user, _ := f.Find(test)
 	holder, _ := f.holder(user)
 	at := f.Lines(holder.Span).Start
-	return f.replace(lang.Span{Start: at, End: at}, text+f.language.TestGap())
+	return f.replace(lang.Span{Start: at, End: at}, text+f.language.Gap())
 }
 
 func (f File) replace(span lang.Span, text string) (File, error) {

@@ -17,7 +17,7 @@ import (
 type File struct {
 	testgen.Source
 	Path     string
-	language lang.TestSupport
+	language testgen.Tests
 	// crlf is set when the lines ended in CR LF. Text never does.
 	crlf bool
 	// mark is its byte order mark, which Text lacks.
@@ -26,8 +26,7 @@ type File struct {
 
 // Read outlines a test file. An empty text is a file with nothing in it.
 func Read(path, text string) (File, error) {
-	support, _ := lang.Of(path)
-	language, known := support.(lang.TestSupport)
+	language, known := lang.TestsOf(path)
 	if !known {
 		return File{Source: testgen.Source{File: &lang.File{}}}, fmt.Errorf("assay writes no tests in files like %s", path)
 	}
@@ -63,7 +62,7 @@ func (f File) String() string {
 }
 
 // NameOf is what the runner calls a test.
-func (f File) NameOf(test lang.Test) string { return f.language.TestName(f.File, test) }
+func (f File) NameOf(test lang.Test) string { return f.language.Name(f.File, test) }
 
 // Find gives the test of a name, which may leave out the test's suites. Of two it is the last, which hides the other.
 func (f File) Find(name string) (found lang.Test, ok bool) {
@@ -148,7 +147,7 @@ func (f File) Rename(test lang.Test, name string) (File, string, error) {
 }
 
 // Head is the package clause and the imports.
-func (f File) Head() string { return f.language.TestHead(f.Source) }
+func (f File) Head() string { return f.language.Head(f.Source) }
 
 // Rewrap takes a test out of its suite, if it has one, and puts what wrap makes of it in the place of both.
 func (f File) Rewrap(test lang.Test, wrap func(bare string) string) (File, error) {

@@ -18,6 +18,10 @@ type Traits struct {
 	// Aliases are its short names and chief programs, in lower case.
 	Aliases    []string
 	Extensions []string
+	// Programs begin the commands that documentation may show only if a check ran them.
+	Programs []string
+	// Starts are patterns for the commands that only start a program, up to its name, and StartEnds for a word after it.
+	Starts, StartEnds []string
 	// Manifests are the files that mark the root of a project.
 	Manifests []string
 	// Dependencies and RunnerConfigs are patterns for the names of the files that
