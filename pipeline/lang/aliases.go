@@ -4,8 +4,6 @@ import (
 	"io/fs"
 
 	"assay/pipeline/lang/golang"
-	"assay/pipeline/lang/python"
-	"assay/pipeline/lang/script"
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/syntax"
 	"assay/pipeline/lang/testgen"
@@ -41,14 +39,6 @@ const (
 	Type      = syntax.Type
 	Value     = syntax.Value
 	Statement = syntax.Statement
-)
-
-// The languages that some rules single out.
-const (
-	Go         = golang.Name
-	Python     = python.Name
-	JavaScript = script.JavaScriptName
-	TypeScript = script.TypeScriptName
 )
 
 // InProject reports whether file is a clean, relative path that stays out of git's own folders.

@@ -6,7 +6,6 @@ import (
 	"path"
 	"strings"
 
-	"assay/pipeline/lang/script"
 	"assay/pipeline/lang/syntax"
 	"assay/pipeline/lang/toolchain"
 )
@@ -86,9 +85,6 @@ func ImportAdvice(tree fs.FS, language string, files []string) string {
 	}
 	return support.ImportAdvice(tree, files)
 }
-
-// IsESM reports whether a JavaScript or TypeScript file, which need not exist, is written with import and export.
-func IsESM(tree fs.FS, file string) bool { return script.IsESM(tree, file) }
 
 // ModuleOf is the path by which a file is imported.
 func ModuleOf(file string) string {

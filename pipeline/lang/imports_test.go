@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"assay/pipeline/lang/script"
 )
 
 func TestMergeImports(t *testing.T) {
@@ -90,7 +92,7 @@ func TestIsESM(t *testing.T) {
 	for file, want := range map[string]bool{
 		"src/new.js": true, "a.cjs": false, "old/new.js": false, "old/a.mjs": true, "old/a.ts": true, "old/imports.js": true, "old/quotes.js": false, "a.py": false,
 	} {
-		if IsESM(tree, file) != want {
+		if script.IsESM(tree, file) != want {
 			t.Errorf("%s: want %v", file, want)
 		}
 	}

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 
+	"assay/pipeline/lang/python"
+	"assay/pipeline/lang/script"
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/syntax"
 )
@@ -22,7 +24,7 @@ var outlineFolder = flag.String("outlines", "", "hold the outlines of every file
 
 func TestPythonOutlinesAgreeWithAst(t *testing.T) {
 	library := printed(t, "python3", "-c", "import os; print(os.path.dirname(os.__file__))")
-	compareOutlines(t, Python, library, "python3", "-W", "ignore", "testdata/outline.py")
+	compareOutlines(t, python.Name, library, "python3", "-W", "ignore", "testdata/outline.py")
 }
 
 func TestJavaScriptOutlinesAgreeWithAcorn(t *testing.T) {
@@ -30,7 +32,7 @@ func TestJavaScriptOutlinesAgreeWithAcorn(t *testing.T) {
 	if npm, _ = filepath.EvalSymlinks(npm); err != nil || filepath.Base(npm) != "npm-cli.js" {
 		t.Skip("npm's own code was not found")
 	}
-	compareOutlines(t, JavaScript, filepath.Dir(filepath.Dir(npm)), "node", "--expose-internals", "testdata/outline-js.cjs")
+	compareOutlines(t, script.JavaScriptName, filepath.Dir(filepath.Dir(npm)), "node", "--expose-internals", "testdata/outline-js.cjs")
 }
 
 func TestTypeScriptOutlinesAgreeWithItsCompiler(t *testing.T) {
@@ -38,7 +40,7 @@ func TestTypeScriptOutlinesAgreeWithItsCompiler(t *testing.T) {
 	if modules == "" {
 		t.Skip("ASSAY_TEST_NODE_MODULES is not set")
 	}
-	compareOutlines(t, TypeScript, modules, "node", "testdata/outline-ts.cjs")
+	compareOutlines(t, script.TypeScriptName, modules, "node", "testdata/outline-ts.cjs")
 }
 
 func printed(t *testing.T, program string, args ...string) string {
@@ -128,7 +130,7 @@ func facts(s *syntax.Source) map[string]bool {
 			}
 			fact += "(" + strings.Join(params, ",") + ")"
 		}
-		if d.Overload && s.File.Language == TypeScript {
+		if d.Overload && s.File.Language == script.TypeScriptName {
 			fact = "overload " + fact
 		}
 		if d.TypeOnly {

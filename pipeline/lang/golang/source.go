@@ -40,7 +40,7 @@ func goPackageName(tree fs.FS, target string) string {
 		return "main"
 	}
 	if dir == "." {
-		dir = modfile.ModulePath([]byte(toolchain.ReadText(tree, "go.mod")))
+		dir = ModulePath(tree)
 	}
 	if name := PackageName(dir); token.IsIdentifier(name) {
 		return name

@@ -1,3 +1,4 @@
+// Package jvm is what assay knows of Maven and Gradle.
 package jvm
 
 import (

@@ -46,16 +46,6 @@ func PascalCase(text string) string {
 	return strings.Join(words, "")
 }
 
-// OneLine makes spec text safe in a line comment, and short enough for a linter.
-func OneLine(text string) string {
-	const limit = 76
-	runes := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " "))
-	if len(runes) > limit {
-		return strings.TrimSpace(string(runes[:limit-3])) + "..."
-	}
-	return string(runes)
-}
-
 // Quote writes a string literal that Go, Python and JavaScript read alike.
 func Quote(text string) string {
 	var quoted strings.Builder
