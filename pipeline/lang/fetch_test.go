@@ -53,6 +53,15 @@ func TestFetchTakesOnlyNamesAndVersions(t *testing.T) {
 				"[tool.uv.sources]\nb = {git = 'https://EVIL'}\nc = {path = 'EVIL'}\n[tool.poetry.dependencies]\nd = '^1.2'\n"},
 			"a, d>=1.2,<2", "b from https://EVIL, e @ https://EVIL", nil,
 		},
+		"uv's lock file": {
+			files{"pyproject.toml": "[project]\nname = 'p'\ndependencies = ['a']\n", "uv.lock": ""},
+			files{"pyproject.toml": "[build-system]\nbuild-backend = 'EVIL'\n[project]\nname = 'p'\ndependencies = ['a', 'b>1']\n[dependency-groups]\ndocs = ['c']\n[tool.uv]\nindex-url = 'EVIL'\n", "uv.toml": "EVIL"},
+			"b>1", "", []string{"uv lock -q --no-build", "['a', 'b>1']", "docs = ['c']"},
+		},
+		"uv from a URL": {
+			files{"pyproject.toml": "[project]\n", "uv.lock": ""},
+			files{"pyproject.toml": "[project]\ndependencies = ['a']\n[dependency-groups]\ndocs = ['c @ https://EVIL']\n"}, "a", "", nil,
+		},
 		"go": {
 			files{"go.mod": "module m\n"}, files{"go.mod": "module m\nrequire a.test/b v1.0.0\n", "m.go": "EVIL"},
 			"a.test/b v1.0.0", "", []string{"go get -- a.test/b/...@v1.0.0", "%[,|]direct"},

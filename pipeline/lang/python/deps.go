@@ -34,7 +34,7 @@ func (Python) Fetch(c toolchain.Change, f *toolchain.Fetch) {
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
 		var wanted []string
 		for _, entry := range toolchain.Gained(declared(c.Base, dir), declared(c.Head, dir)) {
-			if indexed.MatchString(entry) && !archiveName.MatchString(entry) {
+			if isIndexed(entry) {
 				wanted = append(wanted, entry)
 			} else {
 				f.Refused = append(f.Refused, entry)
@@ -50,6 +50,11 @@ func (Python) Fetch(c toolchain.Change, f *toolchain.Fetch) {
 		}
 		f.Added, f.Commands = append(f.Added, wanted...), append(f.Commands, cmdline.Within(dir, installWheels(cmdline.Join(wanted))))
 	}
+	relock(c, f)
+}
+
+func isIndexed(entry string) bool {
+	return indexed.MatchString(entry) && !archiveName.MatchString(entry)
 }
 
 // installWheels makes an environment if there is none. One of uv's has no pip.
