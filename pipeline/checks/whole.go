@@ -24,7 +24,7 @@ func (m Maker) missingOtherTest(criterion specs.Criterion) (lang.TestRef, bool) 
 		return lang.TestRef{}, false
 	}
 	for _, target := range m.State.Plan.FilesOf(criterion.ID) {
-		if ref, named := lang.OtherTest(criterion.Command, target, m.Paths); named && !lang.IsDoc(target) && !slices.Contains(m.State.Plan.Files(), ref.File) {
+		if ref, named := lang.OtherTest(criterion.Command, target, m.Base, m.Paths); named && !lang.IsDoc(target) && !slices.Contains(m.State.Plan.Files(), ref.File) {
 			text, exists := read(m.Base, ref.File)
 			return ref, !exists || !strings.Contains(text, ref.Name)
 		}

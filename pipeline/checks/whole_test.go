@@ -25,4 +25,6 @@ func TestTheTesterWritesANamedTestInAnyLanguage(t *testing.T) {
 	base = files{"lib/sum.rb": ""}
 	m = maker(t, base, "lib/sum.rb", "Sums", "It adds\n  check: `ruby test/sum_test.rb test/input.txt`")
 	expectLaid(t, m.with(&fake{replies: []string{"exit 1\n"}}).frozen(t), base, "test/sum_test.rb", "exit 1\n")
+	m = maker(t, base, "lib/Sum.pm", "Sums", "It adds\n  check: `prove -l t/sum.t`")
+	expectLaid(t, m.with(&fake{replies: []string{"exit 1\n"}}).frozen(t), base, "t/sum.t", "exit 1\n")
 }

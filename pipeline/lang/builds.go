@@ -40,6 +40,7 @@ var kinds = sync.OnceValue(func() (all []kind) {
 		build("Zig", "build.zig", "zig build test", ".zig"),
 		kind{"Ruby", []string{"Gemfile"}, []string{".rb"}, []string{"bundle", "rake", "rspec"}, byMakefile},
 		kind{"PHP", []string{"composer.json"}, []string{".php"}, []string{"composer", "phpunit"}, byMakefile},
+		kind{"Perl", []string{"Makefile.PL", "Build.PL", "cpanfile", "dist.ini"}, []string{".pm", ".pl", ".t"}, []string{"prove"}, byProve},
 		kind{name: makeKind, extensions: []string{".c", ".h", ".cc", ".cpp", ".hpp"}, detect: runBy("make test")},
 	)
 })
@@ -62,6 +63,14 @@ func byMakefile(s toolchain.Survey) toolchain.Project {
 		return runBy("make test")(s)
 	}
 	return toolchain.Project{Limits: []string{noTests(s.Dir)}}
+}
+
+// byProve runs the tests where Perl keeps them, unless a Makefile says how.
+func byProve(s toolchain.Survey) toolchain.Project {
+	if hasTestTarget(toolchain.ReadText(s.Tree, "Makefile")) || !slices.ContainsFunc(s.Tests, func(file string) bool { return strings.HasPrefix(file, "t/") }) {
+		return byMakefile(s)
+	}
+	return runBy("prove -lr t")(s)
 }
 
 func noTests(dir string) string {

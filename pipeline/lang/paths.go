@@ -21,7 +21,7 @@ func IsTest(file string) bool {
 	if language, found := Of(file); found {
 		return language.IsTest(file)
 	}
-	return spell.Under(file, "test", "tests", "Tests") || jvm.IsTest(file)
+	return spell.Under(file, "test", "tests", "Tests") || jvm.IsTest(file) || path.Ext(file) == ".t" && spell.Under(file, "t")
 }
 
 // IsManifest reports whether a file lists a project's dependencies.
