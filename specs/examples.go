@@ -30,7 +30,7 @@ var (
 	exampleJoin = pattern(`(?i)^[\s,;.]*(?:and|but|while)?\s*$`)
 	exampleTail = pattern(`(?i)^(?:,? and no error)?[\s.。;)]*(?:\([^()]*\)[\s.]*)?$`)
 	// A closing remark in brackets explains an example, unless it is worded as a condition or a demand.
-	demandingRemark = pattern(`(?i)\(\s*(?:and|but|or|then|when|if|unless|with|without|within|in under|after|before|while)\b|\b(?:also|only|must|shall|should|never|always)\b`)
+	demandingRemark = pattern(`(?i)\(\s*(?:and|but|or|then|when|if|unless|with|without|within|in under|after|before|while)\b|\(\s*expected[\s:]+[^\s)]|\b(?:also|only|must|shall|should|never|always)\b`)
 )
 
 // readExamples reads "`call` returns `value`" and its kin. It reads all of a

@@ -24,7 +24,9 @@ func checked(c Contract) []string {
 func TestALabelCanTurnAnExampleRound(t *testing.T) {
 	const example = "´f(1)´ returns ´2´"
 	for _, label := range []string{"Never", "**Must not**", "Currently wrong", "Today", "Bug", "Rounding bug", "Before", "It must never happen that", "Actual result",
-		"Rounding up is wrong", "For odd numbers, never", "❌", "Don’t", "Old behaviour for odd numbers", "No longer", "Wrong (v1)", "Nunca"} {
+		"Rounding up is wrong", "For odd numbers, never", "❌", "Don’t", "Old behaviour for odd numbers", "No longer", "Wrong (v1)", "Nunca",
+		"These must never happen", "None of these may hold", "Under no circumstances", "In no case", "Unacceptable", "Not OK", "Anti-example", "The problem", "Symptom",
+		"The change fails if", "It is an error if", "What happens now", "Existing behavior"} {
 		for _, spec := range []string{criteria(label + ": " + example), criteria(label + ":\n  - " + example),
 			"## Acceptance criteria\n" + label + ":\n- " + example, "## Acceptance criteria\n### " + label + "\n- " + example} {
 			c, err := tryCompile(t, spec)
@@ -35,10 +37,11 @@ func TestALabelCanTurnAnExampleRound(t *testing.T) {
 			assertRoundTrip(t, c)
 		}
 	}
-	for _, remark := range []string{"wrong", "currently", "the bug"} {
+	for _, remark := range []string{"wrong", "currently", "the bug", "expected 3"} {
 		same(t, remark, compile(t, criteria(example+" ("+remark+")")).Criteria[0].Check, CheckNone)
 	}
-	for _, label := range []string{"Never splits a word", "Does not round up", "No argument", "Fixes the rounding bug", "A wrong code is kept", "Expected", "Dates before 1970", "Example"} {
+	for _, label := range []string{"Never splits a word", "Does not round up", "No argument", "Fixes the rounding bug", "A wrong code is kept", "Expected", "Dates before 1970", "Example",
+		"Fails if empty", "Unexpected input", "None", "Fixes the problem"} {
 		same(t, label, checked(compile(t, criteria(label+": "+example))), []string{"f(1)=2"})
 	}
 }

@@ -112,13 +112,15 @@ func listedExamples(lines []string) string {
 
 var (
 	// describesPast marks a label that speaks of how things are and not of how they must be.
-	describesPast = pattern(`[❌✗✘🚫⛔]| (?:currently|today|at present|at the moment|right now|previously|formerly|used to|wrongly|incorrectly|buggy|counter ?example|` +
-		`(?:current|actual|observed|old|previous|wrong|incorrect) (?:behaviou?r|results?|outputs?|answers?|values?)|before (?:the|this) (?:fix|change)|a[ct]+ualmente|actuellement|derzeit|bisher) `)
+	describesPast = pattern(`[❌✗✘🚫⛔]| (?:fails?|an error|a failure|a bug|wrong|broken) if $|` +
+		` (?:currently|today|at present|at the moment|right now|happens now|previously|formerly|used to|wrongly|incorrectly|buggy|(?:counter|anti) ?examples?|none of (?:these|the following)|` +
+		`(?:current|actual|observed|existing|old|previous|wrong|incorrect) (?:behaviou?r|results?|outputs?|answers?|values?)|before (?:the|this) (?:fix|change)|a[ct]+ualmente|actuellement|derzeit|bisher) `)
 	denial = pattern(`^(?:never|not|no|t|cannot|wrong|incorrect|bad|bugs?|broken|forbidden|prohibited|disallowed|avoid|before|was|old|current|actual|observed|got|` +
+		`unacceptable|unexpected|undesired|undesirable|unwanted|mistake|problem|symptom|prevent|` +
 		`nunca|não|errado|incorrecto|nie|niemals|nicht|falsch|jamais|faux|禁止|错误|誤り)$`)
 	// aboutExample holds the words that can stand beside a denial and still only point at the example.
 	aboutExample = pattern(`^(?:it|this|that|the|a|following|must|shall|should|may|can|do|does|don|doesn|mustn|shouldn|is|be|happen|hold|true|allowed|accepted|acceptable|` +
-		`wanted|expected|we|want|ever|any|more|longer|again|like|as|e|g|for|example|case|results?|return|behaviou?r|v?\d+)$`)
+		`these|those|ok|okay|in|under|circumstances?|wanted|expected|we|want|ever|any|more|longer|again|like|as|e|g|for|example|case|results?|return|behaviou?r|v?\d+)$`)
 )
 
 // turnsRound reports whether a label or remark may say that its example must not hold, as
