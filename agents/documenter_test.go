@@ -20,6 +20,16 @@ func TestDocsHoldOnlyWhatIsTrue(t *testing.T) {
 		"Start it with `go run area.go`.":                    "",
 		"Start it with `python -m server`.":                  "has no `server`",
 		"Install it with `go install shape`.":                "no check ran",
+		"Start it with `go run ./area.go W H`.":              "",
+		"Start it with `go run area.go --fast`.":             "has no `fast`",
+		"Start it with `go run area.go | sh`.":               "no check ran",
+		"Start it with `cargo run -- FILE`.":                 "",
+		"Install it with `go install ./area`.":               "",
+		"Install it with `go install ./solid`.":              "has no `solid`",
+		"Install it with `cargo install --path .`.":          "",
+		"Install it with `npm install area`.":                "no check ran",
+		"Install it with `python -m pip install area`.":      "no check ran",
+		"Test it with `cargo test`.":                         "no check ran",
 		"Read more at https://shape.example/docs, any time.": "no address",
 	} {
 		seat, _ := seated(t, strong, text)

@@ -12,13 +12,20 @@ var startCommand = sync.OnceValue(func() *regexp.Regexp {
 	for _, language := range languages {
 		starts, ends = append(starts, language.Traits().Starts...), append(ends, language.Traits().StartEnds...)
 	}
-	return regexp.MustCompile(`^(?:` + strings.Join(starts, "|") + `)( [\w./:-]+)?(?: (?:` + strings.Join(ends, "|") + `))?$`)
+	return regexp.MustCompile(`^(?:` + strings.Join(starts, "|") + `)([ /][\w./:-]+)?(?: (?:` + strings.Join(ends, "|") + `))?( [^|&;$]*)?$`)
 })
 
-// Started reports whether a command only starts a program, and takes out what it starts.
+var (
+	// placeholder stands for an argument of the reader's own.
+	placeholder = regexp.MustCompile(`\b[A-Z][A-Z_]*\b|<[\w -]+>`)
+	// fetching is a command that looks like a start, but changes what is installed.
+	fetching = regexp.MustCompile(`^ (?:pip|install|i|add) `)
+)
+
+// Started reports whether a command only starts a program, and takes out what it starts and the arguments, less placeholders.
 func Started(command string) (program string, ok bool) {
-	if match := startCommand().FindStringSubmatch(command); match != nil {
-		return match[1], true
+	if match := startCommand().FindStringSubmatch(command); match != nil && !fetching.MatchString(match[1]+match[2]) {
+		return match[1] + placeholder.ReplaceAllString(match[2], ""), true
 	}
 	return "", false
 }

@@ -20,7 +20,7 @@ var traits = toolchain.Traits{
 	Dependencies:    []string{"go.mod", "go.sum"},
 	RunnerConfigs:   []string{"go.work", ".golangci.*"},
 	Programs:        []string{"go"},
-	Starts:          []string{"go run"},
+	Starts:          []string{"go run", `go install \.`},
 	Opening:         "package p;",
 	FolderIsPackage: true,
 }

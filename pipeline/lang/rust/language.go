@@ -30,7 +30,8 @@ var traits = toolchain.Traits{
 	Manifests:     []string{"Cargo.toml"},
 	Dependencies:  []string{"Cargo.toml"},
 	RunnerConfigs: []string{"clippy.toml", ".clippy.toml"},
-	Starts:        []string{"cargo run"},
+	Programs:      []string{"cargo"},
+	Starts:        []string{"cargo run(?: --release)?(?: --bin)?", "cargo install --path"},
 	Constructors:  []string{"new", "default"},
 	MethodsInside: true,
 }
