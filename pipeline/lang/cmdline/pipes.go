@@ -1,6 +1,7 @@
 package cmdline
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func StrictPipes(line string) string {
 		return line
 	}
 	var asksUntil uint
-	traps := map[*shell.Stmt]string{}
+	traps, scripts := map[*shell.Stmt]string{}, map[*shell.Word]string{}
 	shell.Walk(file, func(node shell.Node) bool {
 		switch n := node.(type) {
 		case *shell.Stmt:
@@ -46,6 +47,12 @@ func StrictPipes(line string) string {
 			return !n.Background
 		case *shell.CmdSubst:
 			asksUntil = max(asksUntil, n.End().Offset())
+		case *shell.CallExpr:
+			if script := inlineScript(n); script != nil && n.Pos().Offset() >= asksUntil {
+				if strict := StrictPipes(literal(script)); strict != literal(script) {
+					scripts[script] = strict
+				}
+			}
 		case *shell.BinaryCmd:
 			if n.Op == shell.Pipe {
 				traps[n.X], traps[n.Y] = "'assay_wrote $? 0'", "assay_read"
@@ -61,11 +68,28 @@ func StrictPipes(line string) string {
 		own := *statement
 		*statement = shell.Stmt{Cmd: &shell.Subshell{Stmts: []*shell.Stmt{{Cmd: trap}, &own}}}
 	}
+	for word, script := range scripts {
+		word.Parts = []shell.WordPart{&shell.Lit{Value: Quote(script)}}
+	}
 	var strict strings.Builder
-	if len(traps) == 0 || shell.NewPrinter().Print(&strict, file) != nil {
+	if len(traps)+len(scripts) == 0 || shell.NewPrinter().Print(&strict, file) != nil {
 		return line
 	}
 	return pipeTraps + strict.String()
+}
+
+// inlineScript is the word that holds the script of sh -c, or nil.
+func inlineScript(call *shell.CallExpr) *shell.Word {
+	for i := 0; i+2 < len(call.Args); i++ {
+		isShell, flags := slices.Contains([]string{"sh", "bash", "dash"}, path.Base(call.Args[i].Lit())), call.Args[i+1].Lit()
+		if isShell && strings.HasPrefix(flags, "-") && strings.HasSuffix(flags, "c") && !strings.HasPrefix(flags, "--") {
+			return call.Args[i+2]
+		}
+		if launcher := call.Args[0].Lit(); launcher != "timeout" && launcher != "env" {
+			break
+		}
+	}
+	return nil
 }
 
 // searches reports whether a statement ends in a program whose exit code 1 means that nothing matched.

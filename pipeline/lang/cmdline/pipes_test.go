@@ -25,6 +25,12 @@ func TestACommandThatFailsBeforeAPipeFailsTheLine(t *testing.T) {
 		"{ false || true; } | cat":                                   true,
 		"! echo a | grep b | grep c":                                 true,
 		`test "$(echo a | grep b | wc -l)" -eq 0`:                    true,
+		"sh -c 'false | cat'":                                        false,
+		`timeout 60 sh -ec "echo 'a' | false | cat"`:                 false,
+		`sh -c 'echo "$1" | grep -qx "a b"' sh 'a b'`:                true,
+		"sh -c 'yes | head -1' | grep -q y":                          true,
+		"! sh -c 'false | cat'":                                      false,
+		`test "$(echo sh -c 'a | b')" = 'sh -c a | b'`:               true,
 		"false | cat & wait":                                         true,
 		"echo '|' | grep -qx '|' # false | cat":                      true,
 	} {
