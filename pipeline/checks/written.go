@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -114,9 +113,6 @@ func (w *writing) keep(check evidence.Check) evidence.Check {
 	return check
 }
 
-// lacksPackage matches the error for a package that is not installed, which a planned change to the manifest may bring.
-var lacksPackage = regexp.MustCompile(`(?i)no module named|cannot find (module|package) '[^.]|no required module provides|unlinked crate|undeclared crate`)
-
 // correct shows the tester the errors of its new tests that are its own, and freezes what it makes of them.
 func (w *writing) correct(checks []evidence.Check) error {
 	for range mostCorrections {
@@ -126,7 +122,7 @@ func (w *writing) correct(checks []evidence.Check) error {
 			if !isNew || !check.IsWritten() || check.Base == nil || !isOwnError(*check.Base, w.maker.promised()) {
 				continue
 			}
-			if plan := w.maker.State.Plan; plan != nil && slices.ContainsFunc(plan.Files(), lang.IsManifest) && lacksPackage.MatchString(check.Base.Detail) {
+			if plan := w.maker.State.Plan; plan != nil && slices.ContainsFunc(plan.Files(), lang.IsManifest) && lang.LacksPackage(check.Base.Detail) {
 				continue
 			}
 			written, err := w.write(check, s, check.Source, "It fails for a mistake of its own:\n"+check.Base.Detail)

@@ -32,7 +32,10 @@ func CompareGates(base, head []GateResult, excuses Excuses) []Finding {
 	var findings []Finding
 	for _, after := range head {
 		switch before := after.onBase(base); {
-		case before.Dead && (after.Dead || len(before.Unbuilt) > 0 && !slices.ContainsFunc(before.Unbuilt, func(suite Test) bool { return !after.mayHide(suite.Suite) })):
+		case before.Dead && (after.Dead || after.revivesNone(before)):
+			if !after.Dead && after.Result.Outcome == Passed {
+				after = before
+			}
 			findings = append(findings, Finding{
 				Rule: RuleDeadSuite, Severity: Error, Taints: true, Cause: CauseEnvironment, Detail: after.Result.Detail,
 				Message: fmt.Sprintf("`%s` does not run the project's tests, so nothing shows that they hold (%s)", after.Command, after.Why()),
@@ -44,6 +47,20 @@ func CompareGates(base, head []GateResult, excuses Excuses) []Finding {
 		}
 	}
 	return findings
+}
+
+// revivesNone reports whether all that did not run in a dead suite is as it was, whatever new tests run beside it.
+func (g GateResult) revivesNone(dead GateResult) bool {
+	if len(dead.Unbuilt) > 0 {
+		return !slices.ContainsFunc(dead.Unbuilt, func(suite Test) bool { return !g.mayHide(suite.Suite) })
+	}
+	now := map[string]Outcome{}
+	for _, test := range g.Result.Tests {
+		now[test.Key()] = test.Outcome
+	}
+	old := dead.Result
+	return len(old.Tests) > 0 && old.Outcome != TimedOut && old.Count(Skipped, Failed) == len(old.Tests) &&
+		!slices.ContainsFunc(old.Tests, func(test Test) bool { return now[test.Key()] != test.Outcome })
 }
 
 // onBase finds the same gate on the base. One that did not run there counts as having passed, unless it finds no test now.

@@ -132,3 +132,8 @@ func (e *excerpt) lacksRunner() bool {
 		return strings.HasPrefix(line, "make") && strings.HasSuffix(line, "Error 127") || strings.HasSuffix(line, ": No module named pytest")
 	})
 }
+
+var lacksPackage = regexp.MustCompile(`(?i)no module named|cannot find (module|package) '[^.]|no required module provides|unlinked crate|undeclared crate`)
+
+// LacksPackage reports whether output has the error for a package that is not installed.
+func LacksPackage(output string) bool { return lacksPackage.MatchString(output) }

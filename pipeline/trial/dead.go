@@ -32,7 +32,7 @@ func (b Bench) RefuseDead(ctx context.Context, base evidence.Baseline) error {
 		fault, mend := "runs no test on the base", "Mend that, or name the right command under [gates] in .assay/config.toml"
 		if gate.Result.Outcome == evidence.TimedOut {
 			fault, mend = "does not end on the base", "Mend the test that hangs, or raise `timeout` in .assay/config.toml"
-		} else if gate.Result.Count(evidence.Passed, evidence.Failed) > 0 {
+		} else if slices.ContainsFunc(gate.Result.Tests, reachedCode) {
 			fault = "crashes on the base before all its tests have run"
 		}
 		return fmt.Errorf("`%s` %s (%s), so no change could be shown to keep the tests passing. Its output is in %s. %s. "+

@@ -62,3 +62,19 @@ func TestASuiteThatCrashesPartWayIsDead(t *testing.T) {
 		t.Errorf("got %+v", gate)
 	}
 }
+
+func TestASuiteIsDeadWhenNoTestGetsAsFarAsTheCode(t *testing.T) {
+	const class = "import unittest\n\n\nclass T(unittest.TestCase):\n    def test_a(self):\n        "
+	for body, dead := range map[string]bool{
+		"self.skipTest('no database')": true,
+		"import leftpad":               true,
+		"pass\n\n    @classmethod\n    def setUpClass(cls):\n        import leftpad": true,
+		"import leftpad\n\n    def test_b(self):\n        pass":                      false,
+		"self.assertEqual(1, 2)": false,
+	} {
+		p := newProject(t, "python3 -V", []patch.File{{Path: "calc.py", Text: "ONE = 1\n"}, {Path: "test_calc.py", Text: class + body + "\n"}})
+		if err := p.RefuseDead(t.Context(), p.Base); (err != nil) != dead || dead && !strings.Contains(err.Error(), "runs no test") {
+			t.Errorf("%s: got %v", body, err)
+		}
+	}
+}

@@ -205,13 +205,18 @@ func (r runner) limitOf(gate evidence.Gate) time.Duration {
 	return r.limit
 }
 
+// reachedCode reports whether a test ran, and was not stopped by a package that is missing.
+func reachedCode(test evidence.Test) bool {
+	return test.Outcome == evidence.Passed || test.Outcome == evidence.Failed && !lang.LacksPackage(test.Message)
+}
+
 // isDead reports whether a suite left its tests unmeasured. One that a person named, or that fails
 // and reports no test, is taken to have some.
 func (r runner) isDead(gate evidence.Gate, done ran) bool {
 	switch {
 	case done.Outcome == evidence.TimedOut, done.report.Crashed:
 		return true
-	case done.Outcome == evidence.Passed, done.Count(evidence.Passed, evidence.Failed) > 0:
+	case done.Outcome == evidence.Passed, slices.ContainsFunc(done.Tests, reachedCode):
 		return false
 	}
 	return r.project.HasTests(gate) || done.Outcome == evidence.Failed || done.Outcome.Broken() && slices.Contains(r.config.Gates, gate)
