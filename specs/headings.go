@@ -66,8 +66,10 @@ var topicsByName = sync.OnceValue(func() map[string]topic {
 		topicObligations: "edge cases|constraints|restrições|restricciones|einschränkungen|约束|制約",
 		topicNotes:       "note|notes|notas|notizen|备注|備考",
 		topicChores:      "definition of done|dod|references|dependencies|related|related tasks|definição de pronto|definición de hecho",
-		topicContext: "reproduction|reproduction steps|repro|repro steps|steps to reproduce|how to reproduce|to reproduce|actual behavior|actual behaviour|actual result|" +
+		topicContext: "environment|reproduction|reproduction steps|repro|repro steps|steps to reproduce|how to reproduce|to reproduce|actual behavior|actual behaviour|actual result|" +
 			"additional context|additional information|more information|stack trace|workaround|root cause|proposed solution|implementation plan|implementation details|" +
+			"your environment|environment details|system information|system info|screenshots|relevant logs|relevant log output|version information|" +
+			"alternatives considered|possible solution|suggested fix|related issues|" +
 			"implementation hints|technical details|see also|motivation|rationale|background|context|tasks|subtasks|tasks subtasks|current behavior|current behaviour|key entities|tarefas|tareas|aufgaben|任务|タスク",
 		topicBoilerplate: "documents read|execution flow|quick guidelines|review acceptance checklist|execution status",
 		topicRemoved:     "removed requirements|renamed requirements",

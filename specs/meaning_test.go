@@ -92,6 +92,7 @@ func TestWhatStandsBesideAListOfCriteria(t *testing.T) {
 		"All of the above must pass.":                                                          {},
 		"Note: the old code must go some day.":                                                 {},
 		"Reproduction Steps\n1. Open it":                                                       {},
+		"**Environment**\n- Linux":                                                             {},
 		"Steps to reproduce:\n1. Open it":                                                      {},
 		"Notes\n- It must be soon":                                                             {},
 		"Design notes\n- Ask first":                                                            {},
