@@ -49,9 +49,9 @@ func runGuarded(j job, confine func() error) error {
 		var status unix.WaitStatus
 		switch ended, err := unix.Wait4(-1, &status, 0, nil); {
 		case ended == child && status.Signaled():
-			os.Exit(128 + int(status.Signal()))
+			unix.Exit(128 + int(status.Signal()))
 		case ended == child:
-			os.Exit(status.ExitStatus())
+			unix.Exit(status.ExitStatus())
 		case err == unix.ECHILD:
 			return err
 		}
