@@ -142,6 +142,10 @@ func likest(tests []lang.Test, name string) (best lang.Test) {
 		for shared < min(len(name), len(test.Name)) && name[shared] == test.Name[shared] {
 			shared++
 		}
+		// A test of a method may have the type's name first, as TestStack_Push has.
+		if _, method, _ := strings.Cut(test.Name, "_"); strings.HasPrefix(name, "Test"+method) {
+			shared = max(shared, len("Test"+method))
+		}
 		if shared = max(shared, len("test_ab")); shared >= most {
 			best, most = test, shared
 		}
