@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -61,7 +62,7 @@ func TestCoverJavaScript(t *testing.T) {
 		{"vitest run", "half.ts", ": number", "export { half };", "import { test } from 'vitest';\nimport { half } from './half';\n"},
 	} {
 		t.Run(c.runner, func(t *testing.T) {
-			tools, probe := os.Getenv("ASSAY_TEST_NODE_MODULES"), "node --version"
+			tools, probe := cmp.Or(os.Getenv("ASSAY_TEST_NODE_MODULES"), t.TempDir()), "node --version"
 			if name, _, _ := strings.Cut(c.runner, " "); name != "node" {
 				probe = "test -d " + filepath.Join(tools, name)
 			}
