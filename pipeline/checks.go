@@ -5,7 +5,6 @@ import (
 	"maps"
 
 	"assay/agents"
-	"assay/agents/locate"
 	"assay/pipeline/checks"
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
@@ -28,7 +27,11 @@ func (w *worker) maker() (checks.Maker, error) {
 	if err != nil {
 		return checks.Maker{}, err
 	}
-	maker := checks.Maker{Layer: layer, Index: locate.New(layer.Home, layer.Paths), Runner: baseRunner{w}}
+	home, err := w.cast.brief(layer.State.Home())
+	if err != nil {
+		return checks.Maker{}, err
+	}
+	maker := checks.Maker{Layer: layer, Index: home.Index, Runner: baseRunner{w}}
 	if layer.State.Model != "" {
 		maker.Tester = tester{w.cast}
 	}
