@@ -49,16 +49,15 @@ func chatAndLookUp(ctx context.Context, seat Seat, request llm.Request, unread [
 		if left == 0 {
 			return request, answer, fmt.Errorf("%w: it asked to read more than %d times", ErrUnusable, mostLookUps)
 		}
-		free := func() int {
-			return window(seat.Model) - llm.EstimateTokens(request.Text()) - turnTokens*(len(request.Turns)+2) - retryTokens
-		}
-		room := min((free()-min(request.MaxTokens, window(seat.Model)/4))*(bytesPerToken-1), share(seat.Model, 8))
+		// One more turn is to come, and perhaps a refusal.
+		spare := func() int { return free(request) - turnTokens - retryTokens }
+		room := min((spare()-min(request.MaxTokens, window(seat.Model)/4))*(bytesPerToken-1), share(seat.Model, 8))
 		turn := llm.Turn{Text: answer.Text, Answer: lookUp(unread, asked.Read, room)}
 		if left == 1 {
 			turn.Answer += "\n\nNo more can be read. Answer now."
 		}
 		request.Turns = append(slices.Clip(request.Turns), turn)
-		request.MaxTokens = min(request.MaxTokens, free())
+		request.MaxTokens = min(request.MaxTokens, spare())
 	}
 }
 
