@@ -37,7 +37,7 @@ func TestAChangeRunsTheGatesThatItCanAffect(t *testing.T) {
 		"a/testdata/m/go.mod": "module bad", "a/testdata/m/m_test.go": "", "examples/e/go.mod": "module e\nrequire x.org/a v0.0.0", "examples/e/e.go": "",
 	}
 	mixed := files{
-		"api/go.mod": "module api", "api/a_test.go": `open("../shared/cases.json")`, "shared/cases.json": "", "Makefile": "test:\n",
+		"api/go.mod": "module api", "api/a_test.go": `open("../common/cases.json")`, "common/cases.json": "", "Makefile": "test:\n",
 		"web/package.json": "{}", "web/a.test.js": `tag("api", "../apiary/a")`, "web/node_modules/x/package.json": "{}", "ios/Package.swift": "", "ios/Tests/a.swift": `"../api"`,
 	}
 	crates := files{
@@ -55,7 +55,7 @@ func TestAChangeRunsTheGatesThatItCanAffect(t *testing.T) {
 		{modules, "go.work", "a:go b:go c:go d:go"},
 		{mixed, "web/a.js", "web:node"},
 		{mixed, "api/a.go", "api:go"},
-		{mixed, "web/a.js shared/cases.json", ".:make api:go web:node"},
+		{mixed, "web/a.js common/cases.json", ".:make api:go web:node"},
 		{files{"go.work": "use .\nuse ./app", "go.mod": goMod, "a.go": "", "app/go.mod": "module app", "app/a.go": ""}, "a.go", ".:go app:go"},
 		{files{"api/go.mod": goMod, "e2e/package.json": "{}", "e2e/a.test.js": `join(here, "..", "api")`}, "api/a.go", "api:go e2e:node"},
 		{crates, "core/src/lib.rs", "cli:cargo core:cargo"},
