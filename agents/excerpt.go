@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -19,6 +20,8 @@ type excerpt struct {
 	lines []numberedLine
 	// body is the index of a function's first statement, or 0 unless the lines are all of a function.
 	body int
+	// isTable is true for a value of several lines.
+	isTable bool
 	// values are the file's short constants and variables that the lines use.
 	values string
 }
@@ -32,41 +35,95 @@ func joinLines(lines []numberedLine) string {
 type numberedLine struct {
 	number int
 	text   string
+	// isSuspect is false for a signature, a comment, and code that the failing check does not run.
+	isSuspect bool
+	crashed   bool
+	weight    float64
 }
 
-// excerptOf leaves out a place's documentation. Of a long place it takes the lines
-// that a failure's output points at, or that have the most of the spec's rarer words.
-func excerptOf(brief Brief, place locate.Place, words, output string) excerpt {
-	source := brief.read(place.File)
-	lineAt := func(offset int) int { return strings.Count(source[:offset], "\n") + 1 }
-	decls := declarations(brief, place.File)
-	at := slices.IndexFunc(decls, func(d lang.Decl) bool { return d.Name == place.Name && d.Span.EndLine == place.End })
-	var lines []numberedLine
+// excerptOf leaves out a place's documentation. Of a long place it takes the lines with the most weight.
+func excerptOf(brief Brief, place locate.Place, words, output string, trail Trail) excerpt {
+	source, frames := brief.read(place.File), framesIn(output, place.File)
+	d, isDeclared := declarationAt(brief, place)
+	code := excerpt{isTable: isDeclared && d.Kind == lang.Value && d.Span.EndLine > d.Span.Line+1}
+	start, opens := strings.Count(source[:d.Code], "\n")+1, d.Body.Line
+	if lang.TraitsOf(place.File).Indented {
+		opens--
+	}
 	for i, text := range slices.Collect(strings.Lines(placeText(brief, place))) {
-		number := place.Line + i
-		if at >= 0 && (number < lineAt(decls[at].Code) || decls[at].Docstring.Line <= number && number <= decls[at].Docstring.EndLine) {
+		number, bare := place.Line+i, strings.TrimSpace(text)
+		if number < start || d.Docstring.Line <= number && number <= d.Docstring.EndLine {
 			continue
 		}
-		lines = append(lines, numberedLine{number, text})
-	}
-	code := excerpt{lines: lines}
-	if len(lines) > mostExcerpt {
-		code.lines = bestRun(lines, lineWeights(lines, words, framesIn(output, place.File)), mostExcerpt/2)
-	} else if at >= 0 && decls[at].Body.End > 0 {
-		opens := decls[at].Body.Line
-		if lang.TraitsOf(place.File).Indented {
-			opens--
+		if code.body == 0 && d.Body.End > 0 && number > opens && bare != "" {
+			code.body = len(code.lines)
 		}
-		code.body = max(slices.IndexFunc(lines, func(l numberedLine) bool { return l.number > opens && strings.TrimSpace(l.text) != "" }), 0)
+		isCode := identifier().MatchString(bare) && !strings.HasPrefix(bare, cmp.Or(lang.TraitsOf(place.File).Comment, "#"))
+		code.lines = append(code.lines, numberedLine{
+			number: number, text: strings.TrimSuffix(text, "\n") + "\n", crashed: slices.Contains(frames, number),
+			isSuspect: isCode && number > opens && (number > start || !code.isTable) && !trail.skips(place.File, number),
+		})
 	}
-	const shortValue = 160
-	used := identifier().FindAllString(code.text(), -1)
-	for _, d := range decls {
-		if text := source[d.Code:d.Span.End]; d.Kind == lang.Value && d.Name != place.Name && len(code.values+text) <= shortValue && slices.Contains(used, d.Name) {
-			code.values += text + "\n\n"
-		}
+	weighLines(code.lines, words)
+	if len(code.lines) > mostExcerpt {
+		code.lines, code.body = bestRun(code.lines, mostExcerpt/2), 0
 	}
+	code.values = valuesUsed(brief, place, code.text())
 	return code
+}
+
+func valuesUsed(brief Brief, place locate.Place, code string) (values string) {
+	const shortValue = 160
+	source, used := brief.read(place.File), identifier().FindAllString(code, -1)
+	for _, d := range declarations(brief, place.File) {
+		if text := source[d.Code:d.Span.End]; d.Kind == lang.Value && d.Name != place.Name && len(values+text) <= shortValue && slices.Contains(used, d.Name) {
+			values += text + "\n\n"
+		}
+	}
+	return values
+}
+
+// indentStep is what the code's first indented block adds to its margin.
+func (e excerpt) indentStep() string {
+	for i, line := range e.lines[1:] {
+		if step, deeper := strings.CutPrefix(indentOf(line.text), indentOf(e.lines[i].text)); deeper && step != "" && strings.TrimSpace(e.lines[i].text) != "" {
+			return step
+		}
+	}
+	return "\t"
+}
+
+// likeliest lists the indexes of the lines that may be at fault, by weight. It is never empty.
+func (e excerpt) likeliest() []int {
+	var order []int
+	for i, line := range e.lines {
+		if line.isSuspect {
+			order = append(order, i)
+		}
+	}
+	if len(order) == 0 {
+		return []int{0}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(e.lines[b].weight, e.lines[a].weight) })
+	return order
+}
+
+var (
+	goesOn    = regexp.MustCompile(`(?:[,(\[\\=+|&?]|[=(,]\s*\{|\bswitch\b.*)\s*$`)
+	continues = regexp.MustCompile(`^\s*(?:[})\].?:&|+]|(?:else|elif|except|finally|case|default)\b)`)
+)
+
+// seams lists the lines, after a function's first, before which a statement can go, the likeliest first.
+// The code after a telling line is as likely to lack something as the code before it.
+func (e excerpt) seams() []int {
+	seams := slices.DeleteFunc(e.likeliest(), func(at int) bool {
+		return e.isTable || at <= e.body || continues.MatchString(e.lines[at].text) || goesOn.MatchString(e.lines[at-1].text)
+	})
+	near := func(at int) float64 {
+		return e.lines[at].weight + e.lines[at-1].weight + e.lines[max(at-2, 0)].weight/2
+	}
+	slices.SortStableFunc(seams, func(a, b int) int { return cmp.Compare(near(b), near(a)) })
+	return seams
 }
 
 // framesIn lists the lines of a file that an output names.
@@ -78,10 +135,15 @@ func framesIn(output, file string) []int {
 	})
 }
 
-func lineWeights(lines []numberedLine, words string, frames []int) []float64 {
-	const shortest, frameWeight = 3, 10
-	weights := make([]float64, len(lines))
-	lineWords := each(lines, func(l numberedLine) []string { return identifier().FindAllString(strings.ToLower(l.text), -1) })
+// wordBreak is where two words meet within a name.
+var wordBreak = regexp.MustCompile(`([a-z])_?([A-Z])|_`)
+
+// weighLines favours the line of a crash, then those that have the spec's rarer words, of the lines that may have run.
+func weighLines(lines []numberedLine, words string) {
+	const shortest, crashWeight, runWeight = 3, 10, 0.05
+	lineWords := each(lines, func(l numberedLine) []string {
+		return identifier().FindAllString(strings.ToLower(l.text+" "+wordBreak.ReplaceAllString(l.text, "$1 $2")), -1)
+	})
 	for _, word := range distinct(identifier().FindAllString(strings.ToLower(words), -1)) {
 		var holders []int
 		for i := range lines {
@@ -90,24 +152,28 @@ func lineWeights(lines []numberedLine, words string, frames []int) []float64 {
 			}
 		}
 		for _, i := range holders {
-			weights[i] += 1 / float64(len(holders))
+			lines[i].weight += 1 / float64(len(holders))
 		}
 	}
 	for i, line := range lines {
-		if slices.Contains(frames, line.number) {
-			weights[i] += frameWeight
+		switch {
+		case line.crashed:
+			lines[i].weight += crashWeight
+		case line.isSuspect:
+			lines[i].weight += runWeight
+		default:
+			lines[i].weight /= 4
 		}
 	}
-	return weights
 }
 
 // bestRun is the run of lines with the most weight, which counts for more near its middle.
-func bestRun(lines []numberedLine, weights []float64, size int) []numberedLine {
+func bestRun(lines []numberedLine, size int) []numberedLine {
 	best, most := 0, 0.0
 	for start := range len(lines) - size + 1 {
 		sum := 0.0
-		for i, weight := range weights[start : start+size] {
-			sum += weight * float64(size+min(i, size-1-i))
+		for i, line := range lines[start : start+size] {
+			sum += line.weight * float64(size+min(i, size-1-i))
 		}
 		if sum > most {
 			best, most = start, sum

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"assay/agents/locate"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -34,6 +35,17 @@ type Workbench interface {
 	Try(files []patch.File) ([]string, error)
 	// Run gives the exit code and output of a command on a throwaway checkout.
 	Run(files []patch.File, command string) (string, error)
+	// Follow runs the first failing check again, to see which lines of some files it runs.
+	Follow(files []patch.File, watched []string) (Trail, error)
+	// Calls runs it again, to see the arguments of its last calls to a function.
+	Calls(files []patch.File, function locate.Place) ([]string, error)
+}
+
+// Trail is where a failing check went. It is empty if none fails.
+type Trail struct {
+	Criterion string `json:"criterion"`
+	// Lines says, by file, whether each line that is known to be code ran.
+	Lines map[string]map[int]bool `json:"lines"`
 }
 
 // Candidate is where an attempt ended.

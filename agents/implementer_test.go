@@ -6,12 +6,21 @@ import (
 	"strings"
 	"testing"
 
+	"assay/agents/locate"
 	"assay/specs"
 	"assay/worktree/patch"
 )
 
 // bench passes any files that multiply.
-type bench struct{ tried int }
+type bench struct {
+	tried int
+	trail Trail
+	calls []string
+}
+
+func (b *bench) Follow([]patch.File, []string) (Trail, error) { return b.trail, nil }
+
+func (b *bench) Calls([]patch.File, locate.Place) ([]string, error) { return b.calls, nil }
 
 func (b *bench) Try(files []patch.File) ([]string, error) {
 	if b.tried++; strings.Contains(fmt.Sprint(files), "w * h") {
@@ -155,47 +164,6 @@ func TestImplementerMayOnlyAddTests(t *testing.T) {
 		_, err := team(t).Implement(t.Context(), seat, brief, order)
 		contains(t, fmt.Sprint(err), "only add tests")
 	}
-}
-
-func TestAWeakModelIsShownOnePlaceAndItsReplyIsBegun(t *testing.T) {
-	brief := areaBrief(t, "area.go", areaStub+"\nfunc Unrelated() {}\n")
-	seat, chat := seated(t, weak, " multiply. Here is", "\treturn w * h\n}\n\nfunc main() {")
-	contains(t, must(team(t).Implement(t.Context(), seat, brief, orderOf(brief))).Files[0].Text, "w * h", "Unrelated")
-	contains(t, chat.calls[1].Prefill, "we need to multiply.", "func Area(w, h int) int {")
-	lacks(t, chat.lastPrompt(), "Unrelated", "Here is\n")
-
-	order := orderOf(brief)
-	order.Candidate = 1
-	seat, _ = seated(t, weak, " multiply.", " w > 0 {\n\t\treturn w * h\n\t}")
-	contains(t, must(team(t).Implement(t.Context(), seat, brief, order)).Files[0].Text, "int {\n\tif w > 0 {\n\t\treturn w * h\n\t}\n\tpanic(")
-}
-
-// stages passes code that multiplies, and finds one fault in any other.
-type stages struct{ bench }
-
-func (s *stages) Try(files []patch.File) ([]string, error) {
-	if faults, _ := s.bench.Try(files); len(faults) > 0 {
-		return []string{"Side is wrong"}, nil
-	}
-	return nil, nil
-}
-
-func TestAWeakModelGoesOnToAnotherPlaceAndKeepsOnlyWhatIsNeeded(t *testing.T) {
-	brief := areaBrief(t, "area.go", "package shape\n\nfunc Area(w, h int) int {\n\treturn Side(w, h)\n}\n\nfunc Side(w, h int) int {\n\treturn 0\n}\n")
-	order := orderOf(brief)
-	order.Bench, order.Faults = &stages{}, []string{"one", "two"}
-	seat, _ := seated(t, weak, " add.", "\treturn Side(h, w)\n}", " multiply.", "\treturn w * h\n}")
-	contains(t, must(team(t).Implement(t.Context(), seat, brief, order)).Files[0].Text, "return Side(w, h)", "return w * h")
-}
-
-func TestOfALongFunctionAWeakModelSeesTheLinesThatFailed(t *testing.T) {
-	filler := func(name string) string { return strings.Repeat("\t"+name+"()\n", 60) }
-	brief := areaBrief(t, "area.go", "package shape\n\nfunc Area(w, h int) int {\n"+filler("early")+filler("late")+"\treturn w / h\n}\n")
-	order := orderOf(brief)
-	order.Faults = []string{"panic at area.go:124"}
-	seat, chat := seated(t, weak, " multiply.", "return w / h", "return w * h")
-	contains(t, must(team(t).Implement(t.Context(), seat, brief, order)).Files[0].Text, "\tlate()\n\treturn w * h\n}")
-	lacks(t, chat.lastPrompt(), "early")
 }
 
 func TestTinyRepliesAreReadContinuedOrFresh(t *testing.T) {

@@ -212,10 +212,10 @@ func testerParts(seat Seat, brief Brief, places []locate.Place) []part {
 	}
 }
 
-// declarationsShown has the signature and documentation of each place, then the
+// declarationsShown has the signature and documentation of each place, in their order, then the
 // signatures of what else the planned files export. It has no function's body.
 func declarationsShown(brief Brief, places []locate.Place) []string {
-	var documented, others []string
+	documented, others := make([]string, len(places)), []string(nil)
 	for _, file := range distinct(slices.Concat(each(places, func(p locate.Place) string { return p.File }), brief.Plan.Files())) {
 		text := brief.read(file)
 		outline, err := lang.Parse(file, []byte(text))
@@ -223,16 +223,18 @@ func declarationsShown(brief Brief, places []locate.Place) []string {
 			continue
 		}
 		for _, d := range outline.Decls {
-			isPlace := slices.ContainsFunc(places, func(p locate.Place) bool { return p.File == file && p.Name == d.Name })
+			rank := slices.IndexFunc(places, func(p locate.Place) bool { return p.File == file && p.Name == d.Name })
 			switch {
 			case d.Name == "":
-			case isPlace:
-				documented = append(documented, strings.TrimSpace(file+" "+strings.TrimSuffix(strings.TrimSuffix(d.Name, d.ShortName()), "."))+": "+signatureOf(file, text, d)+documentationOf(text, d))
+			case rank >= 0:
+				shown := strings.TrimSpace(file+" "+strings.TrimSuffix(strings.TrimSuffix(d.Name, d.ShortName()), ".")) + ": " + signatureOf(file, text, d) + documentationOf(text, d)
+				documented[rank] = strings.TrimSpace(documented[rank] + "\n" + shown)
 			case d.Exported && slices.Contains(brief.Plan.Files(), file):
 				others = append(others, file+": "+signatureOf(file, text, d))
 			}
 		}
 	}
+	documented = slices.DeleteFunc(documented, func(shown string) bool { return shown == "" })
 	const mostOthers = 12
 	if len(others) > mostOthers {
 		// A sample of a large file would say little, and the nearest test shows how it is used.

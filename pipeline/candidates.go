@@ -24,7 +24,7 @@ type draw struct {
 	repairs bool
 }
 
-// candidates stops at the first with nothing wrong. The best is left on the bench, and is nil if none was usable.
+// candidates stops at the first with nothing wrong, unless there is reason to doubt it. The best is left on the bench, and is nil if none was usable.
 func (d draw) candidates(team *agents.Team, drawing func(number, of int) (note func(string))) (round run.Round, err error) {
 	round.Answers = map[string][]string{}
 	// A hint that cannot be recorded goes on waiting, and the stage meets the same fault when it ends.
@@ -33,7 +33,8 @@ func (d draw) candidates(team *agents.Team, drawing func(number, of int) (note f
 		d.order.Hint = strings.TrimSpace(d.order.Hint + "\n" + heard)
 		return heard
 	}
-	for d.order.Bench = (marking{d.bench}); round.Candidates < d.count; d.order.Candidate++ {
+	passes := shortlist{bench: d.bench, spare: d.count / 4}
+	for d.order.Bench = (marking{d.bench}); round.Candidates < d.count && !passes.isClosed(round.Candidates); d.order.Candidate++ {
 		round.Candidates++
 		note, best := drawing(round.Candidates, d.count), d.bench.best
 		d.bench.label = fmt.Sprintf("candidate %d", round.Candidates)
@@ -68,10 +69,12 @@ func (d draw) candidates(team *agents.Team, drawing func(number, of int) (note f
 			break
 		}
 		if last.Passed() {
-			break
+			if doubt := passes.add(last, round.Candidates); doubt != "" {
+				note(doubt)
+			}
 		}
 	}
-	if d.bench.best != nil {
+	if d.bench.best = cmp.Or(passes.best, d.bench.best); d.bench.best != nil {
 		round.Problem = ""
 		if d.bench.best.Passed() {
 			round.GaveUp = ""

@@ -26,9 +26,19 @@ type implementer struct {
 	action run.Action
 }
 
-// implement draws a round of candidates for a step, and commits the best.
+// implement draws a round of candidates for a step, and commits the best. No model is asked for what a formatter can mend.
 func (m implementer) implement() (run.Event, error) {
 	state, step := m.cast.journal.State(), m.action.Step
+	if tip, ok := lintedOnly(state, step); ok {
+		files, err := reformatted(m.cast.ctx, m.bench, tip)
+		if err != nil {
+			return run.Event{}, err
+		}
+		if len(files) > 0 {
+			event := run.Event{Round: &run.Round{Step: step}, Ended: &run.Ending{Note: "the project's formatter rewrote the new lines"}}
+			return m.commit(event, trial.Layout{Commit: tip.Commit, Files: files})
+		}
+	}
 	d, err := m.prepareDraw()
 	if err != nil {
 		return run.Event{}, err
@@ -44,11 +54,16 @@ func (m implementer) implement() (run.Event, error) {
 		event.Decisions = decisions(evidence.Block, without(state.Plan.Due(step), state.Decided(evidence.Block)), "no usable code came: "+round.Problem)
 		return event, nil
 	}
+	return m.commit(event, trial.Layout{Commit: d.bench.start.Commit, Files: d.bench.best.files})
+}
+
+// commit makes a layout the attempt with which a round ends.
+func (m implementer) commit(event run.Event, best trial.Layout) (run.Event, error) {
+	state, step := m.cast.journal.State(), m.action.Step
 	subject := state.Plan.Steps[step].Title
 	if len(state.Plan.Steps) == 1 {
 		subject = m.scribe.subject()
 	}
-	best := trial.Layout{Commit: d.bench.start.Commit, Files: d.bench.best.files}
 	commit, err := m.bench.Commit(m.cast.ctx, state.Head, best, state.ActiveChecks(), m.scribe.message(subject, state.Plan.Steps[step].Criteria))
 	event.Attempt = &run.Attempt{Action: m.action, Commit: commit, By: run.ByImplementer}
 	return event, err
@@ -116,13 +131,13 @@ func buildsOnLast(state run.State, step int, budget agents.Budget) bool {
 	}
 	editsOldCode := len(state.Plan.Steps[step].Places) > 0
 	isWrong := func(fault run.Fault) bool {
-		return failed(fault, evidence.Failed) || editsOldCode && failed(fault, evidence.NoBuild)
+		return failed(fault, func(o evidence.Outcome) bool { return o == evidence.Failed || editsOldCode && o.Broken() }) || editsOldCode && fault.OldTest() != ""
 	}
 	return budget.FixesBuilds && (state.InheritsCode || !slices.ContainsFunc(state.RepairFaults(step), isWrong))
 }
 
-func failed(fault run.Fault, how evidence.Outcome) bool {
-	return fault.Row != nil && slices.ContainsFunc(fault.Row.Proofs, func(p evidence.Proof) bool { return p.Result != nil && p.Result.Outcome == how })
+func failed(fault run.Fault, how func(evidence.Outcome) bool) bool {
+	return fault.Row != nil && slices.ContainsFunc(fault.Row.Proofs, func(p evidence.Proof) bool { return p.Result != nil && how(p.Result.Outcome) })
 }
 
 // widen gives a step the files that a fix may change, and the signatures of the steps before it.

@@ -35,17 +35,21 @@ type workbench struct {
 	best *candidate
 }
 
+func (b *workbench) layout(files []patch.File) trial.Layout {
+	return trial.Layout{Commit: b.start.Commit, Files: patch.Layered(b.start.Files, files)}
+}
+
 // screen measures each state once. Of equals the later is the best, since it is the more finished.
 func (b *workbench) screen(files []patch.File) (candidate, error) {
-	files = patch.Layered(b.start.Files, files)
-	key := fmt.Sprint(files)
+	layout := b.layout(files)
+	key := fmt.Sprint(layout.Files)
 	c, known := b.seen[key]
 	if !known {
-		screening, err := b.bench.Screen(b.ctx, b.label, trial.Layout{Commit: b.start.Commit, Files: files}, b.terms)
+		screening, err := b.bench.Screen(b.ctx, b.label, layout, b.terms)
 		if err != nil {
 			return c, err
 		}
-		c = candidate{patch.Layered(files, screening.Locks), screening}
+		c = candidate{patch.Layered(layout.Files, screening.Locks), screening}
 		b.seen[key] = c
 	}
 	if b.best == nil || !b.best.Score().Beats(c.Score()) {
@@ -60,13 +64,13 @@ func (b *workbench) Try(files []patch.File) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.told(fmt.Sprint(c.files), func() ([]string, error) { return faultsOf(c.Screening, b.showsTests), nil })
+	return told(b.journal, fmt.Sprint(c.files), func() ([]string, error) { return faultsOf(c.Screening, b.showsTests), nil })
 }
 
 // Run implements agents.Workbench.
 func (b *workbench) Run(files []patch.File, command string) (string, error) {
-	layout := trial.Layout{Commit: b.start.Commit, Files: patch.Layered(b.start.Files, files)}
-	told, err := b.told(fmt.Sprint(layout.Files, command), func() ([]string, error) {
+	layout := b.layout(files)
+	said, err := told(b.journal, fmt.Sprint(layout.Files, command), func() ([]string, error) {
 		out, err := b.bench.Run(b.ctx, b.label+" runs", layout, b.terms.Checks, command)
 		ending := fmt.Sprintf("(exit %d)", out.ExitCode)
 		if out.TimedOut {
@@ -77,26 +81,27 @@ func (b *workbench) Run(files []patch.File, command string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return told[0], nil
+	return said[0], nil
 }
 
 // told keeps an answer beside the journal. Output varies from run to run, and a
 // resumed conversation finds its recorded replies only if it is told the same again.
-func (b *workbench) told(question string, answer func() ([]string, error)) ([]string, error) {
-	name := fmt.Sprintf("calls/%03d-answer-%.16s.json", b.journal.State().Turn, digest(question))
-	var lines []string
-	if data, err := os.ReadFile(filepath.Join(b.journal.Dir, name)); err == nil && json.Unmarshal(data, &lines) == nil {
-		return lines, nil
+func told[T any](journal record, question string, answer func() (T, error)) (T, error) {
+	name := fmt.Sprintf("calls/%03d-answer-%.16s.json", journal.State().Turn, digest(question))
+	var kept T
+	if data, err := os.ReadFile(filepath.Join(journal.Dir, name)); err == nil && json.Unmarshal(data, &kept) == nil {
+		return kept, nil
 	}
-	lines, err := answer()
+	fresh, err := answer()
 	if err != nil {
-		return nil, err
+		return kept, err
 	}
-	data, _ := json.Marshal(lines) // Strings always encode.
-	if _, err = b.journal.Save(name, data); err != nil {
-		return nil, err
+	data, _ := json.Marshal(fresh) // Answers are text and numbers, which always encode.
+	if _, err = journal.Save(name, data); err != nil {
+		return kept, err
 	}
-	return lines, json.Unmarshal(data, &lines)
+	err = json.Unmarshal(data, &kept)
+	return kept, err
 }
 
 // faultsOf words each failure for the implementer, with the output that shows it.

@@ -145,7 +145,7 @@ func (r *ranking) weighStrings(text string) {
 	holders := map[string][]int{}
 	for i, u := range r.units {
 		for _, s := range u.literals {
-			if len(s) > 1 && quoted[s] || quotedIn(text, s) {
+			if len(s) > 1 && (quoted[s] || quoted[strings.ToLower(s)]) || quotedIn(text, s) {
 				holders[s] = append(holders[s], i)
 			}
 		}

@@ -19,6 +19,15 @@ const slowestCovered = time.Minute
 // suites run. It runs them again for this alone, so that measuring can change no
 // result, and stops once every line has run. What goes wrong leaves lines unknown.
 func (b Bench) Cover(ctx context.Context, l Layout, checks []evidence.Check) evidence.Coverage {
+	return b.cover(ctx, l, checks, b.Project.Gates)
+}
+
+// Unasked counts the lines that a layout adds and its checks alone do not run.
+func (b Bench) Unasked(ctx context.Context, l Layout, checks []evidence.Check) int {
+	return b.cover(ctx, l, checks, nil).Unrun()
+}
+
+func (b Bench) cover(ctx context.Context, l Layout, checks []evidence.Check, gates []evidence.Gate) evidence.Coverage {
 	change, err := b.Commits.Change(ctx, b.Base.Commit, l)
 	if err != nil {
 		return nil
@@ -34,7 +43,7 @@ func (b Bench) Cover(ctx context.Context, l Layout, checks []evidence.Check) evi
 	// What is built here is instrumented. A checkout that cannot be scrubbed fails its next user.
 	defer func() { _ = b.Checkout.Scrub(ctx, l.Commit) }()
 	whole := true
-	for _, run := range coverRuns(b.runner(ctx, "coverage", trialFloor), checks) {
+	for _, run := range coverRuns(b.runner(ctx, "coverage", trialFloor), checks, gates) {
 		whole = run() && whole
 		unseen := slices.ContainsFunc(meter.Files, func(file string) bool { return meter.Lines[file] == nil })
 		if !unseen && coverageOf(meter, added, true).Unrun() == 0 {
@@ -45,13 +54,13 @@ func (b Bench) Cover(ctx context.Context, l Layout, checks []evidence.Check) evi
 }
 
 // coverRuns lists all that runs code, the nearest to the change first. Each reports whether it ran to its end.
-func coverRuns(r runner, checks []evidence.Check) []func() bool {
+func coverRuns(r runner, checks []evidence.Check, gates []evidence.Gate) []func() bool {
 	runs := []func() bool{func() bool {
 		found := evidence.Results{}
 		return r.runTests(evidence.Only(checks, evidence.Check.RunsByName), found) == nil && !found.AnyFailed()
 	}}
 	commands := map[string]bool{}
-	for _, gate := range r.project.Gates {
+	for _, gate := range gates {
 		if gate.Kind == evidence.Suite {
 			commands[gate.Command] = true
 			runs = append(runs, func() bool {

@@ -7,22 +7,21 @@ import (
 )
 
 func (Python) Stub(text string, functions []syntax.Decl, truth bool) (string, error) {
-	for _, d := range functions {
-		at := d.Body.Start
-		text = text[:at] + pythonStub(text[:at], syntax.GuessResult(d, text[at:d.Body.End]), truth) + text[at:]
-	}
-	return text, nil
-}
-
-// pythonStub is the statement that goes after before, which ends where a body begins.
-func pythonStub(before string, result syntax.Shape, truth bool) string {
 	word := "False"
 	if truth {
 		word = "True"
 	}
-	separator := "; "
+	for _, d := range functions {
+		text = beginWith("return "+syntax.GuessResult(d, text[d.Body.Start:d.Body.End]).Constant(word), text, d)
+	}
+	return text, nil
+}
+
+// beginWith makes a simple statement the first of a function.
+func beginWith(statement, text string, function syntax.Decl) string {
+	before, separator := text[:function.Body.Start], "; "
 	if margin := before[strings.LastIndexByte(before, '\n')+1:]; strings.TrimSpace(margin) == "" {
 		separator = "\n" + margin
 	}
-	return "return " + result.Constant(word) + separator
+	return before + statement + separator + text[len(before):]
 }
