@@ -35,21 +35,24 @@ func joinLines(lines []numberedLine) string {
 type numberedLine struct {
 	number int
 	text   string
-	// isSuspect is false for a signature, a comment, and code that the failing check does not run.
-	isSuspect bool
-	crashed   bool
-	weight    float64
+	// isSuspect is false for a signature, a comment, and code that the failing check skipped.
+	isSuspect, skipped, crashed bool
+	weight                      float64
 }
 
 // excerptOf leaves out a place's documentation. Of a long place it takes the lines with the most weight.
 func excerptOf(brief Brief, place locate.Place, words, output string, trail Trail) excerpt {
 	source, frames := brief.read(place.File), framesIn(output, place.File)
+	// Some runners quote the line of a crash, and do not number it.
+	const telling = 16
+	quoted := each(strings.Split(output, "\n"), strings.TrimSpace)
 	d, isDeclared := declarationAt(brief, place)
 	code := excerpt{isTable: isDeclared && d.Kind == lang.Value && d.Span.EndLine > d.Span.Line+1}
 	start, opens := strings.Count(source[:d.Code], "\n")+1, d.Body.Line
 	if lang.TraitsOf(place.File).Indented {
 		opens--
 	}
+	skipped := false
 	for i, text := range slices.Collect(strings.Lines(placeText(brief, place))) {
 		number, bare := place.Line+i, strings.TrimSpace(text)
 		if number < start || d.Docstring.Line <= number && number <= d.Docstring.EndLine {
@@ -59,9 +62,11 @@ func excerptOf(brief Brief, place locate.Place, words, output string, trail Trai
 			code.body = len(code.lines)
 		}
 		isCode := identifier().MatchString(bare) && !strings.HasPrefix(bare, cmp.Or(lang.TraitsOf(place.File).Comment, "#"))
+		// A comment is taken to go with the code above it.
+		skipped = trail.skips(place.File, number) || skipped && !trail.Lines[place.File][number] && !isCode
 		code.lines = append(code.lines, numberedLine{
-			number: number, text: strings.TrimSuffix(text, "\n") + "\n", crashed: slices.Contains(frames, number),
-			isSuspect: isCode && number > opens && (number > start || !code.isTable) && !trail.skips(place.File, number),
+			number: number, text: strings.TrimSuffix(text, "\n") + "\n", crashed: slices.Contains(frames, number) || len(bare) >= telling && slices.Contains(quoted, bare),
+			isSuspect: isCode && number > opens && (number > start || !code.isTable) && !skipped, skipped: skipped,
 		})
 	}
 	weighLines(code.lines, words)
@@ -161,8 +166,8 @@ func weighLines(lines []numberedLine, words string) {
 			lines[i].weight += crashWeight
 		case line.isSuspect:
 			lines[i].weight += runWeight
-		default:
-			lines[i].weight /= 4
+		case line.skipped:
+			lines[i].weight = 0
 		}
 	}
 }

@@ -105,7 +105,7 @@ func TestAnEditIsBuiltOnOnlyIfItMendsACheckAndBreaksNone(t *testing.T) {
 	} {
 		order := orderOf(brief)
 		order.Bench, order.Faults = &judge{verdicts: c.verdicts}, []string{"one", "two"}
-		text, _ := focused(t, brief, order, " first { return 1 }", " second { return 2 }")
+		text, _ := focused(t, brief, order, " first {", "\t\treturn 1", " second {", "\t\treturn 2")
 		contains(t, text, c.kept...)
 		lacks(t, text, c.dropped...)
 	}
@@ -113,12 +113,14 @@ func TestAnEditIsBuiltOnOnlyIfItMendsACheckAndBreaksNone(t *testing.T) {
 
 func TestOfALongFunctionAWeakModelSeesTheLinesThatCrashed(t *testing.T) {
 	filler := func(name string) string { return strings.Repeat("\t"+name+"()\n", 60) }
-	brief := areaBrief(t, "area.go", "package shape\n\nfunc Area(w, h int) int {\n"+filler("early")+filler("late")+"\treturn w / h\n}\n")
+	brief := areaBrief(t, "area.go", "package shape\n\nfunc Area(w, h int) int {\n"+filler("early")+filler("late")+"\treturn w / h / nothing\n}\n")
 	order := orderOf(brief)
-	order.Faults = []string{"panic at area.go:124"}
-	text, chat := focused(t, brief, order, " w * h")
-	contains(t, text, "\tlate()\n\treturn w * h\n}")
-	lacks(t, chat.lastPrompt(), "early")
+	for _, output := range []string{"panic at area.go:124", "return w / h / nothing\nZeroDivisionError"} {
+		order.Faults = []string{output}
+		text, chat := focused(t, brief, order, " w * h")
+		contains(t, text, "\tlate()\n\treturn w * h\n}")
+		lacks(t, chat.lastPrompt(), "early")
+	}
 }
 
 func TestATableGetsAnEntryBesideTheOneThatTheSpecNames(t *testing.T) {

@@ -27,7 +27,7 @@ type way struct {
 var (
 	guardEntry  = way{4, true, func(e excerpt) bool { return e.body > 0 || e.isTable }, (*sampler).guardEntry}
 	guardInside = way{mostSeams, true, func(e excerpt) bool { return len(e.seams()) > 0 }, (*sampler).guardInside}
-	finishLines = way{10, true, func(e excerpt) bool { return len(e.gaps()) > 0 }, (*sampler).finish}
+	finishLines = way{10, true, func(e excerpt) bool { return !e.isTable && len(e.gaps()) > 0 }, (*sampler).finish}
 	amendLines  = way{4, false, func(excerpt) bool { return true }, (*sampler).amend}
 	rewriteAll  = way{2, false, func(e excerpt) bool { return e.body > 0 && len(e.lines) <= shortFunction }, (*sampler).rewrite}
 )
