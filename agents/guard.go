@@ -13,7 +13,10 @@ const mostSeams = 8
 // guardEntry has a guard put before a function's first statement, or an entry put into a table.
 func (s *sampler) guardEntry(int) edit.Edit {
 	if s.code.isTable {
-		at := s.code.likeliest()[0]
+		// The entries above are all that shows what one looks like.
+		const shown = 5
+		lines := s.code.likeliest()
+		at := lines[max(slices.IndexFunc(lines, func(at int) bool { return at >= shown }), 0)]
 		// It is begun as its neighbour is, which keeps it from being a comment.
 		neighbour := s.code.lines[at].text
 		return s.insert(at, func(string) string {

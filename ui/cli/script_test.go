@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
-			server := llmtest.Serve(t, scripted(filepath.Join(env.WorkDir, "replies")), small, large)
+			server := llmtest.Serve(t, scripted(filepath.Join(env.WorkDir, "replies")), small, large, weak)
 			env.Vars = append(env.Vars, environment(env.WorkDir, server.URL)...)
 			env.Setenv("STOPPED_HOST", stopped)
 			testdata, err := filepath.Abs("testdata")
@@ -44,6 +44,7 @@ func TestScripts(t *testing.T) {
 
 var (
 	small = llm.Model{Name: "small:7b", Parameters: 7e9, Window: 16384}
+	weak  = llm.Model{Name: "weak:3b", Parameters: 3e9, Window: 16384}
 	large = llm.Model{Name: "large:30b", Parameters: 30e9, Window: 16384}
 )
 
