@@ -10,6 +10,8 @@ import (
 	"assay/agents/llm"
 	"assay/agents/locate"
 	"assay/agents/reply"
+	"assay/agents/tiny"
+	"assay/pipeline/lang"
 	"assay/specs"
 	"assay/worktree/patch"
 )
@@ -35,7 +37,7 @@ func (t *Team) Document(ctx context.Context, seat Seat, brief Brief, diff string
 	if BudgetFor(seat.Model).Strong && documenter.grant.reads(theDocs) {
 		job.passages = slices.DeleteFunc(passagesFor(brief, job.known.changed), func(p locate.Place) bool { return !writable(p.File) })
 	}
-	if page, ok := findReadme(brief); ok && writable(page.path) && (brief.Plan.Kind == specs.Feature || brief.Plan.Kind == "") {
+	if page, ok := findReadme(brief); ok && writable(page.path) && isNews(brief, seat.Model, job.known.changed) {
 		job.readme = &page
 	}
 	if len(job.passages) == 0 && job.readme == nil {
@@ -56,6 +58,17 @@ func (t *Team) Document(ctx context.Context, seat Seat, brief Brief, diff string
 		}
 	}
 	return docs, err
+}
+
+// isNews reports whether a change is a feature. A weak planner calls many a fix so, and is believed only where something is declared.
+func isNews(brief Brief, m llm.Model, changed change) bool {
+	declares := func(file fileDiff) bool {
+		return !lang.IsSource(file.path) || slices.ContainsFunc(declarations(brief, file.path), func(d lang.Decl) bool {
+			head, _, _ := strings.Cut(d.Signature, "\n")
+			return slices.ContainsFunc(change{file}.added(), func(line string) bool { return head != "" && strings.Contains(line, head) })
+		})
+	}
+	return (brief.Plan.Kind == specs.Feature || brief.Plan.Kind == "") && (BudgetFor(m).Strong || tiny.Is(m) || slices.ContainsFunc(changed.work(), declares))
 }
 
 // docsJob is what the documenter may change, and what it may say.

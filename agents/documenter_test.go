@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"strings"
 	"testing"
 
 	"assay/specs"
@@ -102,6 +103,16 @@ func TestDocsGoWhereTheProjectKeepsThem(t *testing.T) {
 		}
 		if got != c.want {
 			t.Errorf("a %s with %q changed %q", c.kind, c.reply, got)
+		}
+	}
+}
+
+func TestAWeakModelAddsToTheReadmeOnlyForANewDeclaration(t *testing.T) {
+	brief := areaBrief(t, "area.go", areaCode)
+	for diff, pages := range map[string]int{areaDiff: 0, strings.Replace(areaDiff, " func Area", "+func Area", 1): 1} {
+		seat, chat := seated(t, weak, "`Area(w, h)` in `area.go` multiplies the side(s).")
+		if docs := must(team(t).Document(t.Context(), seat, brief, diff, nil)); len(docs.Files) != pages || len(chat.calls) != pages {
+			t.Errorf("got %+v after %d calls for:\n%s", docs, len(chat.calls), diff)
 		}
 	}
 }

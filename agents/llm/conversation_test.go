@@ -58,8 +58,8 @@ func TestAToolCallIsJoinedFromItsPieces(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, p := range next.pieces() {
-			if err := got.take(p); err != nil {
-				t.Fatal(err)
+			if got.take(p) {
+				t.Fatal("the reply ended early")
 			}
 		}
 	}

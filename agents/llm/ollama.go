@@ -82,20 +82,19 @@ func (o *Ollama) Chat(ctx context.Context, request Request) (Reply, error) {
 	}
 	// A model that was only seen to think is still asked not to.
 	think := thinkValue(request.Model)
-	return o.chat(ctx, request, func(ctx context.Context, request Request, take func(piece) error) error {
+	return o.chat(ctx, request, func(ctx context.Context, request Request, take func(piece)) error {
 		return o.api.Chat(ctx, chatRequest(request, think), func(r api.ChatResponse) error {
 			for _, call := range r.Message.ToolCalls {
 				var p piece
 				p.call.name, p.call.arguments = call.Function.Name, call.Function.Arguments.String()
-				if err := take(p); err != nil {
-					return err
-				}
+				take(p)
 			}
 			p := piece{text: r.Message.Content, thinking: r.Message.Thinking}
 			if r.Done {
 				p.reason, p.promptTokens, p.outputTokens = r.DoneReason, r.PromptEvalCount, r.EvalCount
 			}
-			return take(p)
+			take(p)
+			return nil
 		})
 	})
 }

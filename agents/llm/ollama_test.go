@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -154,4 +156,22 @@ func TestAnAbsentServerIsNamedWithoutItsPassword(t *testing.T) {
 	if !errors.Is(err, ErrUnreachable) || !strings.Contains(err.Error(), server.URL) || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAStreamIsReadOnAfterItHasGivenEnough(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := newLink(&url.URL{}, Options{})
+		reply, err := server.stream(t.Context(), Request{Model: tiny, Stop: []string{"."}}, func(ctx context.Context, _ Request, take func(piece)) error {
+			take(piece{text: "one."})
+			if time.Sleep(time.Millisecond); ctx.Err() != nil {
+				t.Error("it hung up between two pieces that came together")
+			}
+			take(piece{text: "two"})
+			<-ctx.Done()
+			return ctx.Err()
+		})
+		if err != nil || reply.Text != "one" {
+			t.Errorf("got %+v, %v", reply, err)
+		}
+	})
 }

@@ -48,7 +48,7 @@ func (o *OpenAI) Chat(ctx context.Context, request Request) (Reply, error) {
 	if err := o.permit(request.Model); err != nil {
 		return Reply{}, err
 	}
-	return o.chat(ctx, request, func(ctx context.Context, request Request, take func(piece) error) error {
+	return o.chat(ctx, request, func(ctx context.Context, request Request, take func(piece)) error {
 		stream, err := o.api.CreateChatCompletionStream(ctx, completionRequest(request))
 		if err != nil {
 			return err
@@ -64,9 +64,7 @@ func (o *OpenAI) Chat(ctx context.Context, request Request) (Reply, error) {
 				return err
 			}
 			for _, p := range next.pieces() {
-				if err := take(p); err != nil {
-					return err
-				}
+				take(p)
 			}
 		}
 	})

@@ -13,10 +13,10 @@ const (
 	defaultMaxTokens = 4096
 	// maxReplyBytes ends the stream of a server that ignores the cap.
 	maxReplyBytes = 1 << 20
+	// linger is how long a stream is still read once it has given enough. If a client hangs up
+	// between two pieces that come together, Ollama blocks on the second, and answers nobody again.
+	linger = 15 * time.Millisecond
 )
-
-// errEnough ends a stream from this side.
-var errEnough = errors.New("enough")
 
 // piece is one event of a stream, whichever protocol carried it.
 type piece struct {
@@ -28,8 +28,8 @@ type piece struct {
 	promptTokens, outputTokens int
 }
 
-// source opens a stream and hands over its pieces until it ends or take returns an error.
-type source func(ctx context.Context, request Request, take func(piece) error) error
+// source opens a stream and hands over its pieces until it or the context ends.
+type source func(ctx context.Context, request Request, take func(piece)) error
 
 func (r Request) maxTokens() int {
 	return cmp.Or(max(r.MaxTokens, 0), defaultMaxTokens)
@@ -54,14 +54,17 @@ func (l *link) stream(ctx context.Context, request Request, open source) (Reply,
 	began := time.Now()
 	request.report(Progress{Phase: Reading})
 	got := collector{request: request, prompt: request.Text()}
-	err := open(ctx, request, func(p piece) error {
-		if p == (piece{}) {
-			return nil
+	enough := false
+	err := open(ctx, request, func(p piece) {
+		if p == (piece{}) || enough {
+			return
 		}
 		timer.Stop()
-		err := got.take(p)
-		timer = watchdog("writing a reply", l.Limits.Silence)
-		return err
+		if enough = got.take(p); enough {
+			timer = time.AfterFunc(linger, func() { cancel(nil) })
+		} else {
+			timer = watchdog("writing a reply", l.Limits.Silence)
+		}
 	})
 	for i, call := range got.calls {
 		got.calls[i].Arguments = restore(call.Arguments)
@@ -76,7 +79,7 @@ func (l *link) stream(ctx context.Context, request Request, open source) (Reply,
 		reply.PromptTokens = l.promptTokens(request, got.promptTokens)
 	}
 	switch {
-	case errors.Is(err, errEnough), err == nil && (got.reason == "stop" || reply.Capped):
+	case enough, err == nil && (got.reason == "stop" || reply.Capped):
 		return reply, nil
 	case len(request.Tools) > 0 && ctx.Err() == nil && err != nil && blamesTools(err):
 		return reply, fail(ErrTools, "%q could not use tools: %s", request.Model.Name, l.quote(err.Error()))
@@ -105,7 +108,8 @@ type collector struct {
 	promptTokens, outputTokens int
 }
 
-func (c *collector) take(p piece) error {
+// take reports whether the reply is to end here, whatever more the server has.
+func (c *collector) take(p piece) (enough bool) {
 	c.raw.WriteString(p.text)
 	c.rawThinking.WriteString(p.thinking)
 	if p.call.name != "" {
@@ -131,9 +135,9 @@ func (c *collector) take(p piece) error {
 	case p.text != "" && loops(c.raw.String(), c.prompt), p.thinking != "" && loops(c.rawThinking.String(), c.prompt):
 		c.looped = true
 	default:
-		return nil
+		return false
 	}
-	return errEnough
+	return true
 }
 
 // read parts the thinking from the text, and ends that at a stop string, which not every server does.
