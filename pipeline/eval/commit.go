@@ -55,7 +55,7 @@ func (g grader) openCommit(ctx context.Context, t *Task) error {
 			solution = append(solution, file)
 		}
 	}
-	t.digest, t.parent = digestOf(t.digest, last[0].Commit), last[0].Parent
+	t.digest, t.parent = digestOf(t.digest+last[0].Commit), last[0].Parent
 	return g.calibrate(ctx, t, solution, last[0].Message)
 }
 

@@ -153,12 +153,12 @@ func (t *Task) read(files fs.FS) error {
 			return err
 		}
 	}
-	t.digest = digestOf(string(about), t.spec, t.repo, t.shown, t.hidden)
+	t.digest = digestOf(string(about) + fmt.Sprint(t.spec, t.repo, t.shown, t.hidden))
 	return t.validate()
 }
 
-func digestOf(start string, parts ...any) string {
-	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append([]byte(start), parts...)))
+func digestOf(text string) string {
+	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(text)))
 }
 
 func (t *Task) validate() error {
