@@ -6,6 +6,7 @@ import (
 
 	"assay/pipeline/lang"
 	"assay/pipeline/lang/signs"
+	"assay/pipeline/lang/spell"
 )
 
 // scope is one declaration, read as a stream of literals.
@@ -96,7 +97,7 @@ func distinctive(key []atom) bool {
 func baseCase(key []atom) bool {
 	return len(key) <= 2 && !slices.ContainsFunc(key, func(a atom) bool {
 		mark := len(words(a.text)) == 0 && len(strings.TrimSpace(a.text)) < 2
-		return !a.below(3) && !a.boolean() && !mark
+		return !a.below(3) && !a.boolean() && !mark && !spell.InWords("null nil none", strings.ToLower(a.text))
 	})
 }
 
@@ -209,7 +210,7 @@ func (s scope) answers(from, to int, e example) bool {
 	}
 	rest := strings.SplitN(s.code[end:], "\n", 3)
 	if len(e.want) == 0 {
-		return how == compared && (to-from > 1 || distinctive(s.atoms[from:to])) && answersAtOnce.Matches(strings.Join(rest[:min(2, len(rest))], " "))
+		return how == compared && answersAtOnce.Matches(strings.Join(rest[:min(2, len(rest))], " "))
 	}
 	// A yes or no may be the comparison itself.
 	line := s.code[strings.LastIndexByte(s.code[:end], '\n')+1 : end]
