@@ -89,6 +89,14 @@ func TestMochaWithoutGlobalFixtures(t *testing.T) {
 	s.expect(`"$ASSAY_TEST_NODE_MODULES/../old/node_modules/.bin/mocha"`, evidence.Passed, "test/a.js a: passed")
 }
 
+func TestAvaFromBeforeItWasAModule(t *testing.T) {
+	s := newSample(t, files{"package.json": `{"devDependencies": {"ava": "3"}}`, "test.js": `
+const test = require(process.env.ASSAY_TEST_NODE_MODULES + "/../old/node_modules/ava");
+test("a", (t) => t.pass());
+test("b", (t) => t.is(1, 2));`}, "node")
+	s.expect(`"$ASSAY_TEST_NODE_MODULES/../old/node_modules/.bin/ava"`, evidence.Failed, "test.js a: passed", "test.js b: failed")
+}
+
 func TestNodeRunnerInOtherForms(t *testing.T) {
 	s := newSample(t, files{"empty.test.js": "", "tool.js": "console.log(1)", "a.test.mjs": `import test from "node:test"; test("a", () => {});`}, "node")
 	s.expect("node --test empty.test.js", evidence.NoTests)

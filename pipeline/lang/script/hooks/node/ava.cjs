@@ -29,13 +29,22 @@ function listener() {
   };
 }
 
-// Ava imports this module later than the hook does, so the hook is in place before any run.
-module.exports = async (home) => {
-  const file = ["lib/api.js", "api.js"].map((name) => path.join(home, name)).find(existsSync);
-  const { prototype } = (await import(pathToFileURL(file))).default;
+function hook({ prototype }) {
   const { run } = prototype;
   prototype.run = function (...args) {
     this.on("run", ({ status }) => status.on("stateChange", listener()));
     return run.apply(this, args).finally(() => emit("end"));
+  };
+}
+
+// The hook must be in place before any run. From version 4, ava imports its API later than this does.
+// Before that, the API cannot be loaded until ava has set its colours up, so it is hooked as ava loads it.
+module.exports = async (home) => {
+  const file = ["lib/api.js", "api.js"].map((name) => path.join(home, name)).find(existsSync);
+  if (require(path.join(home, "package.json")).type === "module") return hook((await import(pathToFileURL(file))).default);
+  const load = require.extensions[".js"];
+  require.extensions[".js"] = (loaded, name) => {
+    load(loaded, name);
+    if (name === file) hook(loaded.exports);
   };
 };
