@@ -15,7 +15,7 @@ var (
 	// literalReceiver is a Go value on which a method is called: T{}, (&T{}) or (*T)(nil).
 	literalReceiver = pattern(`^(?:([\w.]+)\{.*?\}|\(&?([\w.]+)\{.*?\}\)|\(\*([\w.]+)\)\(nil\))(\.\w+\(.*)$`)
 	// conversion only gives the result of the call inside it a form that can be compared.
-	conversion = pattern(`^(?:list|tuple|set|dict|sorted|len|str|repr|string|String|Array\.from|JSON\.stringify|fmt\.Sprint|slices\.Collect)\((.*)\)$`)
+	conversion = pattern(`^(?:list|tuple|set|dict|sorted|len|bool|int|float|str|repr|string|String|Boolean|Number|Array\.from|JSON\.stringify|fmt\.Sprint|slices\.Collect)\((.*)\)$`)
 	// freeArgument is a variable where a value should be, as in Add(a, b).
 	freeArgument = pattern(`[(,]\s*([a-z]\w*)(?:\s+[\w\[\]*.]+)?\s*(?:,|\))|\.\.\.\s*\)|…`)
 	stringValue  = pattern("\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`")

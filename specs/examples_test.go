@@ -12,6 +12,7 @@ func TestCalledName(t *testing.T) {
 		`load("a")["key"]`:        "load",
 		`list(pairs((), n=2))`:    "pairs",
 		`len("abc")`:              "len",
+		`bool(valid("a"))`:        "valid",
 		`list(pairs(items))`:      "",
 		`Money{}`:                 "",
 	} {

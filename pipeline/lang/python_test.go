@@ -67,7 +67,7 @@ def later(): raise NotImplementedError
 `}, "pytest")
 			s.Framework, s.Parts[0].Framework, s.Parts[0].Runner = framework, framework, runner
 			s.expectExamples("calc.py",
-				returns("half(4)", "2", true), returns("calc.half(n=4)", "2", true), returns("half(2)", "True", false), returns("sum([1])", "1", false),
+				returns("half(4)", "2", true), returns("calc.half(n=4)", "2", true), returns("half(2)", "True", false), returns("sum([1])", "1", false), returns("abs(half(-4))", "2", true),
 				returns(`same("#'")`, `"#'"`, true), returns("same([[0.1 + 0.2]])", "[[0.3]]", true), returns("same(0.31)", "0.3", false),
 				returns("same(None)", "[]", false), returns("same((1, 2))", "1, 2", true), returns("same(true)", "true", true),
 				returns("same([x for x in range(2)])", "[0, 1]", true), returns("same(Decimal(1))", "1", true), returns("half(4)", "3 or 4", false),

@@ -18,3 +18,11 @@ func TestAStringInsideAnotherKeepsItsQuotes(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAContinuedLineDoesNotSetTheIndentation(t *testing.T) {
+	const text = "from calc import (half,\n                  twice)\n\ndef test_half():\n    assert half(2) == 1\n"
+	outline, err := Parse("a.py", []byte(text))
+	if got := (testgen.Source{Text: text, File: outline}).Unit(); err != nil || got != "    " {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

@@ -97,7 +97,7 @@ func (y *examples) isCoroutine(call string) bool {
 func (y *examples) expression(text string, example specs.Example) (testgen.Expression, error) {
 	e, err := testgen.ReadExpression(y.unqualified(text), grammar)
 	function := y.unqualified(example.Func)
-	for _, name := range testgen.OwnNames(function, e.Names, func(name string) bool { return spell.InWords(builtins, name) }) {
+	for _, name := range y.OwnNames(function, e.Names, func(name string) bool { return spell.InWords(builtins, name) }) {
 		line := standardImport(name, example.Call+" "+example.Want)
 		if line == "" || name == function || y.declares(name) {
 			var spelled string

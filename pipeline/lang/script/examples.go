@@ -150,7 +150,7 @@ func (s *examples) assert(form, got, want string) string {
 // expression reads one side of an example, and spells its names as the site's file must.
 func (s *examples) expression(text string, example specs.Example) (testgen.Expression, error) {
 	e, err := testgen.ReadExpression(text, grammar)
-	for _, name := range testgen.OwnNames(example.Func, e.Names, func(name string) bool { return spell.InWords(globals, name) }) {
+	for _, name := range s.OwnNames(example.Func, e.Names, func(name string) bool { return spell.InWords(globals, name) }) {
 		spelled, _ := s.reach(name)
 		e, s.names = e.Spelling(name, spelled, grammar), append(s.names, name)
 	}
@@ -179,6 +179,9 @@ func (s *examples) throws(call string, example specs.Example) string {
 	_, exists := s.Code.Declaration(example.Func)
 	broad := spell.OneOf(example.Raises, "", "Error", "ReferenceError") || example.Raises == "TypeError" && !exists
 	if !broad && !s.mayWait(example) {
+		if head := s.callback(""); strings.HasPrefix(head, "function") {
+			return strings.NewReplacer("$1", head+"\n"+unit+call+";\n}", "$2", want).Replace(form) + ";"
+		}
 		return s.assert(form, "() => "+call, want)
 	}
 	s.helpers = append(s.helpers, "thrownBy")

@@ -128,17 +128,25 @@ func (w writer) suite(function string) string {
 }
 
 // testOpening finds how a test is begun: its keyword, and its function's head without async.
-var testOpening = regexp.MustCompile(`^((?:\w+\.)?(?:test|it))\((?:[^\n]*?['"` + "`" + `]), (?:async )?((?:function ?\(t?\)|(?:\(t?\)|t) =>) \{)\n`)
+var testOpening = regexp.MustCompile(`^((?:\w+\.)?(?:test|it))\((?:[^\n]*?['"` + "`" + `]), (?:async )?((?:function ?\(t?\)|(?:\(t?\)|t) =>) ?\{)\n`)
+
+// callback begins a function of no name. Tests that have no arrow may be linted, or run, as ES5.
+func (w writer) callback(parameter string) string {
+	if len(w.Model.Tests) > 0 && !strings.Contains(w.Model.Text, "=>") {
+		return "function (" + parameter + ") {"
+	}
+	return "(" + parameter + ") => {"
+}
 
 // opening is the first line of a test.
 func (w writer) opening(name, modifier string) string {
-	keyword, head := "test", "() => {"
+	keyword, head := "test", w.callback("")
 	if w.framework == mocha {
 		keyword = "it"
 	}
 	ownContext := strings.HasPrefix(assertions[w.framework].same, "t.")
 	if ownContext {
-		head = "(t) => {"
+		head = w.callback("t")
 	}
 	for _, test := range w.Model.Tests {
 		if match := testOpening.FindStringSubmatch(w.Model.Cut(test.Span)); match != nil {
@@ -165,7 +173,7 @@ func (w writer) Enclose(name, test string) string {
 	if !nested {
 		return test
 	}
-	head := "() => {"
+	head := w.callback("")
 	if strings.Contains(w.Model.Text, ", function () {") {
 		head = "function () {"
 	}

@@ -8,6 +8,7 @@ import (
 	"assay/pipeline/lang/lex"
 	"assay/pipeline/lang/spell"
 	"assay/pipeline/lang/syntax"
+	"assay/specs"
 )
 
 // Expression is code from a spec that is safe to put inside a
@@ -107,9 +108,14 @@ func boundNames(tokens []string) []string {
 	return bound
 }
 
-// OwnNames lists the names that must come from the code under test. The
-// function that an example calls always does, even if the language has one too.
-func OwnNames(function string, names []string, builtin func(string) bool) []string {
+// OwnNames lists the names that must come from the code under test. The function that an example calls
+// does even if the language has one too, unless it only wraps one of the code's, as round does in round(area(2), 1).
+func (s Site) OwnNames(function string, names []string, builtin func(string) bool) []string {
 	root, _, isMember := strings.Cut(function, ".")
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return builtin(name) && (name != root || isMember) })
+	has := func(name string) bool {
+		_, declared := s.Code.Declaration(name)
+		return declared || slices.ContainsFunc(s.Project.Expected, func(g specs.Signature) bool { return g.Name == name })
+	}
+	wraps := isMember || !has(root) && slices.ContainsFunc(names, has)
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return builtin(name) && (name != root || wraps) })
 }

@@ -9,17 +9,26 @@ import (
 	"assay/pipeline/lang/syntax"
 )
 
-// Unit is one level of the source's indentation, or "".
-func (s Source) Unit() string {
-	at := 0
+// Unit is one level of the source's indentation, or "". It is the commonest step inwards
+// among the first few, since a line that only continues another may be aligned anyhow.
+func (s Source) Unit() (unit string) {
+	const enough = 20
+	at, above, steps := 0, "", map[string]int{}
 	for line := range strings.Lines(s.Text) {
 		code := strings.TrimLeft(line, " \t")
-		if len(code) < len(line) && strings.TrimSpace(code) != "" && !within(s.Strings, at) && !within(s.Comments, at) {
-			return line[:len(line)-len(code)]
+		if indent := line[:len(line)-len(code)]; indent != above && strings.TrimSpace(code) != "" && !within(s.Strings, at) && !within(s.Comments, at) {
+			if step, inwards := strings.CutPrefix(indent, above); inwards {
+				if steps[step]++; steps[step] > steps[unit] || steps[step] == steps[unit] && len(step) < len(unit) {
+					unit = step
+				}
+			}
+			above = indent
 		}
-		at += len(line)
+		if at += len(line); steps[unit] == enough {
+			break
+		}
 	}
-	return ""
+	return unit
 }
 
 func within(tokens []syntax.Token, at int) bool {
