@@ -104,3 +104,6 @@ func BudgetFor(m llm.Model) Budget {
 	}
 	return Budget{Candidates: 1, Turns: 24, Growths: 3, Strong: true, FixesBuilds: true, Tools: m.Tools}
 }
+
+// isLed reports whether a model's replies are begun for it. Left to begin, a weak model talks and starts over until its cap.
+func isLed(m llm.Model) bool { return !BudgetFor(m).Strong && m.Continues }

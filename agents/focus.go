@@ -22,7 +22,7 @@ const (
 // its reply begun. Given more, it changes the wrong thing or copies all of it.
 func isFocused(m llm.Model, work *workspace) bool {
 	order := work.order
-	return !BudgetFor(m).Strong && m.Continues && order.Round <= focusedRounds && !order.Repair && order.Hint == "" &&
+	return isLed(m) && order.Round <= focusedRounds && !order.Repair && order.Hint == "" &&
 		!slices.ContainsFunc(order.Step.Files, func(file string) bool { return work.read(file) == "" }) &&
 		needsNoNewCode(work.Brief) && work.grant.reads(theCode) && len(rankedFor(work, order.Faults)) > 0
 }

@@ -73,8 +73,8 @@ func needsNoNewCode(brief Brief) bool {
 	c := brief.Contract
 	return !slices.ContainsFunc(c.Files, func(file string) bool { return !slices.Contains(brief.Paths, file) }) &&
 		!slices.ContainsFunc(buildable(c), func(k specs.Criterion) bool { return len(k.Console) > 0 }) &&
-		!slices.ContainsFunc(c.Signatures, func(s specs.Signature) bool {
-			return len(brief.Index.Declared(s.Name)) == 0 && len(brief.Index.Called([]string{s.Name + "()"})) == 0
+		!slices.ContainsFunc(c.Functions(), func(name string) bool {
+			return len(brief.Index.Declared(name)) == 0 && len(brief.Index.Called([]string{name + "()"})) == 0
 		})
 }
 

@@ -87,7 +87,7 @@ func (t *Team) writeTestFile(ctx context.Context, seat Seat, brief Brief, order 
 }
 
 func (t fullForm) writeTest(ctx context.Context, seat Seat, brief Brief, order TestOrder) (Test, error) {
-	if !BudgetFor(seat.Model).Strong && seat.Model.Continues {
+	if isLed(seat.Model) {
 		return t.writeShortTest(ctx, seat, brief, order)
 	}
 	tester, language := t.roles[Tester], string(lang.LanguageOf(order.Path))
@@ -170,7 +170,13 @@ func (t *Team) UpdateTest(ctx context.Context, seat Seat, brief Brief, order Upd
 	q.parts = append(testerParts(seat, brief, nil),
 		fixed("The test "+span(order.Name)+" in "+order.Path+":\n"+fence(string(lang.LanguageOf(order.Path)), order.Fragment)),
 		fixed(tester.sections[updateSection]))
-	return ask(ctx, seat, q, func(answer llm.Reply) (Test, error) { return readTest(order.Path, answer.Text, order.Read, 1) })
+	closing := ""
+	if isLed(seat.Model) {
+		q.prefill, q.stop, closing = "```"+string(lang.LanguageOf(order.Path))+"\n", []string{"\n```"}, "\n```"
+	}
+	return ask(ctx, seat, q, func(answer llm.Reply) (Test, error) {
+		return readTest(order.Path, q.prefill+answer.Text+closing, order.Read, 1)
+	})
 }
 
 // readTest takes the last block of a reply that makes a test. Its error is that of the longest.

@@ -42,6 +42,13 @@ func TestTheTesterUpdatesOneTest(t *testing.T) {
 	contains(t, chat.lastPrompt(), "f() == 1", "under the same name")
 }
 
+func TestAWeakTestersUpdateEndsWithItsFence(t *testing.T) {
+	seat, chat := seated(t, weak, "def test_a():\n    assert f() == 2")
+	order := UpdateOrder{Path: "test_a.py", Name: "test_a", Fragment: "def test_a():\n    assert f() == 1\n", Read: counting}
+	contains(t, must(team(t).UpdateTest(t.Context(), seat, areaBrief(t), order)).Source, "f() == 2")
+	contains(t, chat.calls[0].Prefill+strings.Join(chat.calls[0].Stop, ""), "```python\n\n```")
+}
+
 func TestAWeakTestersReplyIsBegunAndItIsShownLittleToCopy(t *testing.T) {
 	order := TestOrder{Path: "test_a.py", Opening: "def test_a():", Read: counting, Previous: "def test_old(): pass", Problem: "NameError: g",
 		Nearest: "def test_near():\n" + strings.Repeat("    step()\n", 60) + "    last()\n"}

@@ -20,6 +20,7 @@ var (
 	declaresName = pattern(`(?i)\b(?:implement|function|method|class)\s+$`)
 	usesName     = pattern(`(?i)\b(?:use|uses|using|call|calls|calling|with|via|through|by|from|returns?)\s+(?:the\s+)?$`)
 	placesName   = pattern(`(?i)^\s*(?:(?:function|method|class|type)\s+)?(?:in|to)\s+$`)
+	followsName  = pattern(`(?i)^\s+(?:function|method)\b`)
 	sentenceEnd  = pattern(`[.!?]\s`)
 )
 
@@ -40,6 +41,23 @@ func findDeclarations(c Contract, languages Languages) ([]string, []Signature) {
 	}
 	files := distinct(found.Files)
 	return files, placed(found.Signatures, files, languages)
+}
+
+// Functions names what the spec is about: its signatures, and each name in the goal that it calls a function or that an example calls.
+func (c Contract) Functions() []string {
+	names := each(c.Signatures, func(s Signature) string { return s.Name })
+	spans, last := codeSpans(c.Goal)
+	after := append(each(spans, func(s span) string { return s.before }), last)[1:]
+	for i, s := range spans {
+		name := spell.ShortName(strings.TrimSuffix(s.code, "()"))
+		isCalled := func(k Criterion) bool {
+			return slices.ContainsFunc(k.Examples, func(e Example) bool { return strings.Contains(e.Call, "."+name+"(") })
+		}
+		if identifier().MatchString(name) && (followsName().MatchString(after[i]) || slices.ContainsFunc(c.Criteria, isCalled)) {
+			names = append(names, name)
+		}
+	}
+	return distinct(names)
 }
 
 // placed puts the signatures that have no file in the only source file, and keeps the fullest for each name in a file.
