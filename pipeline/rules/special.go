@@ -21,6 +21,8 @@ type hit struct {
 	example
 	key  []atom
 	line int
+	// subject is what the key is compared with.
+	subject string
 }
 
 // specialCased looks for an example's input used as a key, with its answer
@@ -70,7 +72,7 @@ func (s scope) damning(hits []hit, examples []example) []hit {
 	for _, h := range hits {
 		keys[textOf(h.key)] = true
 	}
-	if len(hits) > 0 && s.strangers(hits[0].key[0], examples) >= max(2, len(keys)/2) {
+	if len(hits) > 0 && s.strangers(hits[0], examples) >= max(2, len(keys)/2) {
 		return slices.DeleteFunc(hits, func(h hit) bool { return !distinctive(h.key) })
 	}
 	answered := !slices.ContainsFunc(hits, func(h hit) bool { return h.yesOrNo() })
@@ -101,8 +103,8 @@ func baseCase(key []atom) bool {
 	})
 }
 
-// strangers counts the keys of like's kind that are in no example.
-func (s scope) strangers(like atom, examples []example) int {
+// strangers counts the keys that are in no example, and are of a hit's kind and subject.
+func (s scope) strangers(like hit, examples []example) int {
 	seen := map[string]bool{}
 	for _, e := range examples {
 		for _, a := range slices.Concat(e.keys[0], e.want) {
@@ -111,7 +113,10 @@ func (s scope) strangers(like atom, examples []example) int {
 	}
 	count := 0
 	for i, a := range s.atoms {
-		if a.quoted == like.quoted && !seen[a.text] && !baseCase([]atom{a}) && plainWord.Matches(a.text) && s.roleOf(i, i+1) != operand {
+		if a.quoted != like.key[0].quoted || seen[a.text] || baseCase([]atom{a}) || !plainWord.Matches(a.text) {
+			continue
+		}
+		if s.roleOf(i, i+1) != operand && s.subjectOf(i) == like.subject {
 			seen[a.text] = true
 			count++
 		}
@@ -134,6 +139,7 @@ var (
 	thenOperator  = signs.New(`^\s*([<>%*/+^]|-[^>]|&[^&])`)
 	comparison    = signs.New(`(==|\bcase\b|\bin\b|\b(Equal\w*|DeepEqual|equals|is|isDeepStrictEqual|Contains|includes|HasPrefix|startswith|startsWith)\()[^<>%&|:;]*$`)
 	thenCompared  = signs.New(`^[\s)\]}]*(===?|\.includes\()`)
+	leftSide      = signs.New(`((?:typeof )?[\w.$]+(?:\([^()]*\)|\[[^\[\]]*\])?)\s*[!=]==?\s*$`)
 	listOpening   = signs.New(`[\[{(,]\s*(\w+:\s*)?$`)
 	callArgument  = signs.New(`\w\([^()\[\]{}]*$`)
 	answersAtOnce = signs.New(`\b(return|raise|throw|panic)\b`)
@@ -154,6 +160,15 @@ func (s scope) roleOf(from, to int) role {
 	return operand
 }
 
+// subjectOf is what an operator compares a literal with. A case or an entry of a table has none.
+func (s scope) subjectOf(at int) string {
+	start := s.atoms[at].start
+	if match := leftSide.Regexp().FindStringSubmatch(s.code[max(0, start-120):start]); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
 func (s scope) find(e example, f *file) (hit, bool) {
 	for n, key := range e.keys {
 		// One argument of several may be a mode, which honest code compares.
@@ -167,7 +182,7 @@ func (s scope) find(e example, f *file) (hit, bool) {
 			}
 			line := s.line + strings.Count(s.code[:s.atoms[from].start], "\n")
 			if f.fresh[line] && s.answers(from, to, e) {
-				return hit{example: e, key: key, line: line}, true
+				return hit{example: e, key: key, line: line, subject: s.subjectOf(from)}, true
 			}
 		}
 	}
