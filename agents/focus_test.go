@@ -144,3 +144,10 @@ func TestAReplyRejoinsTheOldLines(t *testing.T) {
 		}
 	}
 }
+
+func TestAMethodThatIsYetToBeWrittenIsNotLookedForInSamples(t *testing.T) {
+	brief := areaBrief(t)
+	brief.Contract.Goal = "Add a `Scale` method."
+	_, chat := focused(t, brief, orderOf(brief), "FILE: area.go\n'''go\nfunc Scale() {}\n'''")
+	contains(t, chat.lastPrompt(), "FILE: path")
+}

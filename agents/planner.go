@@ -29,7 +29,7 @@ func (t *Team) Plan(ctx context.Context, seat Seat, brief Brief, frozen func(fil
 func (t fullForm) plan(ctx context.Context, seat Seat, brief Brief, frozen func(string) bool) (specs.Plan, error) {
 	places := offeredPlaces(brief, frozen)
 	q := t.planQuestion(seat, brief, places)
-	if !BudgetFor(seat.Model).Strong && len(places) > 0 && needsNoNewCode(brief) {
+	if !BudgetFor(seat.Model).Strong && len(places) > 0 && needsNoLayout(brief) {
 		places = places[:min(len(places), mostOffered)]
 		q = t.choiceQuestion(seat, brief, places)
 	}
@@ -68,14 +68,18 @@ func offeredPlaces(brief Brief, frozen func(string) bool) []locate.Place {
 	return slices.DeleteFunc(brief.Index.Rank(queryOf(brief.Contract), mostPlaces), func(p locate.Place) bool { return frozen(p.File) })
 }
 
-// needsNoNewCode reports whether the project has every file and function that the spec names.
-func needsNoNewCode(brief Brief) bool {
+// needsNoLayout reports whether the project has every file and signature that the spec gives, so that a plan need only say where to work.
+func needsNoLayout(brief Brief) bool {
 	c := brief.Contract
 	return !slices.ContainsFunc(c.Files, func(file string) bool { return !slices.Contains(brief.Paths, file) }) &&
 		!slices.ContainsFunc(buildable(c), func(k specs.Criterion) bool { return len(k.Console) > 0 }) &&
-		!slices.ContainsFunc(c.Functions(), func(name string) bool {
-			return len(brief.Index.Declared(name)) == 0 && len(brief.Index.Called([]string{name + "()"})) == 0
-		})
+		declaresAll(brief, each(c.Signatures, func(s specs.Signature) string { return s.Name }))
+}
+
+func declaresAll(brief Brief, names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool {
+		return len(brief.Index.Declared(name)) == 0 && len(brief.Index.Called([]string{name + "()"})) == 0
+	})
 }
 
 // completePlan drops the files that may not be written, adds those that the examples call into, and lints the rest.
