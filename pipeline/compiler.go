@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"assay/agents"
@@ -16,6 +15,7 @@ import (
 	"assay/specs"
 	"assay/specs/source"
 	"assay/worktree"
+	"assay/worktree/proc"
 )
 
 // compiler finds a project's specs, and makes contracts of them.
@@ -118,11 +118,6 @@ func (c compiler) draft(doc specs.Document, basis specs.Contract, by analyst) (s
 func (c compiler) blockMissingTools(contract specs.Contract) specs.Contract {
 	return contract.BlockMissingTools(func(tool string) bool {
 		project := os.DirFS(c.root)
-		return installed(tool) || exists(project, "node_modules/.bin/"+tool) || exists(project, ".venv/bin/"+tool) || exists(project, "venv/bin/"+tool)
+		return proc.Installed(tool) || exists(project, "node_modules/.bin/"+tool) || exists(project, ".venv/bin/"+tool) || exists(project, "venv/bin/"+tool)
 	})
-}
-
-func installed(tool string) bool {
-	_, err := exec.LookPath(tool)
-	return err == nil
 }

@@ -13,7 +13,7 @@ import (
 	"assay/pipeline/run"
 	"assay/pipeline/trial"
 	"assay/specs"
-	"assay/worktree"
+	"assay/worktree/proc"
 )
 
 // detector finds the project in a run's commits.
@@ -103,8 +103,8 @@ func (d detector) projectAt(commit string) (lang.Project, error) {
 	if err != nil {
 		return lang.Project{}, err
 	}
-	hints := lang.Hints{Changed: changed, Language: d.language, Files: d.named, Worktree: os.DirFS(d.repo.Dir()), Installed: installed}
-	project := projectOf(d.config, tree, hints)
+	hints := lang.Hints{Changed: changed, Language: d.language, Files: d.named, Worktree: os.DirFS(d.repo.Dir()), Installed: proc.Installed}
+	project := trial.ProjectOf(d.config, tree, hints)
 	if d.bringsSettings() {
 		detected := lang.Detect(tree, tree.Paths(), hints).Gates
 		project.Gates = slices.Concat(project.Gates, slices.DeleteFunc(detected, func(g evidence.Gate) bool { return slices.Contains(project.Gates, g) }))
@@ -165,17 +165,4 @@ func limitsOf(project lang.Project, contract specs.Contract) []string {
 func (d detector) bringsSettings() bool {
 	hasSettings := func(paths []string) bool { return slices.Contains(paths, config.ProjectFile) }
 	return d.base != "" && d.brings(d.base, hasSettings)
-}
-
-// projectOf lays the configured commands over the detected ones.
-func projectOf(settings config.Config, tree *worktree.Tree, hints lang.Hints) lang.Project {
-	hints.Installed = installed
-	project := lang.Detect(tree, tree.Paths(), hints)
-	if settings.Setup != "" {
-		project.Setup, project.Build = settings.Setup, ""
-	}
-	if len(settings.Gates) > 0 {
-		project.Gates, project.Limits = settings.Gates, nil
-	}
-	return project
 }

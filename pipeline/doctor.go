@@ -60,7 +60,7 @@ func (e examiner) examineProjects() []setup.Diagnosis {
 	if err != nil {
 		return []setup.Diagnosis{{Name: "project", Detail: err.Error()}}
 	}
-	project := projectOf(e.config, tree, lang.Hints{Worktree: os.DirFS(e.repo.Dir()), Everything: true})
+	project := trial.ProjectOf(e.config, tree, lang.Hints{Worktree: os.DirFS(e.repo.Dir()), Everything: true})
 	var diagnoses []setup.Diagnosis
 	for _, part := range project.Parts {
 		if len(part.Missing) > 0 && (part.Affected || part.HasTests) {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -143,12 +142,8 @@ func (g grader) bench(ctx context.Context, t *Task, dir string, log io.Writer) (
 	if err = cmp.Or(headErr, treeErr, err); err != nil {
 		return b, nil, err
 	}
-	installed := func(tool string) bool { _, err := exec.LookPath(tool); return err == nil }
-	project := lang.Detect(tree, tree.Paths(), lang.Hints{Language: t.Language, Changed: t.Tests, Installed: installed, Worktree: os.DirFS(repo.Dir())})
-	project.Setup, settings.Timeout, settings.Sandbox.Off = cmp.Or(settings.Setup, project.Setup), cmp.Or(settings.Timeout, DefaultLimit), g.policy.Off
-	if len(settings.Gates) > 0 {
-		project.Gates = settings.Gates
-	}
+	project := measure.ProjectOf(settings, tree, lang.Hints{Language: t.Language, Changed: t.Tests, Worktree: os.DirFS(repo.Dir())})
+	settings.Timeout, settings.Sandbox.Off = cmp.Or(settings.Timeout, DefaultLimit), g.policy.Off
 	t.Language = cmp.Or(t.Language, project.Language)
 	if t.Test = cmp.Or(t.Test, testCommand(project, patch.Overlay(tree, t.hidden), t.Tests)); t.Test == "" {
 		return b, nil, fmt.Errorf(`%w, since no command is known that runs its tests; give one as "test"`, errUngradable)

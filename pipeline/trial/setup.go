@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -19,6 +18,7 @@ import (
 	"assay/pipeline/lang/toolchain"
 	"assay/worktree"
 	"assay/worktree/patch"
+	"assay/worktree/proc"
 )
 
 // Nothing that a change wrote runs while the network is open, because none of it is there.
@@ -73,7 +73,7 @@ func (in installer) needsOf(ctx context.Context, l Layout) (n needs, err error) 
 	if err != nil {
 		return n, err
 	}
-	c := toolchain.Change{Base: change.Base, Head: change.Head, Installed: func(tool string) bool { _, err := exec.LookPath(tool); return err == nil }}
+	c := toolchain.Change{Base: change.Base, Head: change.Head, Installed: proc.Installed}
 	if in.run.base.Commit == "" {
 		c.Base = fstest.MapFS{}
 	}

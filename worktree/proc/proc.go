@@ -187,3 +187,9 @@ func exitCode(state *os.ProcessState) int {
 	}
 	return state.ExitCode()
 }
+
+// Installed reports whether a program is on the PATH.
+func Installed(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
