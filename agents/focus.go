@@ -24,8 +24,7 @@ func isFocused(m llm.Model, work *workspace) bool {
 	order := work.order
 	return isLed(m) && order.Round <= focusedRounds && !order.Repair && order.Hint == "" &&
 		!slices.ContainsFunc(order.Step.Files, func(file string) bool { return work.read(file) == "" }) &&
-		needsNoLayout(work.Brief) && declaresAll(work.Brief, work.Contract.Functions()) &&
-		work.grant.reads(theCode) && len(rankedFor(work, order.Faults)) > 0
+		needsNoLayout(work.Brief) && work.grant.reads(theCode) && len(rankedFor(work, order.Faults)) > 0
 }
 
 // turn is one way of changing one suspect. Its samples share a prompt, which the server reads once.

@@ -145,9 +145,29 @@ func TestAReplyRejoinsTheOldLines(t *testing.T) {
 	}
 }
 
-func TestAMethodThatIsYetToBeWrittenIsNotLookedForInSamples(t *testing.T) {
+func TestOneNewFunctionIsBegunForAWeakModel(t *testing.T) {
 	brief := areaBrief(t)
 	brief.Contract.Goal = "Add a `Scale` method."
+	text, chat := focused(t, brief, orderOf(brief), "func Scale(n int) int {\n\treturn 2 * n\n}")
+	contains(t, text, "func Area(", "func Scale(n int) int {\n\treturn 2 * n\n}")
+	contains(t, chat.calls[0].Prefill, "`Scale`", "area.go")
+	contains(t, chat.lastPrompt(), "func Area(")
+}
+
+func TestANewFunctionIsExportedForAWeakModelAndAMethodIsNot(t *testing.T) {
+	for code, exported := range map[string]bool{"function scale(n) { return 2 * n; }": true, "Box.prototype.scale = function (n) { return 2 * n; };": false} {
+		brief := areaBrief(t, "box.js", "function Box() {}\n\nmodule.exports.Box = Box;\n")
+		brief.Contract.Goal, brief.Plan.Steps[0].Files = "Add a `scale` function.", []string{"box.js"}
+		text, _ := focused(t, brief, orderOf(brief), code)
+		if !strings.Contains(text, code) || strings.Contains(text, "module.exports.scale") != exported {
+			t.Errorf("got:\n%s", text)
+		}
+	}
+}
+
+func TestSeveralNewFunctionsNeedAConversation(t *testing.T) {
+	brief := areaBrief(t)
+	brief.Contract.Goal = "Add a `Scale` method and a `Turn` method."
 	_, chat := focused(t, brief, orderOf(brief), "FILE: area.go\n'''go\nfunc Scale() {}\n'''")
 	contains(t, chat.lastPrompt(), "FILE: path")
 }

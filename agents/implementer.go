@@ -78,7 +78,12 @@ func (t *Team) Implement(ctx context.Context, seat Seat, brief Brief, order Orde
 
 func (t fullForm) implement(ctx context.Context, seat Seat, work *workspace) (lacked string, err error) {
 	if isFocused(seat.Model, work) {
-		return "", t.implementFocused(ctx, seat, work)
+		switch missing := undeclared(work.Brief, work.Contract.Functions()); {
+		case len(missing) == 0:
+			return "", t.implementFocused(ctx, seat, work)
+		case len(missing) == 1 && len(sources(work.order.Step.Files)) > 0:
+			return "", t.implementAddition(ctx, seat, work, missing[0])
+		}
 	}
 	return t.talk(ctx, seat, work)
 }

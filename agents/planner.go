@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,8 @@ func (t *Team) Plan(ctx context.Context, seat Seat, brief Brief, frozen func(fil
 func (t fullForm) plan(ctx context.Context, seat Seat, brief Brief, frozen func(string) bool) (specs.Plan, error) {
 	places := offeredPlaces(brief, frozen)
 	q := t.planQuestion(seat, brief, places)
-	if !BudgetFor(seat.Model).Strong && len(places) > 0 && needsNoLayout(brief) {
+	chooses := !BudgetFor(seat.Model).Strong && len(places) > 0 && needsNoLayout(brief)
+	if chooses {
 		places = places[:min(len(places), mostOffered)]
 		q = t.choiceQuestion(seat, brief, places)
 	}
@@ -42,6 +44,9 @@ func (t fullForm) plan(ctx context.Context, seat Seat, brief Brief, frozen func(
 		if err != nil {
 			return specs.Plan{}, err
 		}
+		if chooses && len(plan.Steps) == 1 {
+			houseSignatures(&plan.Steps[0], brief)
+		}
 		return completePlan(plan, brief, frozen)
 	})
 }
@@ -52,33 +57,35 @@ func PlanByCode(brief Brief, frozen func(file string) bool) (specs.Plan, error) 
 	if places := offeredPlaces(brief, frozen); len(step.Files) == 0 && len(places) > 0 {
 		addPlaces(&step, places[:1])
 	}
+	houseSignatures(&step, brief)
+	return completePlan(specs.Plan{Steps: settleSteps([]specs.Step{step})}, brief, frozen)
+}
+
+// houseSignatures gives the spec's signatures a file, where no model is asked to choose one.
+func houseSignatures(step *specs.Step, brief Brief) {
 	if files := sources(step.Files); len(files) > 1 {
-		// The spec's signatures need a file, and no model is there to choose.
 		for _, s := range brief.Contract.Signatures {
-			if s.File = home(brief, step, s); s.File == "" {
-				s.File = files[0]
-			}
+			s.File = cmp.Or(home(brief, *step, s), files[0])
 			step.Signatures = append(step.Signatures, s)
 		}
 	}
-	return completePlan(specs.Plan{Steps: settleSteps([]specs.Step{step})}, brief, frozen)
 }
 
 func offeredPlaces(brief Brief, frozen func(string) bool) []locate.Place {
 	return slices.DeleteFunc(brief.Index.Rank(queryOf(brief.Contract), mostPlaces), func(p locate.Place) bool { return frozen(p.File) })
 }
 
-// needsNoLayout reports whether the project has every file and signature that the spec gives, so that a plan need only say where to work.
+// needsNoLayout reports whether the project has every file that the spec gives, and every signature but one at most, so that a plan need only say where to work.
 func needsNoLayout(brief Brief) bool {
 	c := brief.Contract
 	return !slices.ContainsFunc(c.Files, func(file string) bool { return !slices.Contains(brief.Paths, file) }) &&
 		!slices.ContainsFunc(buildable(c), func(k specs.Criterion) bool { return len(k.Console) > 0 }) &&
-		declaresAll(brief, each(c.Signatures, func(s specs.Signature) string { return s.Name }))
+		len(undeclared(brief, signatureNames(c.Signatures))) <= 1
 }
 
-func declaresAll(brief Brief, names []string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool {
-		return len(brief.Index.Declared(name)) == 0 && len(brief.Index.Called([]string{name + "()"})) == 0
+func undeclared(brief Brief, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return len(brief.Index.Declared(name)) > 0 || len(brief.Index.Called([]string{name + "()"})) > 0
 	})
 }
 

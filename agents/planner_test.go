@@ -64,6 +64,16 @@ func TestAWeakPlannerOnlyChoosesAndCodeCanDoWithout(t *testing.T) {
 	lacks(t, string(chat.calls[0].Schema), string(anyText))
 }
 
+func TestAWeakPlannersFirstChoiceHoldsANewFunction(t *testing.T) {
+	brief := areaBrief(t, "side.go", "package shape\n\nfunc Side() int { return Area(1, 1) }\n")
+	brief.Contract.Files, brief.Contract.Signatures = nil, []specs.Signature{{Name: "Scale"}}
+	seat, _ := seated(t, weak, `{"kind":"feature","places":[1,2]}`)
+	step := must(team(t).Plan(t.Context(), seat, brief, noneFrozen)).Steps[0]
+	if len(step.Files) != 2 || !slices.Contains(step.Signatures, specs.Signature{File: "area.go", Name: "Scale", Text: "Scale"}) {
+		t.Errorf("got %+v", step)
+	}
+}
+
 func TestAnExamplesFunctionNeedsAFile(t *testing.T) {
 	brief := areaBrief(t, "area.go", "package shape\n")
 	brief.Contract.Signatures = nil

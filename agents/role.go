@@ -26,6 +26,7 @@ const (
 	askSection      section = "Ask"
 	toolsSection    section = "Tools"
 	focusSection    section = "Focus"
+	addSection      section = "Add"
 	chooseSection   section = "Choose"
 	editSection     section = "Edit"
 	testsSection    section = "Tests"

@@ -32,6 +32,15 @@ type scene struct {
 	// wish is one sentence on what is wanted, and calls are the arguments that the check gave the place.
 	wish  string
 	calls []string
+	// adding is set when the place is a file that lacks a function.
+	adding *addition
+}
+
+func (t *Team) sceneAt(place locate.Place, contract specs.Contract, faults []string) scene {
+	return scene{
+		role: t.roles[Implementer], contract: contract, place: place, faults: faults,
+		guidance: func(room int) string { return t.guidance.render([]string{place.File}, room) },
+	}
 }
 
 // scenesOf follows the first failing check, and sets a scene for each suspect.
@@ -40,11 +49,9 @@ func (t *Team) scenesOf(work *workspace, faults []string) ([]scene, error) {
 	trail, err := work.order.Bench.Follow(work.files, distinct(each(ranked, func(p locate.Place) string { return p.File })))
 	contract := work.Contract.Slice(work.order.Step.Criteria)
 	return each(suspects(work, ranked, trail), func(place locate.Place) scene {
-		return scene{
-			role: t.roles[Implementer], contract: contract, place: place, faults: faults, wish: wishOf(contract, trail.Criterion),
-			guidance: func(room int) string { return t.guidance.render([]string{place.File}, room) },
-			code:     excerptOf(work.Brief, place, wordsOf(work.Contract), strings.Join(faults, "\n"), trail),
-		}
+		at := t.sceneAt(place, contract, faults)
+		at.wish, at.code = wishOf(contract, trail.Criterion), excerptOf(work.Brief, place, wordsOf(work.Contract), strings.Join(faults, "\n"), trail)
+		return at
 	}), err
 }
 
@@ -64,6 +71,9 @@ func wishOf(c specs.Contract, criterion string) string {
 // parts leave the code out for a blind reply, which quotes it only as far as it is to go on from.
 func (s scene) parts(m llm.Model, blind bool) []part {
 	parts := []part{contractPart(s.contract, m), {needs: theGuidance, most: share(m, 32), fill: s.guidance}}
+	if s.adding != nil {
+		return append(parts, part{needs: theCode, most: share(m, 24), fill: s.adding.neighbours}, fixed(s.role.sections[addSection]))
+	}
 	if !blind {
 		failure := runnersFrame.ReplaceAllString(strings.Join(s.faults[:min(len(s.faults), 1)], ""), "")
 		parts = append(parts,
