@@ -89,6 +89,14 @@ func TestMochaWithoutGlobalFixtures(t *testing.T) {
 	s.expect(`"$ASSAY_TEST_NODE_MODULES/../old/node_modules/.bin/mocha"`, evidence.Passed, "test/a.js a: passed")
 }
 
+func TestRunnersUnderAnNycThatWrapsNode(t *testing.T) {
+	const old = `"$ASSAY_TEST_NODE_MODULES"/../old/node_modules`
+	s := newSample(t, files{"package.json": `{"devDependencies": {"mocha": "6"}}`, "test/a.js": `it("a", () => {});`, "test.js": `
+require(process.env.ASSAY_TEST_NODE_MODULES + "/../old/node_modules/ava")("b", (t) => t.is(1, 2));`}, "node")
+	s.expect(old+"/.bin/nyc "+old+"/.bin/mocha test/a.js", evidence.Passed, "test/a.js a: passed")
+	s.expect(old+"/.bin/nyc "+old+"/.bin/ava test.js", evidence.Failed, "test.js b: failed")
+}
+
 func TestAvaFromBeforeItWasAModule(t *testing.T) {
 	s := newSample(t, files{"package.json": `{"devDependencies": {"ava": "3"}}`, "test.js": `
 const test = require(process.env.ASSAY_TEST_NODE_MODULES + "/../old/node_modules/ava");

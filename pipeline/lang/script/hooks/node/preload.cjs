@@ -2,6 +2,7 @@
 const path = require("node:path");
 
 const hook = (name) => path.join(__dirname, name);
+const isWatched = () => process.env.ASSAY_WATCH === path.dirname(__dirname);
 const given = (flag) => process.argv.some((arg) => arg === flag || arg.startsWith(flag + "="));
 
 function begin(...args) {
@@ -71,5 +72,20 @@ function hookRunner() {
   }
 }
 
-if (process.env.ASSAY_WATCH === path.dirname(__dirname) && require("node:worker_threads").isMainThread) hookRunner();
+// A wrapper, such as nyc's before version 15, starts as one script and then runs another as the main one.
+function followWrapper() {
+  const Module = require("node:module");
+  const { runMain } = Module;
+  let script = process.argv[1];
+  Module.runMain = function () {
+    if (process.argv[1] !== script && isWatched()) hookRunner();
+    script = process.argv[1];
+    return runMain.apply(this, arguments);
+  };
+}
+
+if (isWatched() && require("node:worker_threads").isMainThread) {
+  hookRunner();
+  followWrapper();
+}
 if (process.env.ASSAY_COVER_NODE) require("./cover.cjs");
