@@ -7,6 +7,7 @@ import (
 
 	"assay/agents/edit"
 	"assay/agents/locate"
+	"assay/agents/tiny"
 	"assay/pipeline/lang"
 	"assay/specs"
 )
@@ -17,6 +18,8 @@ var addWhole = way{samples: 2, draw: (*sampler).add}
 // addition is a function that is yet to be written.
 type addition struct {
 	specs.Signature
+	// opening is set if an example calls it by its name alone. Left to itself, a weak model makes it a method.
+	opening string
 	// neighbours shows the code that it may use.
 	neighbours func(room int) string
 	// complete adds what a weak model leaves out of one.
@@ -48,15 +51,23 @@ func (t *Team) implementAddition(ctx context.Context, seat Seat, work *workspace
 			return lang.CoachOf(wanted.File).Complete(brief.Tree, lang.Written{File: wanted.File, Name: name, Signature: wanted.Text, Code: code})
 		},
 	}
+	if slices.Contains(calledBy(contract, step.Criteria), name) {
+		at.adding.opening = tiny.Opening(wanted)
+	}
 	search := search{ctx: ctx, seat: seat, work: work, seed: work.order.Candidate}
 	_, _, err := search.improve(at, addWhole, 0)
 	return err
 }
 
-func (s *sampler) add(int) edit.Edit {
+// add leaves the first sample free to begin with a comment.
+func (s *sampler) add(n int) edit.Edit {
 	const mostTokens = 320
-	code := s.next(stretch{
-		lead:   "Here is the new " + span(s.adding.Name) + ", to be added to " + s.place.File + ":" + s.fence(),
+	var opening string
+	if n > 0 {
+		opening = s.adding.opening
+	}
+	code := opening + s.next(stretch{
+		lead:   "Here is the new " + span(s.adding.Name) + ", to be added to " + s.place.File + ":" + s.fence() + opening,
 		tokens: mostTokens, warmth: warm,
 	})
 	return edit.Edit{Kind: edit.Write, Text: s.adding.complete(code + "\n")}

@@ -154,6 +154,13 @@ func TestOneNewFunctionIsBegunForAWeakModel(t *testing.T) {
 	contains(t, chat.lastPrompt(), "func Area(")
 }
 
+func TestASecondSampleOfANewFunctionOpensAsItsExamplesCallIt(t *testing.T) {
+	brief := areaBrief(t, "area.go", "package shape\n\nfunc Side(w, h int) int { return w }\n")
+	text, chat := focused(t, brief, orderOf(brief), "func (w, h int) Area() int {", "\n\treturn w * h\n}")
+	contains(t, text, "func Area(w, h int) int {\n\treturn w * h\n}")
+	lacks(t, chat.calls[0].Prefill, "func Area(")
+}
+
 func TestANewFunctionIsExportedForAWeakModelAndAMethodIsNot(t *testing.T) {
 	for code, exported := range map[string]bool{"function scale(n) { return 2 * n; }": true, "Box.prototype.scale = function (n) { return 2 * n; };": false} {
 		brief := areaBrief(t, "box.js", "function Box() {}\n\nmodule.exports.Box = Box;\n")

@@ -11,7 +11,7 @@ import (
 
 // Attempt words the task of writing one function, and begins the reply, in another way for each candidate.
 func Attempt(s specs.Signature, gist string, examples []string, candidate int) (task string, begin Continuation) {
-	first, coach, ways := opening(s), lang.CoachOf(s.File), []string{""}
+	first, coach, ways := Opening(s), lang.CoachOf(s.File), []string{""}
 	if parameter := regexp.MustCompile(`\(\s*(\w+)`).FindStringSubmatch(first); parameter != nil {
 		ways = coach.Leads(first, s.Name, parameter[1])
 	}
@@ -35,8 +35,8 @@ func someOf(examples []string, candidate int) string {
 	return " For example, " + strings.Join(pair, " and ") + "."
 }
 
-// opening is a function's first line, as far as it is known.
-func opening(s specs.Signature) string {
+// Opening is a function's first line, as far as it is known.
+func Opening(s specs.Signature) string {
 	text := strings.TrimRight(s.Text, ":{; \n")
 	traits := lang.TraitsOf(s.File)
 	keyword, brace := traits.Function+" ", " {"
