@@ -66,6 +66,21 @@ func TestNoLineOfAReadmeIsLost(t *testing.T) {
 	}
 }
 
+func TestANewSectionGoesBeforeWhatClosesAReadme(t *testing.T) {
+	for _, page := range []struct{ before, heading, after string }{
+		{"# Shapes\n\n## Usage\n\n", "##", "\n## Contributing\n\n### Tests\n\n## License\n\nMIT\n"},
+		{"Shapes\n======\n\n", "##", "\nLicence\n-------\n\nMIT\n"},
+		{"# Shapes\n\n# Usage\n\n", "#", "\n# Authors\n"},
+		{"# Shapes\n\n## Sponsors\n\n## Authorization\n\n", "##", ""},
+		{"# licensee\n\n## Usage\n\n", "##", ""},
+	} {
+		old := page.before + strings.TrimPrefix(page.after, "\n")
+		if got := (readme{text: old}).with("Area", "New."); got != page.before+page.heading+" Area\n\nNew.\n"+page.after {
+			t.Errorf("%q: got %q", old, got)
+		}
+	}
+}
+
 func TestADocumenterWithNoGrantWritesNothing(t *testing.T) {
 	seat, chat := seated(t, strong, "Some fine words.")
 	docs := must(team(t, ".assay/roles/documenter.md", "---\nwrites: []\n---\n").Document(t.Context(), seat, areaBrief(t), areaDiff, bothCriteria))

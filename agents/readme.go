@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,6 +48,28 @@ func (r readme) bounds(title string) (start, end int, found bool) {
 	return start, len(r.text), found
 }
 
+// aboutTheProject matches the headings of what a README ends with, once it has said how the project is used.
+var aboutTheProject = regexp.MustCompile(`(?i)^\W*(licen[sc]|copyright|contribut|develop|authors?\b|maintainers?\b|credits\b|acknowledg|thanks\b|sponsor|related\b|see also\b)`)
+
+// closing finds where the page's last sections about the project start, and the level of a section to put before them.
+func (r readme) closing() (at, level int) {
+	const usual = 2
+	source := []byte(r.text)
+	at, level = len(source), usual
+	for node := parseMarkdown(source).FirstChild(); node != nil; node = node.NextSibling() {
+		heading, ok := node.(*ast.Heading)
+		if !ok || node.PreviousSibling() == nil || heading.Lines().Len() == 0 || at < len(source) && heading.Level > level {
+			continue
+		}
+		if words := heading.Lines().At(0); !aboutTheProject.Match(words.Value(source)) {
+			at, level = len(source), usual
+		} else if at == len(source) {
+			at, level = strings.LastIndexByte(r.text[:words.Start], '\n')+1, heading.Level
+		}
+	}
+	return at, level
+}
+
 func (r readme) section(title string) string {
 	start, end, found := r.bounds(title)
 	if !found {
@@ -65,7 +88,8 @@ func (r readme) with(title, body string) string {
 	}
 	start, end, found := r.bounds(title)
 	if !found {
-		return r.join(r.text, "## "+title+"\n\n"+body, "")
+		at, level := r.closing()
+		return r.join(r.text[:at], strings.Repeat("#", level)+" "+title+"\n\n"+body, r.text[at:])
 	}
 	old := r.text[start:end]
 	lost := func(line string) bool { return !strings.Contains(body, strings.TrimSpace(line)) }
