@@ -57,6 +57,10 @@ func (e *excerpt) add(line string) {
 		return
 	}
 	line = line[:min(len(line), maxShownLine)]
+	// Rust's warnings can fill the excerpt before its first error comes.
+	if isError := "error["; strings.HasPrefix(line, isError) && (len(e.head) == 0 || !strings.HasPrefix(e.head[0], isError)) {
+		e.head, e.tail, e.count = nil, nil, 0
+	}
 	if len(e.head) < headLines {
 		e.head = append(e.head, line)
 	} else {

@@ -175,6 +175,11 @@ func TestResultsAndStubs(t *testing.T) {
 	if report := c.run(c.Gates[0].Command); report.Outcome != evidence.NoBuild || !strings.Contains(report.Detail, "missing") {
 		t.Errorf("broken code gave %+v", report)
 	}
+	c.write("src/lib.rs", "pub fn f() { let (a, b, c) = (1, 2, 3); }")
+	c.write("tests/late.rs", "#[test]\nfn late() { missing() }")
+	if report := c.run(c.Gates[0].Command); !strings.HasPrefix(report.Detail, "error[E0425]") {
+		t.Errorf("warnings came before the error in\n%s", report.Detail)
+	}
 }
 
 func TestExamples(t *testing.T) {
@@ -183,6 +188,10 @@ func TestExamples(t *testing.T) {
 		"holds_unwrapped": {Call: "half(4)", Want: "2"},
 		"holds_whole":     {Call: "half(4)", Want: "Ok(2)"},
 		"holds_message":   {Call: "half(3)", Fails: true, Raises: `"odd"`},
+		"holds_by_hand":   {Call: "half(4).unwrap()", Want: "2"},
+		"holds_asked":     {Call: "half(3).is_err()", Want: "true"},
+		"holds_panic":     {Call: "half(3).unwrap()", Fails: true},
+		"wrong_asked":     {Call: "half(4).is_err()", Want: "true"},
 		"wrong_value":     {Call: "half(4)", Want: "3"},
 		"wrong_error":     {Call: "half(4)", Fails: true},
 		"wrong_message":   {Call: "half(3)", Fails: true, Raises: `"even"`},

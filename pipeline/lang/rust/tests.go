@@ -106,7 +106,10 @@ func (w writer) statement(example specs.Example) (string, []string, error) {
 	if err != nil || call.Several {
 		return "", nil, testgen.NotExpression(example.Call)
 	}
-	result, _ := wrapped(w.result(example.Func))
+	result := ""
+	if endsInCallOf(call.Text, example.Func) {
+		result, _ = wrapped(w.result(example.Func))
+	}
 	if example.Fails {
 		return failure(call.Text, result, testgen.ErrorText(example.Raises)), call.Names, nil
 	}
@@ -115,7 +118,7 @@ func (w writer) statement(example specs.Example) (string, []string, error) {
 		return "", nil, err
 	}
 	got := call.Text
-	if (result == "Result" || result == "Option") && strings.HasSuffix(got, ")") && !spell.HasPrefix(want.Text, "Ok(", "Err(", "Some(", "None") {
+	if (result == "Result" || result == "Option") && !spell.HasPrefix(want.Text, "Ok(", "Err(", "Some(", "None") {
 		got += ".unwrap()"
 	}
 	names := slices.Concat(call.Names, want.Names)
@@ -130,6 +133,13 @@ func (w writer) statement(example specs.Example) (string, []string, error) {
 		want.Text = "(" + want.Text + ")"
 	}
 	return "assert_eq!(" + got + ", " + want.Text + ")", names, nil
+}
+
+// endsInCallOf reports whether an expression has a function's result, and not that of a method such as unwrap.
+func endsInCallOf(expression, function string) bool {
+	stream, _ := tokenize(syntax.NewSource(expression, ""))
+	last := len(stream.Lexemes) - 1
+	return stream.Is(last, ")") && stream.Is(stream.At(last).Pair-1, function[strings.LastIndexAny(function, ".:")+1:])
 }
 
 // failure expects an error where the function returns one, and otherwise a panic.
