@@ -59,9 +59,9 @@ func objectionsOf(earlier run.State) []evidence.Finding {
 // A baseline is looked for in a few of the latest runs, and for a day.
 const baselinesSearched, baselineKeeps = 8, 24 * time.Hour
 
-// earlierBaseline finds a run in which the same gates all passed on the same base, for one that has yet to measure its own.
+// earlierBaseline finds a run in which these gates all passed on the same base, for one that has measured none of its own and doubts none.
 func earlierBaseline(store journal.Store, state run.State, commit string, gates []evidence.Gate) (base evidence.Baseline, id string) {
-	if state.Baseline != nil || len(gates) == 0 {
+	if own := state.Baseline; own != nil && (own.Doubted || !own.Reused) || len(gates) == 0 {
 		return base, ""
 	}
 	summaries, _ := store.List()
@@ -74,6 +74,7 @@ func earlierBaseline(store journal.Store, state run.State, commit string, gates 
 			continue
 		}
 		base = *earlier.Baseline
+		base.Gates = slices.DeleteFunc(slices.Clone(base.Gates), func(ran evidence.GateResult) bool { return !slices.Contains(gates, ran.Gate) })
 		same := base.Commit == commit && slices.EqualFunc(base.Gates, gates, func(ran evidence.GateResult, gate evidence.Gate) bool { return ran.Gate == gate })
 		if same && !base.Reused && !base.Doubted && !evidence.AnyFails(base.Gates) {
 			base.Reused = true
