@@ -120,6 +120,7 @@ func (m implementer) newDraw(seat agents.Seat, start trial.Layout, order agents.
 	brief, repairs := brief.With(start.Files), agents.BudgetFor(seat.Model).Strong
 	order.Barred = barredPaths(m.cast.journal.State(), brief.Tree)
 	bench := &workbench{ctx: m.cast.ctx, bench: m.bench, journal: m.cast.journal, start: start, terms: termsOf(m.cast.journal.State(), m.action.Step, checks), showsTests: repairs, seen: map[string]candidate{}}
+	bench.terms.FirstRound = order.Round == 1
 	return draw{seat: seat, brief: brief, order: order, bench: bench, count: 1, repairs: repairs}, nil
 }
 

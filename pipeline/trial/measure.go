@@ -16,6 +16,8 @@ type Terms struct {
 	// Plan holds the steps that are begun, if a plan binds the change. Partial is set while more are to come.
 	Plan    *specs.Plan
 	Partial bool
+	// FirstRound is set while a fault that only the gates find can still be mended in later rounds.
+	FirstRound bool
 	// Own lists the files that assay wrote tests in.
 	Own []string
 	// Updated lists the old test files that the tester rewrote, and Released the tests that may change.

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/lang"
@@ -57,7 +58,8 @@ func (s Screening) Failures() []Failure {
 }
 
 // Screen tries a candidate against the validator and its checks and, once those
-// pass, against the old tests near its change.
+// pass, against the old tests near its change. A first round leaves those to
+// the gates if they are most of a slow suite, which would else run twice.
 func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms Terms) (Screening, error) {
 	candidate, err := b.withLocks(ctx, candidate)
 	s := Screening{Checks: terms.Checks, Locks: b.Checkout.installed.locks}
@@ -77,7 +79,11 @@ func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms
 		s.Errors = append(s.Errors, b.Checkout.installed.buildFaults...)
 		return s, err
 	}
-	for _, near := range lang.ByPart(b.Project, nearTests(change), func(ref lang.TestRef) lang.TestRef { return ref }) {
+	files, ofAll := nearTestFiles(change)
+	if terms.FirstRound && b.Base.Slowest > slowSuite && 2*len(files) >= ofAll {
+		return s, nil
+	}
+	for _, near := range lang.ByPart(b.Project, testsIn(change.Head, files), func(ref lang.TestRef) lang.TestRef { return ref }) {
 		command := b.Project.Select(near)
 		if command == "" || len(command) > longestCommand {
 			continue
@@ -95,6 +101,9 @@ func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms
 	}
 	return s, nil
 }
+
+// slowSuite is the time beyond which a second run of a suite costs more than a round that is lost now and then.
+const slowSuite = 30 * time.Second
 
 // longestCommand stays under the longest argument that Linux passes to a shell.
 const longestCommand = 100_000
@@ -118,14 +127,23 @@ func regressions(base evidence.Baseline, done ran, released []string) []evidence
 	return findings
 }
 
-// nearTests lists the tests in the files that changed, lie beside a changed source file, or are named after one.
-func nearTests(change rules.Change) []lang.TestRef {
-	var refs []lang.TestRef
+// nearTestFiles lists the test files that changed, lie beside a changed source file, or are named after one, and counts all that there are.
+func nearTestFiles(change rules.Change) (near []string, ofAll int) {
 	for _, file := range change.Paths {
-		if !lang.IsTest(file) || !slices.ContainsFunc(change.Changed, func(p rules.Path) bool { return p.Name == file || isNear(file, p.Name) }) {
+		if !lang.IsTest(file) || lang.LanguageOf(file) == "" {
 			continue
 		}
-		text, _ := fs.ReadFile(change.Head, file)
+		if ofAll++; slices.ContainsFunc(change.Changed, func(p rules.Path) bool { return p.Name == file || isNear(file, p.Name) }) {
+			near = append(near, file)
+		}
+	}
+	return near, ofAll
+}
+
+func testsIn(tree fs.FS, files []string) []lang.TestRef {
+	var refs []lang.TestRef
+	for _, file := range files {
+		text, _ := fs.ReadFile(tree, file)
 		if outline, err := lang.Parse(file, text); err == nil {
 			for _, test := range outline.Tests {
 				refs = append(refs, lang.TestRef{File: file, Name: test.Name})

@@ -173,6 +173,20 @@ func TestScreenSaysWhatIsWrongWithACandidate(t *testing.T) {
 	}
 }
 
+func TestAFirstRoundLeavesASlowSuiteToTheGates(t *testing.T) {
+	p := newProject(t, pytestProbe, python)
+	breaksOldTest := p.layout(t, edit{"shout.py", "s.upper()", `s.upper() + "!"`})
+	for _, c := range []struct {
+		suite        time.Duration
+		first, found bool
+	}{{time.Second, true, true}, {time.Minute, false, true}, {time.Minute, true, false}} {
+		p.Base.Slowest = c.suite
+		if s := must(p.Screen(t.Context(), "candidate", breaksOldTest, Terms{FirstRound: c.first})); s.Passed() == c.found {
+			t.Errorf("%+v: got %+v", c, s.Failures())
+		}
+	}
+}
+
 func TestRunSeesTheCandidateAndLeavesNothing(t *testing.T) {
 	p := newProject(t, "true", []patch.File{{Path: "note.txt", Text: "old\n"}})
 	for range 2 {
