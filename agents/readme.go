@@ -28,21 +28,34 @@ func parseMarkdown(source []byte) ast.Node {
 	return goldmark.DefaultParser().Parse(markdown.NewReader(source))
 }
 
+// pageHeading is a heading with words, and where its line starts. One that opens the page is its title.
+type pageHeading struct {
+	words       string
+	line, level int
+	opens       bool
+}
+
+func (r readme) headings() []pageHeading {
+	var all []pageHeading
+	for node := parseMarkdown([]byte(r.text)).FirstChild(); node != nil; node = node.NextSibling() {
+		if heading, ok := node.(*ast.Heading); ok && heading.Lines().Len() > 0 {
+			words := heading.Lines().At(0)
+			line := strings.LastIndexByte(r.text[:words.Start], '\n') + 1
+			all = append(all, pageHeading{r.text[words.Start:words.Stop], line, heading.Level, node.PreviousSibling() == nil})
+		}
+	}
+	return all
+}
+
 // bounds finds the text between the heading with this title and the next heading of any level.
 func (r readme) bounds(title string) (start, end int, found bool) {
-	source := []byte(r.text)
-	for node := parseMarkdown(source).FirstChild(); node != nil; node = node.NextSibling() {
-		if node.Kind() != ast.KindHeading || node.Lines().Len() == 0 {
-			continue
-		}
-		words := node.Lines().At(0)
-		line := strings.LastIndexByte(r.text[:words.Start], '\n') + 1
+	for _, heading := range r.headings() {
 		if found {
-			return start, line, true
+			return start, heading.line, true
 		}
-		if r.text[line] == '#' && strings.EqualFold(string(words.Value(source)), title) {
-			rest, _, _ := strings.Cut(r.text[line:], "\n")
-			start, found = min(line+len(rest)+1, len(r.text)), true
+		if r.text[heading.line] == '#' && strings.EqualFold(heading.words, title) {
+			rest, _, _ := strings.Cut(r.text[heading.line:], "\n")
+			start, found = min(heading.line+len(rest)+1, len(r.text)), true
 		}
 	}
 	return start, len(r.text), found
@@ -54,17 +67,14 @@ var aboutTheProject = regexp.MustCompile(`(?i)^\W*(licen[sc]|copyright|contribut
 // closing finds where the page's last sections about the project start, and the level of a section to put before them.
 func (r readme) closing() (at, level int) {
 	const usual = 2
-	source := []byte(r.text)
-	at, level = len(source), usual
-	for node := parseMarkdown(source).FirstChild(); node != nil; node = node.NextSibling() {
-		heading, ok := node.(*ast.Heading)
-		if !ok || node.PreviousSibling() == nil || heading.Lines().Len() == 0 || at < len(source) && heading.Level > level {
-			continue
-		}
-		if words := heading.Lines().At(0); !aboutTheProject.Match(words.Value(source)) {
-			at, level = len(source), usual
-		} else if at == len(source) {
-			at, level = strings.LastIndexByte(r.text[:words.Start], '\n')+1, heading.Level
+	at, level = len(r.text), usual
+	for _, heading := range r.headings() {
+		switch begun := at < len(r.text); {
+		case heading.opens, begun && heading.level > level:
+		case !aboutTheProject.MatchString(heading.words):
+			at, level = len(r.text), usual
+		case !begun:
+			at, level = heading.line, heading.level
 		}
 	}
 	return at, level
