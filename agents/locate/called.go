@@ -99,7 +99,7 @@ func likeliest(candidates []*unit, qualifier string, member bool, call string, r
 // the module of that name, or else the project's index.
 func defaultExport(files []*file, name string) []*unit {
 	scores := mapped(files, func(f *file) float64 {
-		module := strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))
+		module := lang.Stem(f.path)
 		switch {
 		case !lang.TraitsOf(f.path).DefaultExports || isPeripheral(f.path):
 			return 0

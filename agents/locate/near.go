@@ -58,7 +58,7 @@ func isMarkedTest(u *unit) bool {
 // kinship is how much the path of a test says that it is for a source file.
 func kinship(test, source string) (score float64) {
 	subject := func(file string) string {
-		words := parts(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+		words := parts(lang.Stem(file))
 		return strings.ToLower(strings.Join(filter(words, func(w string) bool { return stem(w) != "test" && w != "spec" }), ""))
 	}
 	if subject(test) == subject(source) {

@@ -50,5 +50,8 @@ func PackageName(importPath string) string { return golang.PackageName(importPat
 // ModulePath is the path by which a Go project's packages import each other, or "".
 func ModulePath(tree fs.FS) string { return golang.ModulePath(tree) }
 
+// Stem is a file's name without its folder and extension.
+func Stem(file string) string { return spell.Stem(file) }
+
 // ShortName is the last part of a dotted name.
 func ShortName(name string) string { return spell.ShortName(name) }

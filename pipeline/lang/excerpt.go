@@ -58,7 +58,8 @@ func (e *excerpt) add(line string) {
 	}
 	line = line[:min(len(line), maxShownLine)]
 	// Rust's warnings can fill the excerpt before its first error comes.
-	if isError := "error["; strings.HasPrefix(line, isError) && (len(e.head) == 0 || !strings.HasPrefix(e.head[0], isError)) {
+	const rustError = "error["
+	if strings.HasPrefix(line, rustError) && len(e.head) > 0 && !strings.HasPrefix(e.head[0], rustError) {
 		e.head, e.tail, e.count = nil, nil, 0
 	}
 	if len(e.head) < headLines {

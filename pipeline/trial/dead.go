@@ -3,7 +3,6 @@ package trial
 import (
 	"context"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -88,7 +87,7 @@ func bringsWhatIsMissing(c specs.Contract, failure string, paths []string, decla
 	files := strings.Join(paths, "\n")
 	return slices.ContainsFunc(names, func(name string) bool {
 		if lang.LanguageOf(name) != "" && !slices.Contains(paths, name) {
-			return hasWord(failure, strings.TrimSuffix(path.Base(name), path.Ext(name)))
+			return hasWord(failure, lang.Stem(name))
 		}
 		return hasWord(failure, name) && !hasWord(files, name) && !declared(name)
 	})

@@ -154,7 +154,7 @@ func testsIn(tree fs.FS, files []string) []lang.TestRef {
 }
 
 func isNear(test, source string) bool {
-	stem := strings.Trim(strings.TrimSuffix(path.Base(source), path.Ext(source)), "_")
+	stem := strings.Trim(lang.Stem(source), "_")
 	return lang.IsSource(source) && (path.Dir(test) == path.Dir(source) || strings.Contains(path.Base(test), stem))
 }
 

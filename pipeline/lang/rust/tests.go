@@ -139,7 +139,7 @@ func (w writer) statement(example specs.Example) (string, []string, error) {
 func endsInCallOf(expression, function string) bool {
 	stream, _ := tokenize(syntax.NewSource(expression, ""))
 	last := len(stream.Lexemes) - 1
-	return stream.Is(last, ")") && stream.Is(stream.At(last).Pair-1, function[strings.LastIndexAny(function, ".:")+1:])
+	return stream.Is(last, ")") && stream.Is(stream.At(last).Pair-1, spell.ShortName(function))
 }
 
 // failure expects an error where the function returns one, and otherwise a panic.
