@@ -11,7 +11,7 @@ const (
 )
 
 var (
-	callShape = pattern(`^(?:await\s+)?(?:new\s+)?([\pL_$][\pL\pN_$.]*)(?:\[[^()]*\]|<[^()]*>)?\(.*\)(?:\.\w+|\[[^\[\]]+\])*$`)
+	callShape = pattern(`^(?:await\s+)?(?:new\s+)?([\pL_$](?:[\pL\pN_$.]|::\pL)*)(?:\[[^()]*\]|(?:::)?<[^()]*>)?\(.*\)(?:\.\w+|\[[^\[\]]+\])*$`)
 	// literalReceiver is a Go value on which a method is called: T{}, (&T{}) or (*T)(nil).
 	literalReceiver = pattern(`^(?:([\w.]+)\{.*?\}|\(&?([\w.]+)\{.*?\}\)|\(\*([\w.]+)\)\(nil\))(\.\w+\(.*)$`)
 	// conversion only gives the result of the call inside it a form that can be compared.
@@ -98,7 +98,7 @@ func cutExample(spans []span) (Example, []span, bool) {
 	return example, spans[1:], verb != ""
 }
 
-// calledName is the function that code calls, if it is a call with literal arguments.
+// calledName is the function that code calls, if it is a call with literal arguments. The parts of a path are joined by dots.
 func calledName(code string) string {
 	if inner := conversion().FindStringSubmatch(code); inner != nil && calledName(inner[1]) != "" {
 		return calledName(inner[1])
@@ -108,14 +108,14 @@ func calledName(code string) string {
 	if match == nil {
 		return ""
 	}
-	bare := stringValue().ReplaceAllString(code, `""`)
+	name, bare := strings.ReplaceAll(match[1], "::", "."), stringValue().ReplaceAllString(code, `""`)
 	if strings.Contains(bare, "=>") || strings.Contains(bare, "func(") || strings.Contains(bare, "lambda ") {
-		return match[1]
+		return name
 	}
 	for _, free := range freeArgument().FindAllStringSubmatch(bare, -1) {
 		if !slices.Contains([]string{"true", "false", "nil", "null", "undefined"}, free[1]) {
 			return ""
 		}
 	}
-	return match[1]
+	return name
 }

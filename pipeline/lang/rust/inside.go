@@ -61,6 +61,6 @@ func (w writer) reaches(names []string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool {
 		name, _, _ = strings.Cut(name, "::")
 		d, declared := w.Code.Declaration(name)
-		return declared && !d.Exported || hidden && !w.Says(name, "src/lib.rs")
+		return declared && !d.Exported || hidden && (name == top || !w.Says(name, "src/lib.rs"))
 	})
 }

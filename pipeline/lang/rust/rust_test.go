@@ -182,6 +182,33 @@ func TestResultsAndStubs(t *testing.T) {
 	}
 }
 
+func TestExamplesWithPaths(t *testing.T) {
+	c := newCrate(t)
+	c.write("src/lib.rs", "pub mod sums;\n")
+	c.write("src/sums.rs", "pub struct Sum(pub u8);\nimpl Sum {\n    pub fn of(n: u8) -> Option<Sum> { Some(Sum(n)) }\n    pub fn twice(n: u8) -> Option<u8> { n.checked_mul(2) }\n}\npub fn half(n: u8) -> Option<u8> { Some(n / 2) }\n")
+	book, _ := specs.NewRulebook("", lang.Known{})
+	contract, err := specs.Compile(specs.Document{Name: "sums.md", Text: "# Sums\n\n## Acceptance criteria\n" +
+		"- [ ] `Sum::twice(2)` returns `4`\n- [ ] `Sum::twice(200)` fails\n- [ ] `Sum::of(1).unwrap().0` returns `1`\n" +
+		"- [ ] `sums::half(4)` returns `2`\n- [ ] `crate::sums::half(4)` returns `2`\n- [ ] `small_sums::sums::half(4)` returns `Some(2)`\n" +
+		"- [ ] `String::from(\"a\").len()` returns `1`\n"}, book)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var examples []specs.Example
+	for _, criterion := range contract.Criteria {
+		examples = append(examples, criterion.Examples...)
+	}
+	ref := lang.TestRef{File: "tests/sums.rs", Name: "paths"}
+	test, err := c.TestWriter(os.DirFS(c.dir), nil, "src/sums.rs", ref.File).Examples(ref.Name, examples)
+	if err != nil || len(examples) != len(contract.Criteria) {
+		t.Fatalf("read %+v: %v", examples, err)
+	}
+	c.write(ref.File, test)
+	if report := c.run(c.Select([]lang.TestRef{ref})); report.Outcome != evidence.Passed {
+		t.Errorf("%s gave %+v", test, report)
+	}
+}
+
 func TestExamples(t *testing.T) {
 	c := newCrate(t)
 	cases := map[string]specs.Example{

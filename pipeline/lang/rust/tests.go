@@ -94,15 +94,35 @@ func (w writer) Examples(name string, examples []specs.Example) (string, error) 
 		body += "    " + statement + ";\n"
 		names = append(names, slices.DeleteFunc(used, func(name string) bool {
 			_, declared := w.Code.Declaration(name)
-			return !declared && name != example.Func
+			return !declared && name != headOf(example)
 		})...)
 	}
 	header, opening := w.Begin(name, names)
 	return strings.TrimLeft(header+"\n", "\n") + opening + "\n" + body + "}\n", nil
 }
 
+// qualified spells a call that starts with the target's module as the test's file must.
+func (w writer) qualified(call string) string {
+	if rest, ok := strings.CutPrefix(call, "crate::"); ok && !w.isInside() {
+		return crate(w.Tree) + "::" + rest
+	}
+	if rest, ok := strings.CutPrefix(call, spell.Stem(strings.TrimSuffix(w.Target, "/mod.rs"))+"::"); ok {
+		return w.module() + "::" + rest
+	}
+	return call
+}
+
+// headOf is the function or type with which an example starts, which may be still unwritten. It is empty for a module, and for the prelude's types.
+func headOf(example specs.Example) string {
+	head, _, isPath := strings.Cut(example.Func, ".")
+	if isPath && (!spell.StartsUpper(head) || spell.InWords("Box Option Result String Vec", head)) {
+		return ""
+	}
+	return head
+}
+
 func (w writer) statement(example specs.Example) (string, []string, error) {
-	call, err := testgen.ReadExpression(example.Call, grammar)
+	call, err := testgen.ReadExpression(w.qualified(example.Call), grammar)
 	if err != nil || call.Several {
 		return "", nil, testgen.NotExpression(example.Call)
 	}
@@ -164,11 +184,14 @@ func failure(call, result, message string) string {
 // result is the type that a function is to return, if that is known.
 func (w writer) result(function string) string {
 	for _, line := range w.Expected("fn") {
-		if strings.Contains(line, "fn "+function+"(") {
+		if strings.Contains(line, "fn "+spell.ShortName(function)+"(") {
 			return resultOf(line)
 		}
 	}
-	d, _ := w.Code.Declaration(function)
+	d, declared := w.Code.Declaration(function)
+	if !declared && !spell.StartsUpper(function) {
+		d, _ = w.Code.Declaration(spell.ShortName(function))
+	}
 	return resultOf(d.Signature)
 }
 

@@ -75,7 +75,7 @@ func (e Expression) Spelling(name, spelled string, grammar Grammar) Expression {
 	return e
 }
 
-// freeNames leaves out attributes, keys, keyword arguments and parameters.
+// freeNames leaves out attributes, the ends of paths, keys, keyword arguments and parameters.
 func freeNames(tokens []string) []string {
 	bound := boundNames(tokens)
 	padded := slices.Concat([]string{""}, tokens, []string{""})
@@ -83,7 +83,7 @@ func freeNames(tokens []string) []string {
 	for i, token := range tokens {
 		before, after := padded[i], padded[i+2]
 		isKey := after == ":" && (before == "{" || before == ",")
-		if spell.IsIdentifier(token) && before != "." && before != "?." && after != "=" && !isKey && !slices.Contains(bound, token) && !slices.Contains(names, token) {
+		if spell.IsIdentifier(token) && !spell.OneOf(before, ".", "?.", "::") && after != "=" && !isKey && !slices.Contains(bound, token) && !slices.Contains(names, token) {
 			names = append(names, token)
 		}
 	}
