@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"slices"
 
 	"assay/pipeline/evidence"
 	"assay/pipeline/run"
@@ -37,6 +38,8 @@ func termsOf(state run.State, current int, checks []evidence.Check) trial.Terms 
 		for i, step := range state.Plan.Steps {
 			if state.Work[i].Rounds > 0 || i <= current {
 				begun.Steps = append(begun.Steps, step)
+			} else {
+				terms.Later = append(terms.Later, step.Criteria...)
 			}
 		}
 		terms.Plan, terms.Partial = &begun, len(begun.Steps) < len(state.Plan.Steps)
@@ -44,16 +47,17 @@ func termsOf(state run.State, current int, checks []evidence.Check) trial.Terms 
 	return terms
 }
 
-// test measures the pending attempt.
+// test measures the attempt that awaits its trial.
 func (w *worker) test() (run.Event, error) {
 	state := w.state()
-	terms := termsOf(state, w.action.Step, state.ActiveChecks())
-	if state.Pending.By == run.ByDocumenter {
-		if found, ok, err := w.bench().MeasureDocs(w.ctx, *state.Best.Trial, state.Pending.Commit, terms); ok || err != nil {
+	attempt, terms := state.Untried(), termsOf(state, w.action.Step, state.ActiveChecks())
+	terms.FirstRound = attempt.By == run.ByImplementer && attempt.Round == 1
+	if attempt.By == run.ByDocumenter {
+		if found, ok, err := w.bench().MeasureDocs(w.ctx, *state.Best.Trial, attempt.Commit, terms); ok || err != nil {
 			return trialEvent(found, terms), err
 		}
 	}
-	return w.measure(trial.Subject{Commit: state.Pending.Commit, Parent: state.Head}, terms, nil)
+	return w.measure(trial.Subject{Commit: attempt.Commit, Parent: state.Head}, terms, nil)
 }
 
 // measure adds to a trial the findings that are known already.
@@ -64,8 +68,22 @@ func (w *worker) measure(subject trial.Subject, terms trial.Terms, known []evide
 	return trialEvent(found, terms), err
 }
 
+// trialEvent does not call a stage failed for what waits on a later step.
 func trialEvent(found evidence.Trial, terms trial.Terms) run.Event {
-	passed := found.Checks.Passed()
-	failed := passed < len(terms.Checks) || len(evidence.Errors(found.Findings)) > 0
-	return run.Event{Trial: &found, Ended: &run.Ending{Failed: failed, Note: fmt.Sprintf("%d of %d checks pass", passed, len(terms.Checks))}}
+	ending := run.Ending{Note: fmt.Sprintf("%d of %d checks pass", found.Checks.Passed(), len(terms.Checks))}
+	waiting := 0
+	for _, check := range terms.Checks {
+		switch {
+		case found.Checks[check.ID].Outcome == evidence.Passed:
+		case slices.Contains(terms.Later, check.Criterion):
+			waiting++
+		default:
+			ending.Failed = true
+		}
+	}
+	if waiting > 0 {
+		ending.Note += fmt.Sprintf(", with %d left to later steps", waiting)
+	}
+	ending.Failed = ending.Failed || slices.ContainsFunc(evidence.Errors(found.Findings), func(f evidence.Finding) bool { return f.Rule != evidence.RuleSuitesLeft })
+	return run.Event{Trial: &found, Ended: &ending}
 }

@@ -135,6 +135,11 @@ type Trial struct {
 	Coverage Coverage `json:"coverage,omitempty"`
 }
 
+// LeftSuites reports whether the project's suites have yet to run on the commit.
+func (t Trial) LeftSuites() bool {
+	return slices.ContainsFunc(t.Findings, func(f Finding) bool { return f.Rule == RuleSuitesLeft })
+}
+
 // Beyond lists the changed files that a plan did not foresee.
 func (t Trial) Beyond(plan specs.Plan) []string {
 	planned := plan.Files()

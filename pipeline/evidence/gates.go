@@ -14,6 +14,8 @@ const (
 	RuleDeadSuite  = "dead-suite"
 	// RuleLeftOff notes a test of assay's own that a gate refused.
 	RuleLeftOff = "test-left-off"
+	// RuleSuitesLeft keeps a trial that left the suites for later from being a PASS.
+	RuleSuitesLeft = "suites-left"
 )
 
 // Excuses are what a comparison of gates must not blame on a change.

@@ -6,20 +6,28 @@ import (
 	"assay/pipeline/evidence"
 )
 
+// Untried is the pending attempt or, with none, the best if its trial left the suites for later.
+func (s State) Untried() *Attempt {
+	if s.Pending == nil && s.Best != nil && s.Best.Trial.LeftSuites() {
+		return &Attempt{Commit: s.Best.Commit, By: ByAssay}
+	}
+	return s.Pending
+}
+
 // keepBetter records the trial of the pending attempt, and keeps the better of it
 // and the best so far. A person's work is always kept.
 func (s *fold) keepBetter(trial evidence.Trial) {
 	if s.Baseline != nil && s.Baseline.Reused && evidence.AnyFails(trial.Gates) {
 		s.doubtBase()
 	}
-	attempt := *s.Pending
+	attempt := *s.Untried()
 	attempt.Trial, attempt.Commit = &trial, trial.Commit
 	s.Pending, s.Head = nil, trial.Commit
 	if attempt.By == ByImplementer && attempt.Step < len(s.Work) {
 		s.Work[attempt.Step].Tip = &attempt
 	}
 	contested := attempt.By == ByImplementer || attempt.By == ByDocumenter
-	if contested && s.Best != nil && s.score(*s.Best.Trial).Beats(s.score(trial)) {
+	if contested && s.Best != nil && s.beats(*s.Best.Trial, trial) {
 		return
 	}
 	if attempt.By == ByImplementer || attempt.By == ByPerson {
@@ -59,6 +67,15 @@ func (s State) judge(trial evidence.Trial) evidence.Table {
 	d := s.dossier()
 	d.Trial, d.Tree, d.Opinions, d.Findings = &trial, trial.Tree, nil, nil
 	return evidence.Reconcile(d)
+}
+
+// beats does not count verified rows for a trial that ran no suite, which might have taken them away.
+func (s *fold) beats(best, other evidence.Trial) bool {
+	ours, theirs := s.score(best), s.score(other)
+	if best.LeftSuites() {
+		ours.Verified = theirs.Verified
+	}
+	return ours.Beats(theirs)
 }
 
 func (s *fold) score(trial evidence.Trial) evidence.Score {

@@ -171,7 +171,7 @@ func (s *fold) advance(e Event) {
 		s.Pending, s.Head = e.Attempt, e.Attempt.Commit
 		s.InheritsCode = s.InheritsCode || e.Attempt.By == ByPerson
 	}
-	if e.Trial != nil && s.Pending != nil {
+	if e.Trial != nil && s.Untried() != nil {
 		s.keepBetter(*e.Trial)
 	}
 	if e.Review != nil {

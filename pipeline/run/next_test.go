@@ -24,6 +24,51 @@ func tried(by Author, commit, file string, outcome evidence.Outcome) []Event {
 	return events
 }
 
+// inStep puts an attempt in a step of the plan, and gives its trial a finding.
+func inStep(step int, rule string, events []Event) []Event {
+	events[0].Round.Step, events[0].Attempt.Step = step, step
+	events[1].Trial.Findings = []evidence.Finding{{Rule: rule, Severity: evidence.Error, Taints: rule == evidence.RuleRegression}}
+	return events
+}
+
+func TestSuitesThatWereLeftRunBeforeTheEnd(t *testing.T) {
+	red := resultOf(evidence.Failed)
+	step := specs.Step{Files: []string{"a.go"}, Criteria: []string{"AC-001"}}
+	var s State
+	apply := func(events ...Event) {
+		for _, event := range events {
+			s = Apply(s, event)
+		}
+	}
+	expect := func(want Stage, verdict evidence.Verdict) {
+		t.Helper()
+		if got, _ := Next(s); got.Stage != want || s.Table().Verdict != verdict {
+			t.Fatalf("want %s at %s, got %+v at %s", want, verdict, got, s.Table().Verdict)
+		}
+	}
+	apply(Event{
+		Started: &Origin{}, Revision: &Revision{Contract: specs.Contract{Hash: "h", Criteria: []specs.Criterion{{ID: "AC-001", Priority: specs.Must, Check: specs.CheckExample}}}},
+		Baseline: &evidence.Baseline{Commit: "base"}, Plan: &specs.Plan{Steps: []specs.Step{{Files: []string{"b.go"}}, step}},
+		Frozen: &Frozen{Checks: []evidence.Check{{ID: "c", Criterion: "AC-001", Origin: evidence.FromSpec, Base: &red}}},
+	})
+	apply(inStep(0, evidence.RuleSuitesLeft, tried(ByImplementer, "first", "b.go", evidence.Passed))...)
+	expect(StageTest, evidence.Partial)
+	early := s
+
+	apply(tried(ByAssay, "first", "b.go", evidence.Passed)[1])
+	expect(StageReview, evidence.Pass)
+
+	s = early
+	apply(Event{Stop: &Stop{Kind: Interrupted}}, Event{Command: &Command{Kind: Merge}}, Event{Rebased: &Rebased{}})
+	expect(StageTest, evidence.Partial)
+
+	s = early
+	apply(inStep(1, evidence.RuleRegression, tried(ByImplementer, "second", "b.go", evidence.Passed))...)
+	if expect(StageImplement, evidence.Fail); s.Best.Commit != "second" {
+		t.Errorf("an attempt that no suite saw outranks one that did: %+v", s.Best)
+	}
+}
+
 func TestNext(t *testing.T) {
 	red := resultOf(evidence.Failed)
 	contract := specs.Contract{Hash: "h", Criteria: []specs.Criterion{{ID: "AC-001", Priority: specs.Must, Check: specs.CheckExample}}}

@@ -14,6 +14,7 @@ type steps struct {
 
 // next gives the first step that wants code or a review. A step is reviewed
 // when it has had an attempt, and in any case before a PASS, whoever wrote its code.
+// Suites that were left for later run once no step wants either.
 func (s steps) next() (Action, bool) {
 	for i, work := range s.Work {
 		if work.Rounds < work.Limit && !s.settled(i) {
@@ -23,15 +24,18 @@ func (s steps) next() (Action, bool) {
 			return Action{StageReview, i, work.Rounds}, true
 		}
 	}
-	return Action{}, false
+	return Action{Stage: StageTest}, s.Untried() != nil
 }
 
 func (s steps) unreviewed(step int) bool {
 	return s.Work[step].ReviewedFor != s.codeOf(step) && len(s.UnderReview(step)) > 0
 }
 
-// beforeMerge gives the review that a PASS still lacks, or else the merge.
+// beforeMerge gives the trial or the review that a PASS still lacks, or else the merge.
 func (s steps) beforeMerge() Action {
+	if s.Untried() != nil {
+		return Action{Stage: StageTest}
+	}
 	for i, work := range s.Work {
 		if s.unreviewed(i) && s.table.Verdict == evidence.Pass {
 			return Action{StageReview, i, work.Rounds}
@@ -93,6 +97,9 @@ func (s steps) faults(step int) []Fault {
 		}
 	}
 	for _, f := range s.table.Errors() {
+		if f.Rule == evidence.RuleSuitesLeft {
+			continue
+		}
 		if step == len(s.Work)-1 || slices.Contains(s.Plan.Steps[step].Files, f.File) || f.Taints && !s.Work[step+1].begun() {
 			faults = append(faults, Fault{Finding: &f})
 		}

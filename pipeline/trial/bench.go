@@ -76,7 +76,7 @@ func (b Bench) Baseline(ctx context.Context, commit string) (evidence.Baseline, 
 	if err := b.Checkout.Reset(ctx, commit); err != nil {
 		return base, err
 	}
-	gates, err := b.runner(ctx, "base", firstLimit).runGates()
+	gates, err := b.runner(ctx, "base", firstLimit).runGates(b.Project.Gates)
 	if err != nil {
 		return base, err
 	}

@@ -29,10 +29,9 @@ func (b Bench) MeasureDocs(ctx context.Context, earlier evidence.Trial, commit s
 		return found, false, err
 	}
 	suites := slices.DeleteFunc(slices.Clone(earlier.Gates), func(g evidence.GateResult) bool { return g.Kind != evidence.Suite })
-	b.Project.Gates = slices.DeleteFunc(slices.Clone(b.Project.Gates), func(g evidence.Gate) bool { return g.Kind == evidence.Suite })
-	m, err := trial{Bench: b, ctx: ctx}.runAll(commit, evidence.Only(terms.Checks, func(c evidence.Check) bool {
-		isSuite := slices.ContainsFunc(suites, func(g evidence.GateResult) bool { return g.Command == c.Command })
-		return !earlier.Checks.Has(c) || !c.HasTest() && !isSuite
+	m, err := trial{Bench: b, ctx: ctx, leavesSuites: true}.runAll(commit, evidence.Only(terms.Checks, func(c evidence.Check) bool {
+		isGate := slices.ContainsFunc(suites, func(g evidence.GateResult) bool { return g.Command == c.Command })
+		return !earlier.Checks.Has(c) || !c.HasTest() && !isGate
 	}))
 	if err != nil {
 		return found, false, err

@@ -16,6 +16,8 @@ type Terms struct {
 	// Plan holds the steps that are begun, if a plan binds the change. Partial is set while more are to come.
 	Plan    *specs.Plan
 	Partial bool
+	// Later lists the criteria of the steps that are to come.
+	Later []string
 	// FirstRound is set while a fault that only the gates find can still be mended in later rounds.
 	FirstRound bool
 	// Own lists the files that assay wrote tests in.
@@ -25,6 +27,9 @@ type Terms struct {
 	// Committed holds the IDs of checks whose tests are part of the change, and so are never set aside.
 	Committed []string
 }
+
+// mayWait reports whether the suites are slow, and what they would find can still be mended later.
+func (t Terms) mayWait(base evidence.Baseline) bool { return t.FirstRound && base.Slowest > slowSuite }
 
 // Subject is a commit to measure, and how its checks are committed on top of it.
 type Subject struct {
@@ -43,11 +48,14 @@ type trial struct {
 	ctx     context.Context
 	subject Subject
 	terms   Terms
+	// leavesSuites has only the other gates run.
+	leavesSuites bool
 }
 
 // Measure runs every gate, check and rule on a commit, even after one fails.
+// While steps are to come it leaves slow suites for later, and says so in an error.
 func (b Bench) Measure(ctx context.Context, subject Subject, terms Terms) (evidence.Trial, error) {
-	t := trial{b, ctx, subject, terms}
+	t := trial{b, ctx, subject, terms, terms.Partial && terms.mayWait(b.Base) && slices.ContainsFunc(b.Project.Gates, isSuite)}
 	if err := b.SetUp(ctx, Layout{Commit: subject.Commit}); err != nil {
 		return evidence.Trial{}, err
 	}
@@ -82,8 +90,15 @@ func (b Bench) Measure(ctx context.Context, subject Subject, terms Terms) (evide
 		found.Coverage = b.Cover(ctx, Layout{Commit: m.commit}, terms.Checks)
 	}
 	found.Findings = append(found.Findings, b.Checkout.installed.faults(subject.Final)...)
+	if t.leavesSuites {
+		found.Findings = append(found.Findings, evidence.Finding{
+			Rule: evidence.RuleSuitesLeft, Severity: evidence.Error, Message: "the project's tests are slow, and have yet to run on this commit",
+		})
+	}
 	return found, err
 }
+
+func isSuite(gate evidence.Gate) bool { return gate.Kind == evidence.Suite }
 
 func (t trial) commitChecks(commit string, checks []evidence.Check, subject string) (string, error) {
 	parent := commit
@@ -111,7 +126,8 @@ func (t trial) runAll(commit string, checks []evidence.Check) (m measurement, er
 	if err := t.Checkout.Scrub(t.ctx, commit); err != nil {
 		return m, err
 	}
-	if m.gates, err = r.runGates(); err != nil {
+	gates := slices.DeleteFunc(slices.Clone(t.Project.Gates), func(g evidence.Gate) bool { return t.leavesSuites && isSuite(g) })
+	if m.gates, err = r.runGates(gates); err != nil {
 		return m, err
 	}
 	for _, check := range checks {

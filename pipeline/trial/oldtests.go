@@ -91,9 +91,8 @@ func (t trial) runOldTests(change rules.Change, commit string) (gateRun, error) 
 		return gateRun{}, err
 	}
 	defer t.Checkout.soil()
-	r := t.runner(t.ctx, "old tests", trialFloor)
-	r.project.Gates = slices.DeleteFunc(slices.Clone(r.project.Gates), func(g evidence.Gate) bool { return g.Kind != evidence.Suite && g.Kind != evidence.Build })
-	return r.runGates()
+	gates := slices.DeleteFunc(slices.Clone(t.Project.Gates), func(g evidence.Gate) bool { return !isSuite(g) && g.Kind != evidence.Build })
+	return t.runner(t.ctx, "old tests", trialFloor).runGates(gates)
 }
 
 // versionsOf lists what the suites reported for each case of a test, as its file

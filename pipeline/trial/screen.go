@@ -80,7 +80,7 @@ func (b Bench) Screen(ctx context.Context, label string, candidate Layout, terms
 		return s, err
 	}
 	files, ofAll := nearTestFiles(change)
-	if terms.FirstRound && b.Base.Slowest > slowSuite && 2*len(files) >= ofAll {
+	if terms.mayWait(b.Base) && 2*len(files) >= ofAll {
 		return s, nil
 	}
 	for _, near := range lang.ByPart(b.Project, testsIn(change.Head, files), func(ref lang.TestRef) lang.TestRef { return ref }) {

@@ -169,9 +169,9 @@ type gateRun struct {
 	slowest time.Duration
 }
 
-func (r runner) runGates() (gateRun, error) {
+func (r runner) runGates(gates []evidence.Gate) (gateRun, error) {
 	var all gateRun
-	for _, gate := range r.project.Gates {
+	for _, gate := range gates {
 		timed := r
 		timed.limit = r.limitOf(gate)
 		done, err := timed.runSuite(gate.Command)

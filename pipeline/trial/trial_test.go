@@ -187,6 +187,27 @@ func TestAFirstRoundLeavesASlowSuiteToTheGates(t *testing.T) {
 	}
 }
 
+func TestASlowSuiteWaitsForTheLastStep(t *testing.T) {
+	p := newProject(t, pytestProbe, python)
+	commit := must(p.Commit(t.Context(), p.Base.Commit, p.layout(t, edit{"shout.py", "s.upper()", `s.upper() + "!"`}), nil, "Change it"))
+	for _, c := range []struct {
+		suite time.Duration
+		terms Terms
+		want  string
+	}{
+		{time.Minute, Terms{Partial: true, FirstRound: true}, evidence.RuleSuitesLeft},
+		{time.Minute, Terms{Partial: true}, evidence.RuleRegression},
+		{time.Minute, Terms{FirstRound: true}, evidence.RuleRegression},
+		{time.Second, Terms{Partial: true, FirstRound: true}, evidence.RuleRegression},
+	} {
+		p.Base.Slowest = c.suite
+		found := must(p.Measure(t.Context(), Subject{Commit: commit, Parent: commit, Message: strings.TrimSpace}, c.terms))
+		if errs := evidence.Errors(found.Findings); len(errs) == 0 || errs[0].Rule != c.want {
+			t.Errorf("%+v: got %+v", c, errs)
+		}
+	}
+}
+
 func TestRunSeesTheCandidateAndLeavesNothing(t *testing.T) {
 	p := newProject(t, "true", []patch.File{{Path: "note.txt", Text: "old\n"}})
 	for range 2 {
