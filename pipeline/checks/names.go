@@ -156,6 +156,6 @@ var numbered = regexp.MustCompile(`(?i)(\b|_|[a-z])(AC|criterion)[-_ ]?\d|descri
 // isDescriptive reports whether a name that the tester chose says what its test checks.
 func isDescriptive(name string) bool {
 	own := name[strings.LastIndexAny(name, ":>")+1:]
-	words := spell.WordsOf(regexp.MustCompile(`([a-z])([A-Z])`).ReplaceAllString(own, "$1 $2"))
+	words := spell.WordsOf(spell.Spaced(own))
 	return len(words) >= 3 && len(own) <= 140 && !numbered.MatchString(name) && plain(own) == strings.TrimSpace(own)
 }

@@ -94,14 +94,12 @@ func (w writer) reach(name string) (spelled, line string) {
 	return name, "from " + w.module + " import " + name
 }
 
-var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-
 func (w writer) Name(function, phrase string) string {
 	class, words := w.class(function), testgen.KeyWords(function, phrase)
 	if !testgen.IsNamedFor(class, function) || words == "" {
 		words = function + " " + words
 	}
-	return strings.TrimPrefix(class+"::test_"+spell.SnakeCase(wordStart.ReplaceAllString(words, "$1 $2")), "::")
+	return strings.TrimPrefix(class+"::test_"+spell.SnakeCase(spell.Spaced(words)), "::")
 }
 
 // class is the one that tests a function, a new one where tests are methods, or "".

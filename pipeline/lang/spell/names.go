@@ -3,6 +3,7 @@ package spell
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -35,6 +36,11 @@ func StartsUpper(text string) bool { return text != "" && unicode.IsUpper([]rune
 func WordsOf(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !IsAlphanumeric(r) })
 }
+
+var hump = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+
+// Spaced puts a space between the words of a name in camel case.
+func Spaced(name string) string { return hump.ReplaceAllString(name, "$1 $2") }
 
 func SnakeCase(text string) string { return strings.ToLower(strings.Join(WordsOf(text), "_")) }
 

@@ -127,12 +127,13 @@ func IsSmall(word string) bool { return spell.InWords(smallWords, strings.ToLowe
 // KeyWords are the first words of a phrase that carry its sense, without those of a function's name.
 func KeyWords(function, phrase string) string {
 	var words []string
+	own := spell.WordsOf(function + " " + spell.Spaced(function))
 	for _, word := range spell.WordsOf(strings.NewReplacer("'s ", " ", "n't ", " not ").Replace(phrase)) {
 		same := func(other string) bool { return strings.EqualFold(word, other) }
 		if len(words) > 0 && len(strings.Join(words, "")+word+function) > longestName {
 			break
 		}
-		if !IsSmall(word) && !slices.ContainsFunc(words, same) && !slices.ContainsFunc(spell.WordsOf(function), same) {
+		if !IsSmall(word) && !slices.ContainsFunc(words, same) && !slices.ContainsFunc(own, same) {
 			words = append(words, word)
 		}
 	}
