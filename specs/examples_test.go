@@ -23,3 +23,10 @@ func TestCalledName(t *testing.T) {
 		}
 	}
 }
+
+func TestAnyKindOfSpaceMayFillACheckbox(t *testing.T) {
+	for _, item := range []string{"- [ ] ", "-\u00a0[\u00a0]\u00a0", "- [  ] ", "- [ x] ", "- [x ] "} {
+		c := compile(t, "# Half\n\n## Acceptance criteria\n"+item+"`half(8)` returns `4`\n")
+		same(t, item, checked(c), []string{"half(8)=4"})
+	}
+}

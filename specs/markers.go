@@ -15,7 +15,7 @@ var (
 	bullet = pattern(`^(?:[-*+][\s\x{A0}]+|[` + bulletGlyphs + `][\s\x{A0}]*)`)
 	// itemMarker is a bullet or a number, then a checkbox; either may be missing.
 	itemMarker = pattern(`^[\s\x{A0}]*(?:(?:[-*+]|\(?\d{1,9}[.)])(?:[\s\x{A0}]+|$)|\d{1,3}[、．）]\s*|[` + bulletGlyphs + `][\s\x{A0}]*)?` +
-		`(?:\[[ xX✓~-]?\](?:[\s\x{A0}]+|$)|[` + checkGlyphs + `]\x{FE0F}?\s*)?`)
+		`(?:\[[ \x{A0}]*[xX✓~-]?[ \x{A0}]*\](?:[\s\x{A0}]+|$)|[` + checkGlyphs + `]\x{FE0F}?\s*)?`)
 	// bareLabel begins a line that is an item though it has no bullet.
 	bareLabel = pattern(`^(?:\*\*)?(?:\d+\.\d+\.?(?:\*\*)?\s+\pL|(?i:AC|N?FR|SC)-?\d+[a-z]?(?:\*\*)?\s*[:.：])`)
 )
